@@ -1,0 +1,27 @@
+package dev.cinnabar.bytes;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+
+/**
+ * The hash behind stripes and tables. It is keyed by a secret seed, so that clients cannot choose colliding keys.
+ *
+ * <p>A slice remembers its hash, which lets load-ahead, locking and the lookup share one computation. A slice must
+ * therefore meet only one server's hasher.
+ */
+public final class KeyHasher {
+    private final Hasher64 hasher;
+
+    public KeyHasher(long seed) {
+        hasher = Hashing.polymurHash2_0(0, seed);
+    }
+
+    public long hash(Slice key) {
+        long hash = key.tableHash();
+        if (hash == 0) {
+            hash = hasher.hashBytesToLong(key.array(), key.offset(), key.length());
+            key.rememberTableHash(hash);
+        }
+        return hash;
+    }
+}
