@@ -52,7 +52,7 @@ public final class Integers {
         if (value < 0) {
             return value == Long.MIN_VALUE ? MAX_LENGTH : 1 + length(-value);
         }
-        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233 >>> 12; // 1233/4096 is log10(2).
+        int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233) >>> 12; // 1233/4096 is log10(2).
         return (value | 1) >= POWERS_OF_TEN[estimate] ? estimate + 1 : estimate;
     }
 

@@ -27,6 +27,7 @@ public final class Slice implements Comparable<Slice> {
         return of(text.getBytes(ISO_8859_1));
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public Slice wrap(byte[] bytes, int from, int count) {
         if (array != bytes) { // Skips the garbage collector's write barrier in the usual case.
             array = bytes;
