@@ -104,7 +104,7 @@
           <groups>${tests.included}</groups>
           <excludedGroups>${tests.excluded}</excludedGroups>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-          <argLine>-Xmx4g -XX:+UseSerialGC</argLine>
+          <argLine>-Xmx4g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -1,0 +1,27 @@
+package dev.cinnabar.memory;
+
+/** All of one server's data memory. Any thread may call it; each allocates through an {@link Allocator} of its own. */
+public interface Heap extends AutoCloseable {
+    static Heap over(AddressSpace space) {
+        return new SizeClassHeap(space);
+    }
+
+    Memory memory();
+
+    Allocator newAllocator();
+
+    /** The capacity of all live blocks. Approximate while other threads allocate. */
+    long usedBytes();
+
+    /** What the system has been asked to back. */
+    long committedBytes();
+
+    /** Marks the memory that is unused now. Whatever then stays unused is for {@link #releaseSome} to give back. */
+    void markIdle();
+
+    /** Gives a little idle memory back to the system, and tells whether there is more. */
+    boolean releaseSome();
+
+    @Override
+    void close();
+}

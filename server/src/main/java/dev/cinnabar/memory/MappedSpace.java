@@ -1,0 +1,197 @@
+package dev.cinnabar.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.netty.util.internal.PlatformDependent;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.util.Objects;
+
+/**
+ * One Linux mapping with transparent huge pages.
+ *
+ * <p>The whole range is readable from the start, which reserves no memory, and stays so until closed. That is what lets
+ * {@link #peek} follow any address without a lock.
+ */
+final class MappedSpace extends AddressSpace {
+    private static final int PROT_READ = 1;
+    private static final int PROT_READ_WRITE = 3;
+    private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
+    private static final int MADV_DONTNEED = 4;
+    private static final int MADV_HUGEPAGE = 14;
+    private static final long FAILED = -1;
+
+    /** Up to here, moving words beats the fixed cost of a call to the JVM's copy routine. */
+    private static final int SHORT_COPY_BYTES = 64;
+
+    /** One chunk to align the start, and one behind the end for a peek at the last address. */
+    private static final long SLACK_BYTES = 2L * CHUNK_BYTES;
+
+    private static final MethodHandle MMAP = function(
+            "mmap", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
+    private static final FunctionDescriptor ON_RANGE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
+    private static final MethodHandle MPROTECT = function("mprotect", ON_RANGE);
+    private static final MethodHandle MADVISE = function("madvise", ON_RANGE);
+
+    private final long mapping;
+    private final long base;
+    private final long mask;
+
+    MappedSpace() {
+        long size = ADDRESS_MASK + 1;
+        long start;
+        // Some kernels and ulimits offer less address space than a terabyte.
+        while ((start = map(size + SLACK_BYTES)) == FAILED) {
+            size /= 2;
+            if (size < 64L * CHUNK_BYTES) {
+                throw new OutOfSpaceException("the system has no address space for the data");
+            }
+        }
+        mapping = start;
+        base = (start + CHUNK_BYTES - 1) & -CHUNK_BYTES;
+        mask = size - 1;
+        call(MADVISE, base, size, MADV_HUGEPAGE);
+    }
+
+    @Override
+    long size() {
+        return mask + 1;
+    }
+
+    @Override
+    void commit(int chunk) {
+        if (call(MPROTECT, base + ((long) chunk << CHUNK_SHIFT), CHUNK_BYTES, PROT_READ_WRITE) == FAILED) {
+            throw new OutOfSpaceException("the system refused more memory");
+        }
+    }
+
+    @Override
+    void release(int chunk) {
+        call(MADVISE, base + ((long) chunk << CHUNK_SHIFT), CHUNK_BYTES, MADV_DONTNEED);
+    }
+
+    @Override
+    public void close() {
+        call(function("munmap", ON_RANGE), mapping, size() + SLACK_BYTES, 0); // C ignores the surplus argument.
+    }
+
+    @Override
+    public int getByte(long address) {
+        return Byte.toUnsignedInt(PlatformDependent.getByte(base + address));
+    }
+
+    @Override
+    public int getShort(long address) {
+        return Short.toUnsignedInt(PlatformDependent.getShort(base + address));
+    }
+
+    @Override
+    public int getInt(long address) {
+        return PlatformDependent.getInt(base + address);
+    }
+
+    @Override
+    public long getLong(long address) {
+        return PlatformDependent.getLong(base + address);
+    }
+
+    @Override
+    public void putByte(long address, int value) {
+        PlatformDependent.putByte(base + address, (byte) value);
+    }
+
+    @Override
+    public void putShort(long address, int value) {
+        PlatformDependent.putShort(base + address, (short) value);
+    }
+
+    @Override
+    public void putInt(long address, int value) {
+        PlatformDependent.putInt(base + address, value);
+    }
+
+    @Override
+    public void putLong(long address, long value) {
+        PlatformDependent.putLong(base + address, value);
+    }
+
+    @Override
+    public long peek(long address) {
+        return getLong(address & mask);
+    }
+
+    @Override
+    public void copy(long from, long to, long length) {
+        // Netty copies in steps from the front, which would spoil a long overlapping move towards the back.
+        long remaining = length;
+        while (to > from && remaining > CHUNK_BYTES / 4) {
+            remaining -= CHUNK_BYTES / 4;
+            PlatformDependent.copyMemory(base + from + remaining, base + to + remaining, CHUNK_BYTES / 4);
+        }
+        PlatformDependent.copyMemory(base + from, base + to, remaining);
+    }
+
+    @Override
+    public void fill(long address, long length, int value) {
+        PlatformDependent.setMemory(base + address, length, (byte) value);
+    }
+
+    @Override
+    public void read(long address, byte[] target, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, target.length);
+        if (length > SHORT_COPY_BYTES) {
+            PlatformDependent.copyMemory(base + address, target, offset, length);
+        } else if (length >= Long.BYTES) {
+            int lastWord = length - Long.BYTES;
+            for (int i = 0; i < lastWord; i += Long.BYTES) {
+                PlatformDependent.putLong(target, offset + i, getLong(address + i));
+            }
+            PlatformDependent.putLong(target, offset + lastWord, getLong(address + lastWord));
+        } else {
+            for (int i = 0; i < length; i++) {
+                target[offset + i] = (byte) getByte(address + i);
+            }
+        }
+    }
+
+    @Override
+    public void write(long address, byte[] source, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, source.length);
+        if (length > SHORT_COPY_BYTES) {
+            PlatformDependent.copyMemory(source, offset, base + address, length);
+        } else if (length >= Long.BYTES) {
+            int lastWord = length - Long.BYTES;
+            for (int i = 0; i < lastWord; i += Long.BYTES) {
+                putLong(address + i, PlatformDependent.getLong(source, offset + i));
+            }
+            putLong(address + lastWord, PlatformDependent.getLong(source, offset + lastWord));
+        } else {
+            for (int i = 0; i < length; i++) {
+                putByte(address + i, source[offset + i]);
+            }
+        }
+    }
+
+    private static MethodHandle function(String name, FunctionDescriptor signature) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+    }
+
+    private static long map(long length) {
+        try {
+            return (long) MMAP.invokeExact(0L, length, PROT_READ, MAP_PRIVATE_ANONYMOUS, -1, 0L);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static int call(MethodHandle function, long start, long length, int option) {
+        try {
+            return (int) function.invokeExact(start, length, option);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

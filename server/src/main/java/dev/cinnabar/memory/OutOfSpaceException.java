@@ -1,0 +1,10 @@
+package dev.cinnabar.memory;
+
+/** The system refused memory, or the address space is full. */
+public final class OutOfSpaceException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    OutOfSpaceException(String message) {
+        super(message);
+    }
+}

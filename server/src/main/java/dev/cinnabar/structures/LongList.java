@@ -1,0 +1,35 @@
+package dev.cinnabar.structures;
+
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/** A reusable list of addresses or numbers on the Java heap, for the length of one operation. */
+public final class LongList implements LongConsumer {
+    private static final int KEPT_CAPACITY = 4096;
+
+    private long[] values = new long[16];
+    private int size;
+
+    @Override
+    public void accept(long value) {
+        if (size == values.length) {
+            values = Arrays.copyOf(values, 2 * size);
+        }
+        values[size++] = value;
+    }
+
+    public long get(int index) {
+        return values[index];
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public void clear() {
+        size = 0;
+        if (values.length > KEPT_CAPACITY) {
+            values = new long[KEPT_CAPACITY];
+        }
+    }
+}

@@ -1,0 +1,327 @@
+package dev.cinnabar.structures;
+
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.bytes.Scratch;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Memory;
+import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
+import java.util.random.RandomGenerator;
+
+/**
+ * The hash table behind the keyspace and large hashes, sets and sorted sets, at about 9 bytes for each element.
+ *
+ * <p>An element is any block that starts with its {@link Prefixed} key; its owner allocates and frees it. A table is
+ * {@value #ROOT_BYTES} bytes that its owner keeps wherever it likes, and may move. This object holds no table: it is one
+ * thread's tool for working on any of them.
+ *
+ * <p>A {@link Directory} spreads the elements over {@link Segments} of at most 16 KB, which grow, split, shrink and merge
+ * one at a time. So no operation moves more than two thousand elements. The directory uses a hash's low 32 bits and the
+ * segments the next 16; the top 16 are free for choosing between tables.
+ *
+ * <p>A visitor may read any table, but must not change the one that it is visiting.
+ */
+public final class Table {
+    public static final int ROOT_BYTES = 32;
+
+    /** The deadline of an element that has none. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    // The root starts with the directory's word.
+    private static final int SIZE = 8;
+    private static final int EARLIEST = 16;
+    private static final int EARLIEST_IN_SWEEP = 24;
+    private static final int NEXT_TO_DRAIN = EARLIEST_IN_SWEEP;
+
+    /** Two halves merge when they would fill under half of the largest segment. */
+    private static final int MERGE_BELOW = Segments.capacity(Segments.MOST_BUCKETS) / 2;
+
+    // A scan's cursor: prefix | depth:5 | position:8.
+    private static final int CURSOR_DEPTH_SHIFT = 8;
+    private static final int CURSOR_PREFIX_SHIFT = 13;
+
+    private final Memory memory;
+    private final KeyHasher hasher;
+    private final Directory directory;
+    private final Segments segments;
+    private final DeadlineHints hints;
+    private final Scratch key = new Scratch();
+    private final LongList splitElements = new LongList();
+    private final LongList splitHashes = new LongList();
+
+    public Table(Allocator allocator, KeyHasher hasher) {
+        this.memory = allocator.memory();
+        this.hasher = hasher;
+        directory = new Directory(allocator);
+        segments = new Segments(allocator);
+        hints = new DeadlineHints(allocator, segments);
+    }
+
+    /** Sets up an empty table, which owns no memory. */
+    public void create(long root) {
+        memory.putLong(root, NULL);
+        memory.putLong(root + SIZE, 0);
+        memory.putLong(root + EARLIEST, NEVER);
+        memory.putLong(root + EARLIEST_IN_SWEEP, NEVER);
+    }
+
+    public long size(long root) {
+        return memory.getLong(root + SIZE);
+    }
+
+    public long hash(Slice key) {
+        return hasher.hash(key);
+    }
+
+    public long hashOf(long element) {
+        return hasher.hash(Prefixed.read(memory, element, key));
+    }
+
+    /** Returns the element with this key, or NULL. */
+    public long find(long root, Slice key) {
+        long hash = hasher.hash(key);
+        long segment = directory.segment(root, hash);
+        return segment == NULL ? NULL : segments.find(segment, Segments.fingerprint(hash), key);
+    }
+
+    /** The first step of load-ahead: the address of the bucket that a lookup will probably read. Needs no lock. */
+    public long guessBucket(long root, long hash) {
+        return Segments.homeBucket(directory.guessSegment(root, hash), Segments.fingerprint(hash));
+    }
+
+    /** The second step of load-ahead: the element that the lookup will probably find, or NULL. Needs no lock. */
+    public long guessElement(long bucket, long hash) {
+        return segments.guess(bucket, Segments.fingerprint(hash));
+    }
+
+    /** Adds an element whose key is not in the table. */
+    public void add(long root, long hash, long element) {
+        long segment = directory.segment(root, hash);
+        while (segment == NULL || segments.size(segment) == Segments.capacity(Segments.buckets(segment))) {
+            grow(root, hash, segment);
+            segment = directory.segment(root, hash);
+        }
+        segments.add(segment, Segments.fingerprint(hash), element);
+        memory.putLong(root + SIZE, size(root) + 1);
+    }
+
+    /** Follows an element that has moved. Neither address is read, so the old block may be gone. */
+    public void replace(long root, long hash, long element, long replacement) {
+        segments.replace(directory.segment(root, hash), Segments.fingerprint(hash), element, replacement);
+    }
+
+    /** The element is not read, so its block may be gone. */
+    public void remove(long root, long hash, long element) {
+        long segment = directory.segment(root, hash);
+        segments.remove(segment, Segments.fingerprint(hash), element);
+        memory.putLong(root + SIZE, size(root) - 1);
+        if (segments.size(segment) <= Segments.capacity(Segments.buckets(segment)) / 2) {
+            shrink(root, hash, segment);
+        }
+    }
+
+    /** Every element is equally likely. The table must not be empty. */
+    public long random(long root, RandomGenerator random) {
+        int depth = directory.depth(root);
+        int slots =
+                Segments.SLOTS * (depth == 0 ? Segments.buckets(directory.segment(root, 0)) : Segments.MOST_BUCKETS);
+        while (true) {
+            long prefix = random.nextLong() & Directory.mask(depth);
+            long segment = directory.segment(root, prefix);
+            // A shallow segment stands at several indexes. Only its first counts, so that all slots have one chance.
+            if (prefix <= Directory.mask(Segments.depth(segment))) {
+                long element = segments.elementAt(segment, random.nextInt(slots));
+                if (element != NULL) {
+                    return element;
+                }
+            }
+        }
+    }
+
+    public void forEach(long root, LongConsumer visitor) {
+        forEachSegment(root, segment -> segments.visit(segment, 0, Segments.POSITIONS, visitor));
+    }
+
+    /**
+     * Visits about one bucket's worth of elements and returns the next cursor. A walk from 0 back to 0 visits every
+     * element that was there throughout, whatever happens between its steps. Any number is a safe cursor.
+     */
+    public long scan(long root, long cursor, LongConsumer visitor) {
+        long prefix = cursor >>> CURSOR_PREFIX_SHIFT;
+        long segment = directory.segment(root, prefix);
+        if (segment == NULL) {
+            return 0;
+        }
+        int depth = Segments.depth(segment);
+        boolean mergedSince = depth < ((cursor & Directory.mask(CURSOR_PREFIX_SHIFT)) >>> CURSOR_DEPTH_SHIFT);
+        int from = mergedSince ? 0 : (int) cursor & (Segments.POSITIONS - 1);
+        int to = Math.min(from + Segments.POSITIONS / Segments.buckets(segment), Segments.POSITIONS);
+        segments.visit(segment, from, to, visitor);
+        return to == Segments.POSITIONS
+                ? Directory.nextPrefix(prefix, depth) << CURSOR_PREFIX_SHIFT
+                : ((prefix & Directory.mask(depth)) << CURSOR_PREFIX_SHIFT) | ((long) depth << CURSOR_DEPTH_SHIFT) | to;
+    }
+
+    /** Tells {@link #sweep} that the element with this hash has a new deadline. A later or cleared one need not be told. */
+    public void noteDeadline(long root, long hash, long deadline) {
+        hints.note(directory.segment(root, hash), Segments.fingerprint(hash), deadline);
+        lower(root + EARLIEST, deadline);
+        lower(root + EARLIEST_IN_SWEEP, deadline);
+    }
+
+    /** No element's deadline is earlier. */
+    public long earliestDeadline(long root) {
+        return memory.getLong(root + EARLIEST);
+    }
+
+    /**
+     * One step of a walk, from cursor 0 back to 0, that reports the elements whose deadline is before {@code now}. Before
+     * the next step the caller must remove them, or note their deadlines again. A walk may be abandoned for a new one,
+     * but two must not interleave.
+     */
+    public long sweep(long root, long cursor, long now, LongUnaryOperator deadlineOf, LongConsumer due, Budget budget) {
+        if (cursor == 0) {
+            memory.putLong(root + EARLIEST_IN_SWEEP, NEVER);
+        }
+        long next = 0;
+        long segment = directory.segment(root, cursor);
+        if (segment != NULL) {
+            budget.spend(1 + hints.sweep(segment, now, deadlineOf, due));
+            lower(root + EARLIEST_IN_SWEEP, hints.earliest(segment));
+            next = Directory.nextPrefix(cursor, Segments.depth(segment));
+        }
+        if (next == 0) {
+            memory.putLong(root + EARLIEST, memory.getLong(root + EARLIEST_IN_SWEEP));
+        }
+        return next;
+    }
+
+    /**
+     * Takes the table apart, handing each element to {@code disposal}, until the budget is spent. Returns true once it is
+     * empty again; until then it is good for nothing else.
+     */
+    public boolean drain(long root, Budget budget, LongConsumer disposal) {
+        // A negative size marks a table that is being drained.
+        long prefix = size(root) < 0 ? memory.getLong(root + NEXT_TO_DRAIN) : 0;
+        for (long segment; (segment = directory.segment(root, prefix)) != NULL; ) {
+            if (budget.isSpent()) {
+                memory.putLong(root + SIZE, -1);
+                memory.putLong(root + NEXT_TO_DRAIN, prefix);
+                return false;
+            }
+            budget.spend(1 + segments.size(segment));
+            segments.visit(segment, 0, Segments.POSITIONS, disposal);
+            free(segment);
+            prefix = Directory.nextPrefix(prefix, Segments.depth(segment));
+            if (prefix == 0) {
+                directory.free(root);
+            }
+        }
+        create(root);
+        return true;
+    }
+
+    /** The memory that the table owns, without its root and its elements. */
+    public long bytes(long root) {
+        long[] total = {directory.bytes(root)};
+        forEachSegment(root, segment -> total[0] += Segments.bytes(segment) + hints.bytes(segment));
+        return total[0];
+    }
+
+    private void forEachSegment(long root, LongConsumer visitor) {
+        long prefix = 0;
+        for (long segment; (segment = directory.segment(root, prefix)) != NULL; ) {
+            visitor.accept(segment);
+            prefix = Directory.nextPrefix(prefix, Segments.depth(segment));
+            if (prefix == 0) {
+                return;
+            }
+        }
+    }
+
+    private void grow(long root, long hash, long segment) {
+        if (segment == NULL) {
+            directory.install(root, hash, segments.allocate(1, 0));
+        } else if (Segments.buckets(segment) < Segments.MOST_BUCKETS) {
+            rebuild(root, hash, segment, segments.size(segment) + 1);
+        } else {
+            split(root, hash, segment);
+        }
+    }
+
+    private void shrink(long root, long hash, long segment) {
+        int depth = Segments.depth(segment);
+        int size = segments.size(segment);
+        long twin = depth == 0 ? NULL : directory.segment(root, hash ^ (1L << (depth - 1)));
+        if (twin != NULL && Segments.depth(twin) == depth && size + segments.size(twin) < MERGE_BELOW) {
+            long merged = segments.allocate(Segments.bucketsFor(withHeadroom(size + segments.size(twin))), depth - 1);
+            absorb(merged, segment);
+            absorb(merged, twin);
+            directory.install(root, hash, merged);
+            directory.shrink(root);
+            shrink(root, hash, merged);
+        } else if (size(root) == 0 && depth == 0) {
+            free(segment);
+            create(root);
+        } else if (Segments.bucketsFor(withHeadroom(size)) < Segments.buckets(segment)) {
+            rebuild(root, hash, segment, withHeadroom(size));
+        }
+    }
+
+    /** So that the next few additions do not undo a shrink. */
+    private static int withHeadroom(int size) {
+        return size + size / 8 + 2;
+    }
+
+    private void rebuild(long root, long hash, long segment, int capacity) {
+        long rebuilt = segments.allocate(Segments.bucketsFor(capacity), Segments.depth(segment));
+        absorb(rebuilt, segment);
+        directory.install(root, hash, rebuilt);
+    }
+
+    private void absorb(long segment, long from) {
+        segments.addAll(segment, from);
+        hints.inherit(segment, from);
+        free(from);
+    }
+
+    /** The only step that reads elements: a fingerprint does not hold the next bit of the prefix. */
+    private void split(long root, long hash, long segment) {
+        splitElements.clear();
+        splitHashes.clear();
+        segments.visit(segment, 0, Segments.POSITIONS, splitElements);
+        int depth = Segments.depth(segment);
+        long bit = 1L << depth;
+        int upperSize = 0;
+        for (int i = 0; i < splitElements.size(); i++) {
+            splitHashes.accept(hashOf(splitElements.get(i)));
+            upperSize += Long.bitCount(splitHashes.get(i) & bit);
+        }
+        long lower = segments.allocate(Segments.bucketsFor(splitElements.size() - upperSize), depth + 1);
+        long upper = segments.allocate(Segments.bucketsFor(upperSize), depth + 1);
+        for (int i = 0; i < splitElements.size(); i++) {
+            long elementHash = splitHashes.get(i);
+            segments.add(
+                    (elementHash & bit) == 0 ? lower : upper, Segments.fingerprint(elementHash), splitElements.get(i));
+        }
+        hints.inherit(lower, segment);
+        hints.inherit(upper, segment);
+        directory.install(root, hash & ~bit, lower);
+        directory.install(root, hash | bit, upper);
+        free(segment);
+    }
+
+    private void free(long segment) {
+        hints.free(segment);
+        segments.free(segment);
+    }
+
+    private void lower(long field, long deadline) {
+        if (deadline < memory.getLong(field)) {
+            memory.putLong(field, deadline);
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package dev.cinnabar.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/**
+ * The real heap with every access checked. It catches an access outside a block or after its release, a free with the
+ * wrong size, and, on closing, leaks. New blocks hold rubbish, and a resized block always moves.
+ */
+public final class CheckedHeap implements Heap {
+    /** A whole line, so that aligned blocks stay aligned. */
+    private static final int RED_ZONE_BYTES = Memory.CACHE_LINE_BYTES;
+
+    private static final int QUARANTINED_BLOCKS = 256;
+    private static final int RUBBISH = 0xA5;
+
+    private static final class Block {
+        final long start;
+        final long size;
+        volatile boolean live = true;
+
+        Block(long start, long size) {
+            this.start = start;
+            this.size = size;
+        }
+
+        boolean covers(long address, long length) {
+            return live && address >= start && length >= 0 && address + length <= start + size;
+        }
+    }
+
+    private final Heap real = Heap.over(AddressSpace.portable());
+    private final Allocator realAllocator = real.newAllocator();
+    private final Memory raw = real.memory();
+    private final Memory checked = new CheckedMemory();
+    private final ConcurrentSkipListMap<Long, Block> blocks = new ConcurrentSkipListMap<>();
+    private final Block[] recent = new Block[4096];
+    private final Queue<Block> quarantine = new ArrayDeque<>();
+    private long usedBytes;
+
+    @Override
+    public Memory memory() {
+        return checked;
+    }
+
+    @Override
+    public Allocator newAllocator() {
+        return new CheckedAllocator();
+    }
+
+    @Override
+    public synchronized long usedBytes() {
+        return usedBytes;
+    }
+
+    @Override
+    public long committedBytes() {
+        return real.committedBytes();
+    }
+
+    @Override
+    public void markIdle() {
+        real.markIdle();
+    }
+
+    @Override
+    public boolean releaseSome() {
+        return real.releaseSome();
+    }
+
+    @Override
+    public void close() {
+        real.close();
+        assertThat(blocks.values().stream().limit(20).map(block -> block.size))
+                .as("sizes of leaked blocks")
+                .isEmpty();
+    }
+
+    private synchronized long allocateBlock(long size) {
+        long start = realAllocator.allocate(size + RED_ZONE_BYTES);
+        raw.fill(start, size, RUBBISH);
+        blocks.put(start, new Block(start, size));
+        usedBytes += Allocator.capacity(size);
+        return start;
+    }
+
+    private synchronized void freeBlock(long start, long size) {
+        Block block = blocks.remove(start);
+        if (block == null || block.size != size) {
+            throw new AssertionError("freed %d bytes at %d, where %s"
+                    .formatted(size, start, block == null ? "no block starts" : "the block has " + block.size));
+        }
+        block.live = false;
+        usedBytes -= Allocator.capacity(size);
+        quarantine.add(block);
+        if (quarantine.size() > QUARANTINED_BLOCKS || size > SizeClasses.LARGEST) {
+            Block oldest = size > SizeClasses.LARGEST && quarantine.remove(block) ? block : quarantine.remove();
+            realAllocator.free(oldest.start, oldest.size + RED_ZONE_BYTES);
+        }
+    }
+
+    private long check(long address, long length) {
+        int slot = (int) (address >>> 6) & (recent.length - 1);
+        Block block = recent[slot];
+        if (length == 0 || (block != null && block.covers(address, length))) {
+            return address;
+        }
+        Map.Entry<Long, Block> below = blocks.floorEntry(address);
+        if (below == null || !below.getValue().covers(address, length)) {
+            throw new AssertionError("%d bytes at %d are in no live block%s"
+                    .formatted(
+                            length,
+                            address,
+                            below == null
+                                    ? ""
+                                    : "; the nearest has " + below.getValue().size + " at " + below.getKey()));
+        }
+        recent[slot] = below.getValue();
+        return address;
+    }
+
+    private final class CheckedAllocator implements Allocator {
+        @Override
+        public Memory memory() {
+            return checked;
+        }
+
+        @Override
+        public long allocate(long size) {
+            return allocateBlock(size);
+        }
+
+        @Override
+        public void free(long block, long size) {
+            freeBlock(block, size);
+        }
+
+        @Override
+        public long resize(long block, long oldSize, long newSize) {
+            long moved = allocateBlock(newSize);
+            checked.copy(block, moved, Math.min(oldSize, newSize));
+            freeBlock(block, oldSize);
+            return moved;
+        }
+
+        @Override
+        public void flush() {}
+    }
+
+    private final class CheckedMemory extends Memory {
+        @Override
+        public int getByte(long address) {
+            return raw.getByte(check(address, Byte.BYTES));
+        }
+
+        @Override
+        public int getShort(long address) {
+            return raw.getShort(check(address, Short.BYTES));
+        }
+
+        @Override
+        public int getInt(long address) {
+            return raw.getInt(check(address, Integer.BYTES));
+        }
+
+        @Override
+        public long getLong(long address) {
+            return raw.getLong(check(address, Long.BYTES));
+        }
+
+        @Override
+        public void putByte(long address, int value) {
+            raw.putByte(check(address, Byte.BYTES), value);
+        }
+
+        @Override
+        public void putShort(long address, int value) {
+            raw.putShort(check(address, Short.BYTES), value);
+        }
+
+        @Override
+        public void putInt(long address, int value) {
+            raw.putInt(check(address, Integer.BYTES), value);
+        }
+
+        @Override
+        public void putLong(long address, long value) {
+            raw.putLong(check(address, Long.BYTES), value);
+        }
+
+        @Override
+        public void copy(long from, long to, long length) {
+            raw.copy(check(from, length), check(to, length), length);
+        }
+
+        @Override
+        public void fill(long address, long length, int value) {
+            raw.fill(check(address, length), length, value);
+        }
+
+        @Override
+        public void read(long address, byte[] target, int offset, int length) {
+            raw.read(check(address, length), target, offset, length);
+        }
+
+        @Override
+        public void write(long address, byte[] source, int offset, int length) {
+            raw.write(check(address, length), source, offset, length);
+        }
+
+        @Override
+        public long peek(long address) {
+            return raw.peek(address);
+        }
+    }
+}
