@@ -1,0 +1,209 @@
+package dev.cinnabar.config;
+
+import dev.cinnabar.bytes.Glob;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.config.Setting.Mark;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One server's values of all {@link Settings}.
+ *
+ * <p>The values are an array that is replaced, never changed, so any thread reads without a lock and a change of several
+ * settings appears at once. Changes take this object's monitor.
+ */
+public final class Config {
+    /**
+     * A {@code rename-command} directive. An empty new name removes the command.
+     *
+     * @param origin the file and line, for an error message
+     */
+    public record Rename(String from, String to, String origin) {}
+
+    private record Listener(Setting<?> setting, Runnable apply) {}
+
+    private final List<Listener> listeners = new ArrayList<>();
+    private final List<Rename> renames = new ArrayList<>();
+    private final @Nullable Path sourceFile;
+
+    private volatile Object[] values =
+            Settings.ALL.stream().map(Setting::defaultValue).toArray();
+
+    Config(@Nullable Path sourceFile) {
+        this.sourceFile = sourceFile;
+    }
+
+    public static Config defaults() {
+        return new Config(null);
+    }
+
+    @SuppressWarnings("unchecked") // Only a setting's own type puts a value at its index.
+    public <T> T get(Setting<T> setting) {
+        return (T) values[setting.index()];
+    }
+
+    /** The file that a setting names, starting from {@code dir}, or null if the setting is empty. */
+    public @Nullable Path file(Setting<String> setting) {
+        String name = get(setting);
+        return name.isEmpty() ? null : ByteText.resolve(get(Settings.DIR), name);
+    }
+
+    /** The configuration file that the server was started with. */
+    public @Nullable Path sourceFile() {
+        return sourceFile;
+    }
+
+    /** In the order in which to apply them. */
+    public synchronized List<Rename> renames() {
+        return List.copyOf(renames);
+    }
+
+    /**
+     * Has {@link #change} call the listener, on the changing thread, once all the new values are readable. If a listener
+     * throws {@link ConfigException}, the old values return and each listener called so far is called again.
+     */
+    public synchronized <T> void onChange(Setting<T> setting, Consumer<T> listener) {
+        listeners.add(new Listener(setting, () -> listener.accept(get(setting))));
+    }
+
+    /** Sets any setting, even an immutable one, and calls no listener: for the server's own use and before its start. */
+    public synchronized <T> Config put(Setting<T> setting, T value) {
+        Object[] next = values.clone();
+        next[setting.index()] = value;
+        values = next;
+        return this;
+    }
+
+    /** Like {@link #put}, from ordinary Java strings, as {@code --name value} does. */
+    public Config set(String name, String value) {
+        new ConfigLoader(this).applyOption(name, value);
+        return this;
+    }
+
+    /**
+     * Does CONFIG SET: all of the changes or none.
+     *
+     * @param localClient whether the request came from this machine, which protected settings may depend on
+     * @throws ConfigException with the text of Redis's error reply after {@code ERR}, as {@link ByteText}
+     */
+    public synchronized void change(List<String> namesAndValues, boolean localClient) {
+        List<Setting<?>> settings = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < namesAndValues.size(); i += 2) {
+            String name = namesAndValues.get(i);
+            settings.add(changeable(name, localClient));
+            if (!seen.add(Types.lowerCase(name))) {
+                throw changeFailed(name, "duplicate parameter");
+            }
+        }
+        Object[] next = values.clone();
+        for (int i = 0; i < settings.size(); i++) {
+            try {
+                next[settings.get(i).index()] = parse(settings.get(i), namesAndValues.get(2 * i + 1));
+            } catch (ConfigException e) {
+                throw changeFailed(Types.lowerCase(namesAndValues.get(2 * i)), e.getMessage());
+            }
+        }
+        publish(next);
+    }
+
+    /** Does CONFIG GET: names and values, as {@link ByteText}. A name that is no pattern is echoed as it was spelt. */
+    public Map<String, String> matching(List<String> patterns) {
+        Map<String, String> found = new LinkedHashMap<>();
+        Set<String> seen = new HashSet<>();
+        for (String pattern : patterns) {
+            Setting<?> named = Settings.find(pattern);
+            if (named != null && seen.add(Types.lowerCase(pattern))) {
+                found.put(pattern, format(named));
+            } else if (isPattern(pattern)) {
+                Slice glob = Slice.of(pattern);
+                for (Setting<?> setting : Settings.ALL) {
+                    for (String name : setting.names()) {
+                        if (!setting.is(Mark.HIDDEN) && Glob.matches(glob, Slice.of(name), true) && seen.add(name)) {
+                            found.put(name, format(setting));
+                        }
+                    }
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Does CONFIG REWRITE: makes the {@link #sourceFile} give the present values. */
+    public synchronized void rewrite() {
+        if (sourceFile == null) {
+            throw new ConfigException("The server is running without a config file");
+        }
+        new ConfigRewriter(this, sourceFile).rewrite();
+    }
+
+    static boolean isPattern(String text) {
+        return text.chars().anyMatch(c -> c == '*' || c == '?' || c == '[');
+    }
+
+    synchronized void addRename(Rename rename) {
+        renames.add(rename);
+    }
+
+    <T> String format(Setting<T> setting) {
+        return setting.type().format(get(setting));
+    }
+
+    private Setting<?> changeable(String name, boolean localClient) {
+        Setting<?> setting = Settings.find(name);
+        if (setting == null) {
+            throw new ConfigException("Unknown option or number of arguments for CONFIG SET - '" + name + "'");
+        }
+        if (setting.is(Mark.IMMUTABLE)) {
+            throw changeFailed(name, "can't set immutable config");
+        }
+        if (setting.is(Mark.PROTECTED)
+                && !get(Settings.ENABLE_PROTECTED_CONFIGS).allows(localClient)) {
+            throw changeFailed(name, "can't set protected config");
+        }
+        return setting;
+    }
+
+    private <T> T parse(Setting<T> setting, String text) {
+        T value = setting.type().parse(text, get(setting));
+        setting.checkSupported(value);
+        return value;
+    }
+
+    private void publish(Object[] next) {
+        Object[] previous = values;
+        values = next;
+        List<Listener> called = new ArrayList<>();
+        try {
+            for (Listener listener : listeners) {
+                int index = listener.setting.index();
+                if (!next[index].equals(previous[index])) {
+                    called.add(listener);
+                    listener.apply.run();
+                }
+            }
+        } catch (ConfigException refusal) {
+            values = previous;
+            ConfigException failure = changeFailed(called.getLast().setting.name(), refusal.getMessage());
+            for (Listener listener : called) {
+                try {
+                    listener.apply.run();
+                } catch (ConfigException alsoFailed) { // The other listeners must still get their old values back.
+                    failure.addSuppressed(alsoFailed);
+                }
+            }
+            throw failure;
+        }
+    }
+
+    private static ConfigException changeFailed(String name, @Nullable String cause) {
+        return new ConfigException("CONFIG SET failed (possibly related to argument '" + name + "') - " + cause);
+    }
+}

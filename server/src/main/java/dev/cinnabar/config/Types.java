@@ -1,0 +1,223 @@
+package dev.cinnabar.config;
+
+import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.Slice;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The general kinds of value. */
+final class Types {
+    static final ValueType<Boolean> YES_NO = new OneWord<>("yes, no", Types::parseYesNo, on -> on ? "yes" : "no");
+    static final ValueType<String> TEXT = new OneWord<>("text", text -> text, text -> text);
+    static final ValueType<Integer> PERMISSIONS =
+            new OneWord<>("octal, 0 to 777", Types::parsePermissions, Integer::toOctalString);
+    static final ValueType<Path> DIRECTORY = new Directory();
+
+    private static final Map<String, Integer> UNITS = Map.of(
+            "", 1, "b", 1, "k", 1000, "kb", 1 << 10, "m", 1_000_000, "mb", 1 << 20, "g", 1_000_000_000, "gb", 1 << 30);
+    private static final int MAX_SIZE_LENGTH = 128;
+
+    private Types() {}
+
+    static ValueType<Integer> integer(int min) {
+        return integer(min, Integer.MAX_VALUE);
+    }
+
+    static ValueType<Integer> integer(int min, int max) {
+        return new OneWord<>(
+                range("integer", min, max), text -> (int) within(parseInteger(text), min, max), Object::toString);
+    }
+
+    /** Any count is accepted, and brought into the range. */
+    static ValueType<Integer> clamped(int min, int max) {
+        return new OneWord<>(
+                range("integer", min, max),
+                text -> Math.clamp(within(parseInteger(text), 0, Integer.MAX_VALUE), min, max),
+                Object::toString);
+    }
+
+    static ValueType<Long> longInteger(long min) {
+        return longInteger(min, Long.MAX_VALUE);
+    }
+
+    static ValueType<Long> longInteger(long min, long max) {
+        return new OneWord<>(
+                range("integer", min, max), text -> within(parseInteger(text), min, max), Object::toString);
+    }
+
+    /** A number of bytes, with an optional unit. */
+    static ValueType<Long> size(long min) {
+        return new OneWord<>(
+                range("size", min, Long.MAX_VALUE),
+                text -> within(parseSize(text), min, Long.MAX_VALUE),
+                Object::toString);
+    }
+
+    static ValueType<String> oneOf(String... choices) {
+        List<String> names = List.of(choices);
+        return new OneWord<>(String.join(", ", names), text -> choices[indexIn(names, text)], text -> text);
+    }
+
+    static <E extends Enum<E>> ValueType<E> oneOf(E[] choices) {
+        List<String> names =
+                Arrays.stream(choices).map(c -> lowerCase(c.name())).toList();
+        return new OneWord<>(
+                String.join(", ", names), text -> choices[indexIn(names, text)], choice -> lowerCase(choice.name()));
+    }
+
+    /** Any number of words, which {@code check} may refuse or put in order. */
+    static ValueType<List<String>> words(String description, Function<List<String>, List<String>> check) {
+        return new ManyWords(description, check);
+    }
+
+    static ValueType<List<String>> words(String description) {
+        return words(description, List::copyOf);
+    }
+
+    static int indexIn(List<String> choices, String text) {
+        int index = choices.indexOf(lowerCase(text));
+        if (index < 0) {
+            throw noneOf(choices);
+        }
+        return index;
+    }
+
+    static ConfigException noneOf(List<String> choices) {
+        return new ConfigException("argument(s) must be one of the following: " + String.join(", ", choices));
+    }
+
+    static String lowerCase(String text) {
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    static long parseInteger(String text) {
+        Slice digits = Slice.of(text);
+        long value = Integers.parse(digits);
+        if (!Integers.isValid(value, digits)) {
+            throw new ConfigException("argument couldn't be parsed into an integer");
+        }
+        return value;
+    }
+
+    /** The number of bytes, or -1 for more than a long holds. */
+    static long parseSize(String text) {
+        int digits = 0;
+        while (digits < text.length() && text.charAt(digits) >= '0' && text.charAt(digits) <= '9') {
+            digits++;
+        }
+        Integer unit = text.length() < MAX_SIZE_LENGTH ? UNITS.get(lowerCase(text.substring(digits))) : null;
+        if (unit == null) {
+            throw new ConfigException("argument must be a memory value");
+        }
+        BigInteger bytes = new BigInteger("0" + text.substring(0, digits)).multiply(BigInteger.valueOf(unit));
+        return bytes.bitLength() < Long.SIZE ? bytes.longValue() : -1;
+    }
+
+    private static boolean parseYesNo(String text) {
+        return switch (lowerCase(text)) {
+            case "yes" -> true;
+            case "no" -> false;
+            default -> throw new ConfigException("argument must be 'yes' or 'no'");
+        };
+    }
+
+    private static int parsePermissions(String text) {
+        long bits;
+        try {
+            bits = Long.parseLong(text, 8);
+        } catch (NumberFormatException e) {
+            throw new ConfigException("argument couldn't be parsed as an octal number");
+        }
+        if (bits < 0 || bits > 0777) {
+            throw new ConfigException("argument must be between 0 and 777 inclusive");
+        }
+        return (int) bits;
+    }
+
+    private static long within(long value, long min, long max) {
+        if (value < min || value > max) {
+            throw new ConfigException("argument must be between " + min + " and " + max + " inclusive");
+        }
+        return value;
+    }
+
+    private static String range(String kind, long min, long max) {
+        if (min == Integer.MIN_VALUE) {
+            return kind;
+        }
+        return max >= Integer.MAX_VALUE ? kind + " from " + min : kind + ", " + min + " to " + max;
+    }
+
+    private record OneWord<T>(String describe, Function<String, T> reader, Function<T, String> writer)
+            implements ValueType<T> {
+        @Override
+        public T parse(List<String> words, T current) {
+            return reader.apply(words.getFirst());
+        }
+
+        @Override
+        public String format(T value) {
+            return writer.apply(value);
+        }
+    }
+
+    private record ManyWords(String describe, Function<List<String>, List<String>> check)
+            implements ValueType<List<String>> {
+        @Override
+        public List<String> parse(List<String> words, List<String> current) {
+            return check.apply(words);
+        }
+
+        @Override
+        public String format(List<String> value) {
+            return String.join(" ", value);
+        }
+
+        @Override
+        public List<String> toWords(List<String> value) {
+            return value.isEmpty() ? List.of("") : value;
+        }
+
+        @Override
+        public boolean takesManyWords() {
+            return true;
+        }
+    }
+
+    /** A relative name starts from the current value, as if the process had changed its working directory. */
+    private static final class Directory implements ValueType<Path> {
+        @Override
+        public Path parse(List<String> words, Path current) {
+            Path directory = ByteText.resolve(current, words.getFirst());
+            if (Files.exists(directory) && !Files.isDirectory(directory)) {
+                throw new ConfigException("Not a directory");
+            }
+            try {
+                if (words.getFirst().isEmpty()) {
+                    throw new NoSuchFileException("");
+                }
+                return directory.toRealPath();
+            } catch (IOException e) {
+                throw new ConfigException(ConfigException.reason(e));
+            }
+        }
+
+        @Override
+        public String format(Path value) {
+            return ByteText.encode(value.toString());
+        }
+
+        @Override
+        public String describe() {
+            return "directory";
+        }
+    }
+}

@@ -1,0 +1,250 @@
+package dev.cinnabar.config;
+
+import static dev.cinnabar.config.Setting.Mark.HIDDEN;
+import static dev.cinnabar.config.Setting.Mark.IMMUTABLE;
+import static dev.cinnabar.config.Setting.Mark.PROTECTED;
+import static dev.cinnabar.config.Setting.Mark.SENSITIVE;
+import static dev.cinnabar.config.Types.TEXT;
+import static dev.cinnabar.config.Types.YES_NO;
+import static dev.cinnabar.config.Types.integer;
+import static dev.cinnabar.config.Types.longInteger;
+import static dev.cinnabar.config.Types.oneOf;
+import static dev.cinnabar.config.Types.size;
+import static dev.cinnabar.config.Types.words;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Redis's settings for features that do not exist yet. A value that would ask something of such a feature is refused,
+ * so that nobody relies on it. When a feature arrives, its settings move to {@link Settings}.
+ */
+final class UnbuiltSettings {
+    private static final ValueType<Integer> PORT = integer(0, 65535);
+    private static final List<String> SHUTDOWN_OPTIONS = List.of("default", "save", "nosave", "now", "force");
+
+    private UnbuiltSettings() {}
+
+    static void declare(Catalog catalog) {
+        declareSnapshots(catalog);
+        declareAppendOnlyFile(catalog);
+        declareEviction(catalog);
+        declareSecurity(catalog);
+        declareOperations(catalog);
+        declareReplication(catalog);
+        declareCluster(catalog);
+        catalog.notBuilt("The array type")
+                .add("array-slice-size", integer(256, 65536), 4096)
+                .add("array-sparse-kmax", integer(0, 256), 10)
+                .add("array-sparse-kmin", integer(0, 256), 5);
+        catalog.notBuilt("Ordering by locale", "C", "POSIX").add("locale-collate", TEXT, "");
+        catalog.notBuilt("Lua's deprecated API").add("lua-enable-deprecated-api", YES_NO, false, IMMUTABLE, HIDDEN);
+    }
+
+    private static void declareSnapshots(Catalog catalog) {
+        var shutdown = words(String.join(", ", SHUTDOWN_OPTIONS), UnbuiltSettings::checkShutdownOptions);
+        catalog.notBuilt("Persistence")
+                .add("save", words("pairs of seconds and changes", UnbuiltSettings::checkSavePoints), List.of())
+                .add("dbfilename", TEXT, "dump.rdb", PROTECTED)
+                .add("rdbchecksum", YES_NO, true, IMMUTABLE)
+                .add("rdbcompression", YES_NO, true)
+                .add("rdb-del-sync-files", YES_NO, false)
+                .add("rdb-save-incremental-fsync", YES_NO, true)
+                .add("rdb-key-save-delay", integer(Integer.MIN_VALUE), 0, HIDDEN)
+                .add("key-load-delay", integer(Integer.MIN_VALUE), 0, HIDDEN)
+                .add("loading-process-events-interval-bytes", integer(1024), 512 << 10, HIDDEN)
+                .add("sanitize-dump-payload", oneOf("no", "yes", "clients"), "no");
+        catalog.notBuilt("Persistence", "no").add("stop-writes-on-bgsave-error", YES_NO, true);
+        catalog.notBuilt(
+                        "Persistence",
+                        "nosave",
+                        "now",
+                        "force",
+                        "nosave now",
+                        "nosave force",
+                        "now force",
+                        "nosave now force")
+                .add("shutdown-on-sigint", shutdown, List.of("default"))
+                .add("shutdown-on-sigterm", shutdown, List.of("default"));
+    }
+
+    private static void declareAppendOnlyFile(Catalog catalog) {
+        catalog.notBuilt("Persistence")
+                .add("appendonly", YES_NO, false)
+                .add("appendfsync", oneOf("everysec", "always", "no"), "everysec")
+                .add("appendfilename", TEXT, "appendonly.aof", IMMUTABLE)
+                .add("appenddirname", TEXT, "appendonlydir", IMMUTABLE)
+                .add("no-appendfsync-on-rewrite", YES_NO, false)
+                .add("auto-aof-rewrite-min-size", size(0), 64L << 20)
+                .add("aof-disable-auto-gc", YES_NO, false, HIDDEN)
+                .add("aof-load-corrupt-tail-max-size", longInteger(0), 0L)
+                .add("aof-load-truncated", YES_NO, true)
+                .add("aof-rewrite-incremental-fsync", YES_NO, true)
+                .add("aof-timestamp-enabled", YES_NO, false)
+                .add("aof-use-rdb-preamble", YES_NO, true);
+        catalog.notBuilt("Persistence", "0").add("auto-aof-rewrite-percentage", integer(0), 100);
+    }
+
+    private static void declareEviction(Catalog catalog) {
+        var policy = oneOf(
+                "volatile-lru",
+                "volatile-lfu",
+                "volatile-random",
+                "volatile-ttl",
+                "volatile-lrm",
+                "allkeys-lru",
+                "allkeys-lfu",
+                "allkeys-random",
+                "allkeys-lrm",
+                "noeviction");
+        catalog.notBuilt("Eviction")
+                .add("maxmemory", size(0), 0L)
+                .add("maxmemory-policy", policy, "noeviction")
+                .add("maxmemory-samples", integer(1, 64), 5)
+                .add("maxmemory-eviction-tenacity", integer(0, 100), 10)
+                .add("lfu-decay-time", integer(0), 1)
+                .add("lfu-log-factor", integer(0), 10);
+        catalog.notBuilt("Eviction", "0%").add("maxmemory-clients", TEXT, "0");
+    }
+
+    private static void declareSecurity(Catalog catalog) {
+        catalog.notBuilt("ACL")
+                .add("aclfile", TEXT, "", IMMUTABLE)
+                .add("acllog-max-len", longInteger(0), 128L)
+                .add("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels");
+        catalog.notBuilt("TLS")
+                .add("tls-port", PORT, 0)
+                .add("tls-auth-clients", oneOf("no", "yes", "optional"), "yes")
+                .add("tls-auth-clients-user", oneOf("cn", "off"), "off")
+                .add("tls-ca-cert-dir", TEXT, "")
+                .add("tls-ca-cert-file", TEXT, "")
+                .add("tls-cert-file", TEXT, "")
+                .add("tls-key-file", TEXT, "")
+                .add("tls-key-file-pass", TEXT, "", SENSITIVE)
+                .add("tls-client-cert-file", TEXT, "")
+                .add("tls-client-key-file", TEXT, "")
+                .add("tls-client-key-file-pass", TEXT, "", SENSITIVE)
+                .add("tls-dh-params-file", TEXT, "")
+                .add("tls-ciphers", TEXT, "")
+                .add("tls-ciphersuites", TEXT, "")
+                .add("tls-protocols", TEXT, "")
+                .add("tls-prefer-server-ciphers", YES_NO, false)
+                .add("tls-cluster", YES_NO, false)
+                .add("tls-replication", YES_NO, false)
+                .add("tls-session-caching", YES_NO, true)
+                .add("tls-session-cache-size", integer(0), 20 << 10)
+                .add("tls-session-cache-timeout", integer(0), 300);
+    }
+
+    private static void declareOperations(Catalog catalog) {
+        catalog.notBuilt("The slow log", "-1").add("slowlog-log-slower-than", longInteger(-1), 10_000L);
+        catalog.notBuilt("The slow log")
+                .add("slowlog-max-len", longInteger(0), 128L)
+                .add("slowlog-entry-max-argc", integer(2), 32)
+                .add("slowlog-entry-max-string-len", longInteger(1), 128L);
+        catalog.notBuilt("Latency monitoring", "1").add("latency-monitor-threshold", longInteger(0), 0L);
+        catalog.notBuilt("Latency monitoring", "no").add("latency-tracking", YES_NO, true);
+        catalog.notBuilt("Latency monitoring", "")
+                .add("latency-tracking-info-percentiles", words("percentiles"), List.of("50", "99", "99.9"));
+        catalog.notBuilt("The histogram of key sizes").add("key-memory-histograms", YES_NO, false);
+        var facility = oneOf("user", "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7");
+        catalog.notBuilt("Running as a system service")
+                .add("daemonize", YES_NO, false, IMMUTABLE)
+                .add("supervised", oneOf("upstart", "systemd", "auto", "no"), "no", IMMUTABLE)
+                .add("syslog-enabled", YES_NO, false, IMMUTABLE)
+                .add("syslog-ident", TEXT, "redis", IMMUTABLE)
+                .add("syslog-facility", facility, "local0", IMMUTABLE)
+                .add("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no")
+                .add("oom-score-adj-values", words("three integers"), List.of("0", "200", "800"))
+                .add("socket-mark-id", longInteger(0, 0xFFFF_FFFFL), 0L, IMMUTABLE);
+    }
+
+    private static void declareReplication(Catalog catalog) {
+        catalog.notBuilt("Replication", "no one")
+                .add("replicaof slaveof", words("host and port"), List.of(), IMMUTABLE);
+        catalog.notBuilt("Replication", "0")
+                .add("repl-diskless-sync-delay", integer(0), 5)
+                .add("shutdown-timeout", integer(0), 10);
+        catalog.notBuilt("Replication", "panic")
+                .add("propagation-error-behavior", oneOf("ignore", "panic", "panic-on-replicas"), "ignore");
+        catalog.notBuilt("Replication")
+                .add("masterauth", TEXT, "", SENSITIVE)
+                .add("masteruser", TEXT, "", SENSITIVE)
+                .add("bind-source-addr", TEXT, "")
+                .add("min-replicas-max-lag min-slaves-max-lag", integer(0), 10)
+                .add("min-replicas-to-write min-slaves-to-write", integer(0), 0)
+                .add("repl-backlog-size", size(1), 1L << 20)
+                .add("repl-backlog-ttl", longInteger(0), 3600L)
+                .add("repl-disable-tcp-nodelay", YES_NO, false)
+                .add("repl-diskless-load", oneOf("disabled", "on-empty-db", "swapdb", "flushdb"), "disabled")
+                .add("repl-diskless-sync", YES_NO, true)
+                .add("repl-diskless-sync-max-replicas", integer(0), 0)
+                .add("repl-ping-replica-period repl-ping-slave-period", integer(1), 10)
+                .add("repl-rdb-channel", YES_NO, true, HIDDEN)
+                .add("repl-timeout", integer(1), 60)
+                .add("replica-announce-ip slave-announce-ip", TEXT, "")
+                .add("replica-announce-port slave-announce-port", PORT, 0)
+                .add("replica-announced", YES_NO, true)
+                .add("replica-full-sync-buffer-limit", size(0), 0L)
+                .add("replica-ignore-disk-write-errors", YES_NO, false)
+                .add("replica-ignore-maxmemory slave-ignore-maxmemory", YES_NO, true)
+                .add("replica-lazy-flush slave-lazy-flush", YES_NO, false)
+                .add("replica-priority slave-priority", integer(0), 100)
+                .add("replica-read-only slave-read-only", YES_NO, true)
+                .add("replica-serve-stale-data slave-serve-stale-data", YES_NO, true)
+                .add("lazyexpire-nested-arbitrary-keys", YES_NO, true, HIDDEN);
+    }
+
+    private static void declareCluster(Catalog catalog) {
+        catalog.notBuilt("Cluster mode")
+                .add("cluster-enabled", YES_NO, false, IMMUTABLE)
+                .add("cluster-config-file", TEXT, "nodes.conf", IMMUTABLE)
+                .add("cluster-port", PORT, 0, IMMUTABLE)
+                .add("cluster-allow-pubsubshard-when-down", YES_NO, true)
+                .add("cluster-allow-reads-when-down", YES_NO, false)
+                .add("cluster-allow-replica-migration", YES_NO, true)
+                .add("cluster-announce-bus-port", PORT, 0)
+                .add("cluster-announce-hostname", TEXT, "")
+                .add("cluster-announce-human-nodename", TEXT, "")
+                .add("cluster-announce-ip", TEXT, "")
+                .add("cluster-announce-port", PORT, 0)
+                .add("cluster-announce-tls-port", PORT, 0)
+                .add("cluster-compatibility-sample-ratio", integer(0, 100), 0)
+                .add("cluster-link-sendbuf-limit", size(0), 0L)
+                .add("cluster-migration-barrier", integer(0), 1)
+                .add("cluster-node-timeout", longInteger(0), 15_000L)
+                .add("cluster-ping-interval", longInteger(0), 0L, HIDDEN)
+                .add("cluster-preferred-endpoint-type", oneOf("ip", "hostname", "unknown-endpoint"), "ip")
+                .add("cluster-replica-no-failover cluster-slave-no-failover", YES_NO, false)
+                .add("cluster-replica-validity-factor cluster-slave-validity-factor", integer(0), 10)
+                .add("cluster-require-full-coverage", YES_NO, true)
+                .add("cluster-slot-migration-handoff-max-lag-bytes", size(0), 1L << 20)
+                .add("cluster-slot-migration-max-archived-tasks", integer(1), 32, HIDDEN)
+                .add("cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0), 60_000L, HIDDEN)
+                .add("cluster-slot-migration-write-pause-timeout", longInteger(0), 10_000L)
+                .add("cluster-slot-stats-enabled", oneOf("no", "yes", "cpu", "net", "mem"), "no");
+    }
+
+    private static List<String> checkSavePoints(List<String> words) {
+        if (words.size() % 2 != 0 || !words.stream().allMatch(word -> word.matches("\\d{1,18}"))) {
+            throw new ConfigException("Invalid save parameters");
+        }
+        return List.copyOf(words);
+    }
+
+    private static List<String> checkShutdownOptions(List<String> words) {
+        if (words.isEmpty()) {
+            throw Types.noneOf(SHUTDOWN_OPTIONS);
+        }
+        Set<String> chosen = new HashSet<>();
+        words.forEach(word -> chosen.add(SHUTDOWN_OPTIONS.get(Types.indexIn(SHUTDOWN_OPTIONS, word))));
+        if (chosen.contains("save") && chosen.contains("nosave")) {
+            throw new ConfigException("shutdown options SAVE and NOSAVE can't be used simultaneously");
+        }
+        if (chosen.size() > 1) {
+            chosen.remove("default");
+        }
+        return SHUTDOWN_OPTIONS.stream().filter(chosen::contains).toList();
+    }
+}
