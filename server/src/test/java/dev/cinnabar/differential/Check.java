@@ -1,0 +1,27 @@
+package dev.cinnabar.differential;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** A command for both servers, and how to compare their replies. */
+record Check(List<String> command, Comparison comparison) {
+    Check(Comparison comparison, String... command) {
+        this(List.of(command), comparison);
+    }
+
+    /** As typed into redis-cli. */
+    @Override
+    public String toString() {
+        return command.stream()
+                .map(word ->
+                        word.matches("[!#-&(-~]+") ? word : '"' + escape(word).replace("\"", "\\\"") + '"')
+                .collect(joining(" "));
+    }
+
+    static String escape(String text) {
+        return text.chars()
+                .mapToObj(c -> c < ' ' || c > '~' || c == '\\' ? "\\x%02x".formatted(c) : Character.toString(c))
+                .collect(joining());
+    }
+}
