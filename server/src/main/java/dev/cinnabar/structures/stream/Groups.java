@@ -1,0 +1,115 @@
+package dev.cinnabar.structures.stream;
+
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LongList;
+import dev.cinnabar.structures.Table;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A view of a stream's consumer groups, by name. It hands out one {@link Group} view, which each lookup moves. */
+public final class Groups {
+    static final int ROOT_BYTES = Table.ROOT_BYTES;
+
+    private final Table table;
+    private final NamedRecords records;
+    private final Group group;
+    private final Group other;
+    private final LongList names = new LongList();
+    private long root;
+    private boolean listed;
+
+    Groups(Allocator allocator, Table table, IdTree tree) {
+        this.table = table;
+        records = new NamedRecords(allocator, table, Group.FIELD_BYTES);
+        group = new Group(allocator, table, tree, records);
+        other = new Group(allocator, table, tree, records);
+    }
+
+    Groups at(long root) {
+        this.root = root;
+        listed = false;
+        return this;
+    }
+
+    void create() {
+        records.create(root);
+    }
+
+    public long count() {
+        return records.size(root);
+    }
+
+    public @Nullable Group find(Slice name) {
+        long record = records.find(root, name);
+        return record == NULL ? null : group.at(record);
+    }
+
+    /** The name must be new. */
+    public Group add(Slice name) {
+        listed = false;
+        group.at(records.add(root, name)).consumers().create();
+        return group;
+    }
+
+    public void remove(Group removed) {
+        listed = false;
+        removed.release(Budget.unlimited());
+        records.remove(root, removed.record());
+    }
+
+    /** In the order of their names. */
+    public void forEach(Consumer<Group> visitor) {
+        for (long record : records.sorted(root, any -> true)) {
+            visitor.accept(group.at(record));
+        }
+    }
+
+    /** Whether some group has yet to read this ID, or to acknowledge it. */
+    boolean need(StreamId id) {
+        for (int i = list() - 1; i >= 0; i--) {
+            if (listed(i).lastId().isBefore(id) || other.pending().find(id) != NULL) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Takes the ID off every pending list, and tells whether it was on any. */
+    boolean forget(StreamId id) {
+        boolean found = false;
+        for (int i = list() - 1; i >= 0; i--) {
+            found |= listed(i).pending().remove(id);
+        }
+        return found;
+    }
+
+    /** Lists the groups once for a command that asks about many IDs. Returns their number. */
+    private int list() {
+        if (!listed) {
+            names.clear();
+            table.forEach(root, names);
+            listed = true;
+        }
+        return names.size();
+    }
+
+    private Group listed(int index) {
+        return other.at(names.get(index) - Group.FIELD_BYTES);
+    }
+
+    void copyFrom(Groups source) {
+        records.forEach(source.root, record -> add(other.at(record).name()).copyFrom(other));
+    }
+
+    boolean release(Budget budget) {
+        return records.drain(root, budget, record -> other.at(record).release(budget));
+    }
+
+    long bytes() {
+        return records.bytes(root, record -> other.at(record).bytes());
+    }
+}

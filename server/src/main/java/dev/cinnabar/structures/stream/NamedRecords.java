@@ -1,0 +1,123 @@
+package dev.cinnabar.structures.stream;
+
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.bytes.Scratch;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Prefixed;
+import dev.cinnabar.structures.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
+import java.util.function.LongUnaryOperator;
+import java.util.random.RandomGenerator;
+
+/**
+ * One thread's tool for {@link Table}s of records of one kind. A record is one block: its fields, of a fixed size, and
+ * then its name, which is what the table points at.
+ */
+final class NamedRecords {
+    private final Allocator allocator;
+    private final Memory memory;
+    private final Table table;
+    private final int fieldBytes;
+    private final Scratch name = new Scratch();
+    private final RandomGenerator random = new SplittableRandom(0);
+
+    NamedRecords(Allocator allocator, Table table, int fieldBytes) {
+        this.allocator = allocator;
+        memory = allocator.memory();
+        this.table = table;
+        this.fieldBytes = fieldBytes;
+    }
+
+    void create(long root) {
+        table.create(root);
+    }
+
+    long size(long root) {
+        return table.size(root);
+    }
+
+    long find(long root, Slice wanted) {
+        long element = table.find(root, wanted);
+        return element == NULL ? NULL : element - fieldBytes;
+    }
+
+    /** Adds a record under a name that is not in use. Its fields are zero. */
+    long add(long root, Slice newName) {
+        long record = allocator.allocate((long) fieldBytes + Prefixed.size(newName.length()));
+        memory.fill(record, fieldBytes, 0);
+        Prefixed.write(memory, record + fieldBytes, newName);
+        try {
+            table.add(root, table.hash(newName), record + fieldBytes);
+        } catch (OutOfSpaceException e) {
+            allocator.free(record, recordBytes(record));
+            throw e;
+        }
+        return record;
+    }
+
+    void remove(long root, long record) {
+        table.remove(root, table.hashOf(record + fieldBytes), record + fieldBytes);
+        allocator.free(record, recordBytes(record));
+    }
+
+    /** Holds until the next call. */
+    Slice name(long record) {
+        return Prefixed.read(memory, record + fieldBytes, name);
+    }
+
+    void forEach(long root, LongConsumer visitor) {
+        table.forEach(root, element -> visitor.accept(element - fieldBytes));
+    }
+
+    /** The records that pass the filter, in the order of their names. */
+    long[] sorted(long root, LongPredicate filter) {
+        record Named(Slice name, long address) {}
+        List<Named> found = new ArrayList<>();
+        forEach(root, record -> {
+            if (filter.test(record)) {
+                found.add(new Named(name(record).copy(), record));
+            }
+        });
+        found.sort(Comparator.comparing(Named::name));
+        long[] records = new long[found.size()];
+        Arrays.setAll(records, i -> found.get(i).address());
+        return records;
+    }
+
+    /**
+     * Removes records until the budget is spent, and returns true once none is left. A record goes when {@code release},
+     * which may take several tries, says that it owns nothing more.
+     */
+    boolean drain(long root, Budget budget, LongPredicate release) {
+        while (size(root) > 0 && !budget.isSpent()) {
+            long record = table.random(root, random) - fieldBytes;
+            if (release.test(record)) {
+                remove(root, record);
+            }
+            budget.spend(1);
+        }
+        return size(root) == 0;
+    }
+
+    /** The table and its records, with what {@code owned} counts for each. */
+    long bytes(long root, LongUnaryOperator owned) {
+        long[] total = {table.bytes(root)};
+        forEach(root, record -> total[0] += Allocator.capacity(recordBytes(record)) + owned.applyAsLong(record));
+        return total[0];
+    }
+
+    private long recordBytes(long record) {
+        return Prefixed.end(memory, record + fieldBytes) - record;
+    }
+}

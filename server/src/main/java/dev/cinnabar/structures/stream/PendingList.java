@@ -1,0 +1,236 @@
+package dev.cinnabar.structures.stream;
+
+import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.structures.Budget;
+
+/**
+ * A view of the entries that one group has delivered and nobody has acknowledged. A pending entry is the address of its
+ * record, which holds until it is removed.
+ *
+ * <pre>
+ * root     tree by ID | chain of released | chain of owned | number released        all zero when empty
+ * record   ID | delivery time | deliveries | owner | links
+ * </pre>
+ *
+ * <p>An owned entry is also in its consumer's tree, and its chain is sorted by delivery time. A released one (XNACK) has
+ * no owner and time zero, and its chain is in the order of release. Claiming takes the released ones first.
+ *
+ * <p>Walks by ID use positions, which hold until an entry joins or leaves the list that is being walked.
+ */
+public final class PendingList {
+    /** In place of a consumer: the owner of a released entry, and the whole group in a walk. */
+    public static final long NOBODY = NULL;
+
+    private static final int TREE = 0;
+    private static final int RELEASED = TREE + IdTree.ROOT_BYTES;
+    private static final int OWNED = RELEASED + Chain.BYTES;
+    private static final int RELEASED_COUNT = OWNED + Chain.BYTES;
+    static final int ROOT_BYTES = RELEASED_COUNT + Long.BYTES;
+
+    private static final int ID = 0;
+    private static final int TIME = ID + StreamId.BYTES;
+    private static final int DELIVERIES = TIME + Long.BYTES;
+    private static final int OWNER = DELIVERIES + Long.BYTES;
+    private static final int LINKS = OWNER + ADDRESS_BYTES;
+    private static final int RECORD_BYTES = LINKS + Chain.BYTES;
+
+    private final Allocator allocator;
+    private final Memory memory;
+    private final IdTree tree;
+    private final Chain chain;
+    private final StreamId key = new StreamId();
+    private long root;
+
+    PendingList(Allocator allocator, IdTree tree) {
+        this.allocator = allocator;
+        memory = allocator.memory();
+        this.tree = tree;
+        chain = new Chain(memory, LINKS);
+    }
+
+    PendingList at(long root) {
+        this.root = root;
+        return this;
+    }
+
+    public long count() {
+        return tree.size(root + TREE);
+    }
+
+    public long releasedCount() {
+        return memory.getLong(root + RELEASED_COUNT);
+    }
+
+    /** Returns NULL if the ID is not pending. */
+    public long find(StreamId id) {
+        return tree.find(root + TREE, id);
+    }
+
+    public StreamId id(long pending, StreamId target) {
+        return target.load(memory, pending + ID);
+    }
+
+    public long owner(long pending) {
+        return memory.getAddress(pending + OWNER);
+    }
+
+    public long deliveryTime(long pending) {
+        return memory.getLong(pending + TIME);
+    }
+
+    public long deliveries(long pending) {
+        return memory.getLong(pending + DELIVERIES);
+    }
+
+    public void setDeliveries(long pending, long deliveries) {
+        memory.putLong(pending + DELIVERIES, deliveries);
+    }
+
+    /** The count stops at its largest value, which marks an entry as hopeless. */
+    public void countDelivery(long pending) {
+        setDeliveries(pending, Math.min(deliveries(pending), Long.MAX_VALUE - 1) + 1);
+    }
+
+    /** Adds an ID that is not pending, as released and never delivered. */
+    public long add(StreamId id) {
+        long pending = allocator.allocate(RECORD_BYTES);
+        tree.addOwned(root + TREE, id, pending, RECORD_BYTES);
+        id.store(memory, pending + ID);
+        setDeliveries(pending, 0);
+        link(pending, NOBODY, 0);
+        return pending;
+    }
+
+    public void assign(long pending, long consumer, long deliveryTime) {
+        if (owner(pending) != consumer) {
+            if (consumer != NOBODY) {
+                tree.add(Consumers.pendingRoot(consumer), id(pending, key), pending);
+            }
+            leaveOwner(pending);
+        }
+        unlink(pending);
+        link(pending, consumer, deliveryTime);
+    }
+
+    public void release(long pending) {
+        assign(pending, NOBODY, 0);
+    }
+
+    /** Tells whether the ID was pending. */
+    public boolean remove(StreamId id) {
+        long pending = tree.remove(root + TREE, id);
+        if (pending == NULL) {
+            return false;
+        }
+        leaveOwner(pending);
+        unlink(pending);
+        allocator.free(pending, RECORD_BYTES);
+        return true;
+    }
+
+    /** The position of the first of a consumer's entries, or of the group's, whose ID is at least {@code id}. */
+    public long positionFrom(long consumer, StreamId id) {
+        return tree.ceiling(consumer == NOBODY ? root + TREE : Consumers.pendingRoot(consumer), id);
+    }
+
+    public long nextPosition(long position) {
+        return tree.next(position);
+    }
+
+    public long pendingAt(long position) {
+        return tree.value(position);
+    }
+
+    /** The entry with the least ID. The list must not be empty. */
+    public long first() {
+        return tree.value(tree.first(root + TREE));
+    }
+
+    /** The entry with the greatest ID. The list must not be empty. */
+    public long last() {
+        return tree.value(tree.last(root + TREE));
+    }
+
+    /** The entry that has waited longest, or NULL. */
+    public long idlest() {
+        return chain.first(root + (releasedCount() > 0 ? RELEASED : OWNED));
+    }
+
+    /** The entry that has waited next longest, or NULL. */
+    public long lessIdle(long pending) {
+        long next = chain.next(pending);
+        return next == NULL && owner(pending) == NOBODY ? chain.first(root + OWNED) : next;
+    }
+
+    void removeAllOf(long consumer) {
+        tree.drain(Consumers.pendingRoot(consumer), Budget.unlimited(), pending -> {
+            tree.remove(root + TREE, id(pending, key));
+            unlink(pending);
+            allocator.free(pending, RECORD_BYTES);
+        });
+    }
+
+    /** {@code consumers} must hold copies of the source's consumers. */
+    void copyFrom(PendingList source, Consumers consumers) {
+        StreamId id = new StreamId();
+        for (long pending = source.idlest(); pending != NULL; pending = source.lessIdle(pending)) {
+            long copy = add(id(pending, id));
+            setDeliveries(copy, deliveries(pending));
+            if (owner(pending) != NOBODY) {
+                assign(copy, consumers.find(consumers.name(owner(pending))), deliveryTime(pending));
+            }
+        }
+    }
+
+    boolean destroy(Budget budget) {
+        return tree.drain(root + TREE, budget, pending -> allocator.free(pending, RECORD_BYTES));
+    }
+
+    long bytes() {
+        return tree.bytes(root + TREE) + count() * Allocator.capacity(RECORD_BYTES);
+    }
+
+    private void leaveOwner(long pending) {
+        if (owner(pending) != NOBODY) {
+            tree.remove(Consumers.pendingRoot(owner(pending)), id(pending, key));
+        }
+    }
+
+    private void unlink(long pending) {
+        if (owner(pending) == NOBODY) {
+            chain.remove(root + RELEASED, pending);
+            memory.putLong(root + RELEASED_COUNT, releasedCount() - 1);
+        } else {
+            chain.remove(root + OWNED, pending);
+        }
+    }
+
+    private void link(long pending, long consumer, long deliveryTime) {
+        memory.putAddress(pending + OWNER, consumer);
+        memory.putLong(pending + TIME, deliveryTime);
+        if (consumer == NOBODY) {
+            chain.append(root + RELEASED, pending);
+            memory.putLong(root + RELEASED_COUNT, releasedCount() + 1);
+        } else {
+            chain.insertAfter(root + OWNED, lastDeliveredBy(deliveryTime), pending);
+        }
+    }
+
+    /** Searches from both ends at once: times are nearly always the newest, or else tend to be very old. */
+    private long lastDeliveredBy(long time) {
+        long newer = chain.last(root + OWNED);
+        long older = chain.first(root + OWNED);
+        while (newer != NULL && deliveryTime(newer) > time) {
+            if (deliveryTime(older) > time) {
+                return chain.previous(older);
+            }
+            newer = chain.previous(newer);
+            older = chain.next(older);
+        }
+        return newer;
+    }
+}
