@@ -28,6 +28,8 @@
     <!-- Tests tagged "peer" need a real Redis; the peers profile runs them, and only them. -->
     <tests.included/>
     <tests.excluded>peer</tests.excluded>
+    <!-- The compiler stops at the first class with a warning; -Dwarnings=-g lists them all instead. -->
+    <warnings>-Werror</warnings>
   </properties>
 
   <dependencyManagement>
@@ -139,7 +141,7 @@
               </annotationProcessorPaths>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-restricted</arg>
-                <arg>-Werror</arg>
+                <arg>${warnings}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J-XX:+UseSerialGC</arg>

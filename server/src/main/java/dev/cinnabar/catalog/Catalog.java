@@ -1,0 +1,25 @@
+package dev.cinnabar.catalog;
+
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.connection.ConnectionCommands;
+import dev.cinnabar.commands.keys.DatabaseCommands;
+import dev.cinnabar.commands.keys.KeyCommands;
+import dev.cinnabar.commands.strings.CounterCommands;
+import dev.cinnabar.commands.strings.StringCommands;
+
+/** Everything that a server can do. */
+public final class Catalog {
+    private Catalog() {}
+
+    public static Declarations commands() {
+        Declarations all = new Declarations();
+        ConnectionCommands.declare(all);
+
+        KeyCommands.declare(all);
+        DatabaseCommands.declare(all);
+
+        StringCommands.declare(all);
+        CounterCommands.declare(all);
+        return all;
+    }
+}

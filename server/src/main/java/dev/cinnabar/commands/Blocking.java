@@ -1,0 +1,191 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Guard;
+import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.resp.ReplyWriter;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One loop's part in blocking commands.
+ *
+ * <p>The loop that changes a key serves its waiters itself, after its whole command and before it unlocks, by running
+ * their commands again. So nobody can get between a push and the pop that it feeds. Timeouts and departures go through
+ * the same locks.
+ */
+public final class Blocking {
+    private record ReadyKey(int database, Slice key) {}
+
+    private final Workspace workspace;
+    private final Waiters waiters;
+    private final ReplyWriter reply;
+    private final SequencedSet<ReadyKey> ready = new LinkedHashSet<>();
+
+    Blocking(Workspace workspace, ReplyWriter reply) {
+        this.workspace = workspace;
+        this.reply = reply;
+        waiters = workspace.server().waiters();
+    }
+
+    public void keyChanged(int database, Slice key) {
+        if (waiters.all.get(database, key) != null) {
+            ready.add(new ReadyKey(database, key.copy()));
+        }
+    }
+
+    public void databaseChanged(int database) {
+        waiters.all.keys(database).forEach(key -> ready.add(new ReadyKey(database, key)));
+    }
+
+    /** Parks the client if its command, which has just run, asked to wait. */
+    public void parkIfWaiting(Call call, Command command) {
+        Wait wait = call.takeWait();
+        if (wait != null) {
+            park(new Waiter(call, command, wait));
+        }
+    }
+
+    /** Serves the waiters of the keys that have changed. The last step of every command, under its locks. */
+    public void serve() {
+        while (!ready.isEmpty()) {
+            serve(ready.removeFirst());
+        }
+    }
+
+    /** Ends a client's wait as a timeout does, or with an error. Tells whether it was waiting. For roaming commands. */
+    public boolean unblock(Client client, @Nullable String error) {
+        Waiter waiter = client.state(Waiter.class);
+        return waiter != null && interrupt(waiter, error);
+    }
+
+    void cancel(Waiter waiter) {
+        lock(waiter);
+        if (!waiter.ended) {
+            end(waiter);
+        }
+    }
+
+    private void park(Waiter waiter) {
+        waiters.add(waiter);
+        waiter.client.attach(Waiter.class, waiter);
+        waiter.client.link().suspend();
+        if (waiter.wait.timeoutMillis != Wait.FOR_EVER) {
+            waiter.timeout = workspace.loop().roamAfter(waiter.wait.timeoutMillis, () -> interrupt(waiter, null));
+        }
+        scheduleRetry(waiter, waiter.wait);
+    }
+
+    private void serve(ReadyKey changed) {
+        SequencedSet<Waiter> queue = waiters.all.get(changed.database, changed.key);
+        if (queue == null) {
+            return;
+        }
+        Keyspace keys = workspace.keys();
+        // Most pushes satisfy the first waiter and leave nothing, so the rest of a long queue is not even copied.
+        boolean goesOn = offer(queue.getFirst(), changed);
+        keys.select(changed.database);
+        if (goesOn && !queue.isEmpty() && (keys.find(changed.key) != null || waitsForLoss(queue))) {
+            for (Waiter waiter : List.copyOf(queue)) {
+                if (!offer(waiter, changed)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private static boolean waitsForLoss(SequencedSet<Waiter> queue) {
+        for (Waiter waiter : queue) {
+            if (waiter.wait.wakesOnLoss) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns false if the rest of the queue has been put off until this loop has the token. */
+    private boolean offer(Waiter waiter, ReadyKey changed) {
+        Keyspace keys = workspace.keys();
+        keys.select(changed.database);
+        Entry entry = keys.find(changed.key);
+        if (!waiter.wait.wakesOnLoss && (entry == null || entry.type() != waiter.wait.type)) {
+            return true;
+        }
+        Guard guard = keys.guard();
+        if (waiter.needsToken() && !guard.tryRoam()) {
+            // Writes have taken the token beforehand. This is an expiry, met by a read or by the sweeper.
+            workspace.loop().roam(() -> {
+                guard.require(changed.key);
+                ready.add(changed);
+            });
+            return false;
+        }
+        runAgain(waiter);
+        return true;
+    }
+
+    private void runAgain(Waiter waiter) {
+        lock(waiter);
+        if (waiter.ended || waiter.client.hasLeft()) {
+            return;
+        }
+        Call call = new Call(workspace, waiter.client, waiter.args, reply).allowWaiting();
+        workspace.runner().run(waiter.command, call);
+        Wait further = call.takeWait();
+        if (further == null) {
+            answer(waiter);
+        } else {
+            scheduleRetry(waiter, further);
+        }
+    }
+
+    private boolean interrupt(Waiter waiter, @Nullable String error) {
+        lock(waiter);
+        if (waiter.ended) {
+            return false;
+        }
+        reply.setResp3(waiter.client.isResp3());
+        if (error == null) {
+            reply.nilArray();
+        } else {
+            reply.error(error);
+        }
+        workspace.runner().count(waiter.command, error != null);
+        answer(waiter);
+        return true;
+    }
+
+    private void scheduleRetry(Waiter waiter, Wait wait) {
+        cancel(waiter.retry);
+        if (wait.retryMillis != Wait.FOR_EVER) {
+            waiter.retry = workspace.loop().roamAfter(wait.retryMillis, () -> runAgain(waiter));
+        }
+    }
+
+    private void answer(Waiter waiter) {
+        end(waiter);
+        waiter.client.link().resume(reply.take());
+    }
+
+    private void end(Waiter waiter) {
+        waiter.ended = true;
+        waiters.remove(waiter);
+        waiter.client.detach(Waiter.class);
+        cancel(waiter.timeout);
+        cancel(waiter.retry);
+    }
+
+    private void lock(Waiter waiter) {
+        waiter.allKeys.forEach(workspace.keys().guard()::require);
+    }
+
+    private static void cancel(@Nullable Future<?> timer) {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.ReplyWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a handler is given: its arguments, the keyspace and a place for its reply. Whoever runs commands keeps one and
+ * points it at each in turn.
+ */
+public final class Call {
+    private final Workspace workspace;
+    private final Keyspace keys;
+    private ReplyWriter reply;
+    private Client client;
+    private Arguments args;
+    private boolean mayWait;
+    private @Nullable Wait wait;
+
+    public Call(Workspace workspace, Client client, Arguments args, ReplyWriter reply) {
+        this.workspace = workspace;
+        this.keys = workspace.keys();
+        this.client = client;
+        this.args = args;
+        this.reply = reply;
+    }
+
+    /** Each of these stores costs a write barrier, and most would store what is already there. */
+    @SuppressWarnings("ReferenceEquality")
+    public Call pointAt(Client nextClient, Arguments nextArgs, ReplyWriter nextReply) {
+        if (client != nextClient) {
+            client = nextClient;
+        }
+        if (reply != nextReply) {
+            reply = nextReply;
+        }
+        args = nextArgs;
+        return this;
+    }
+
+    public Call allowWaiting() {
+        mayWait = true;
+        return this;
+    }
+
+    public Arguments args() {
+        return args;
+    }
+
+    public Keyspace keys() {
+        return keys;
+    }
+
+    public ReplyWriter reply() {
+        return reply;
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    public Server server() {
+        return workspace.server();
+    }
+
+    /** False inside a transaction or a script, where a blocking command answers at once. */
+    public boolean mayWait() {
+        return mayWait;
+    }
+
+    /**
+     * Ends the command without a reply. It is run again, by whichever loop changes one of the keys, until it no longer
+     * asks to wait. A timeout answers with a null array.
+     */
+    public void await(Wait wanted) {
+        wait = wanted;
+    }
+
+    boolean isWaiting() {
+        return wait != null;
+    }
+
+    @Nullable
+    Wait takeWait() {
+        Wait taken = wait;
+        if (taken != null) {
+            wait = null;
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.cinnabar.commands;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's session. Its own loop changes it; others may read it, and see slightly old values. */
+public final class Client {
+    /** What a feature keeps for a client, such as its wait or its subscriptions. */
+    public interface State {
+        /** Takes the client out of the server's indexes. Runs with the roaming token. */
+        void release(Workspace workspace);
+    }
+
+    private final long id;
+    private final Link link;
+    private final long connectedAtMillis;
+    private final Map<Class<? extends State>, State> states = new ConcurrentHashMap<>(2);
+
+    private int database;
+    private boolean resp3;
+    private boolean authenticated;
+    private long lastActiveMillis;
+    private @Nullable Command lastCommand;
+    private volatile boolean left;
+
+    public Client(long id, Link link, long nowMillis, boolean authenticated) {
+        this.id = id;
+        this.link = link;
+        this.authenticated = authenticated;
+        connectedAtMillis = nowMillis;
+        lastActiveMillis = nowMillis;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public Link link() {
+        return link;
+    }
+
+    public int database() {
+        return database;
+    }
+
+    public void select(int index) {
+        database = index;
+    }
+
+    public boolean isResp3() {
+        return resp3;
+    }
+
+    public void setResp3(boolean resp3) {
+        this.resp3 = resp3;
+    }
+
+    /** Whether it gave the password, or came when none was needed. */
+    public boolean isAuthenticated() {
+        return authenticated;
+    }
+
+    public void setAuthenticated(boolean authenticated) {
+        this.authenticated = authenticated;
+    }
+
+    public long connectedAtMillis() {
+        return connectedAtMillis;
+    }
+
+    public long lastActiveMillis() {
+        return lastActiveMillis;
+    }
+
+    public void noteActivity(long nowMillis) {
+        lastActiveMillis = nowMillis;
+    }
+
+    public @Nullable Command lastCommand() {
+        return lastCommand;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public void noteCommand(@Nullable Command command) {
+        if (lastCommand != command) { // Skips the write barrier.
+            lastCommand = command;
+        }
+    }
+
+    /** True from the moment the connection is known to be gone, though its states are released a little later. */
+    public boolean hasLeft() {
+        return left;
+    }
+
+    public void leave() {
+        left = true;
+    }
+
+    public <S extends State> @Nullable S state(Class<S> type) {
+        return type.cast(states.get(type));
+    }
+
+    public <S extends State> void attach(Class<S> type, S state) {
+        states.put(type, state);
+    }
+
+    public void detach(Class<? extends State> type) {
+        states.remove(type);
+    }
+
+    /** For RESET and for the end of the connection. Needs the roaming token. */
+    public void releaseStates(Workspace workspace) {
+        List<State> released = List.copyOf(states.values());
+        states.clear();
+        released.forEach(state -> state.release(workspace));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.resp.Arguments;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+
+/** All that is known about one command or subcommand. It is made from a {@link Declaration} and never changes. */
+public final class Command {
+    /** The facts that only people read. The syntax is explained at {@link Declaration#syntax}. */
+    public record Docs(String group, String since, String syntax, String summary) {}
+
+    private final int id;
+    private final String name;
+    private final int arity;
+    private final int flags;
+    private final Set<Category> categories;
+    private final List<String> tips;
+    private final List<KeySpec> keySpecs;
+    private final Docs docs;
+    private final CommandIndex subcommands;
+    private final int onlyKey;
+    private final int member;
+    private final boolean roaming;
+
+    final boolean brief;
+    final Family<?> family;
+    final BiConsumer<Object, Call> handler;
+
+    Command(Declaration declared, List<Command> subcommands) {
+        id = declared.id;
+        name = declared.name;
+        arity = declared.arity;
+        flags = declared.flagBits();
+        categories = declared.allCategories();
+        tips = declared.tips;
+        keySpecs = List.copyOf(declared.keySpecs);
+        docs = new Docs(declared.family.group(), declared.since, declared.syntax, declared.summary);
+        this.subcommands = new CommandIndex(subcommands);
+        onlyKey = declared.onlyKey();
+        member = declared.member;
+        roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
+        brief = declared.brief || has(CommandFlag.FAST);
+        family = declared.family;
+        handler = declared.handler;
+    }
+
+    /** Its number among all the server's commands and subcommands. */
+    public int id() {
+        return id;
+    }
+
+    /** In lower case. A subcommand's is like {@code client|list}. */
+    public String name() {
+        return name;
+    }
+
+    /** The number of words with the name, or, if negative, the least number. */
+    public int arity() {
+        return arity;
+    }
+
+    public boolean accepts(int words) {
+        return arity >= 0 ? words == arity : words >= -arity;
+    }
+
+    public boolean has(CommandFlag flag) {
+        return (flags & flag.bit()) != 0;
+    }
+
+    public Set<Category> categories() {
+        return categories;
+    }
+
+    public List<String> tips() {
+        return tips;
+    }
+
+    public List<KeySpec> keySpecs() {
+        return keySpecs;
+    }
+
+    public Docs docs() {
+        return docs;
+    }
+
+    public CommandIndex subcommands() {
+        return subcommands;
+    }
+
+    /** Whether it may touch keys that its arguments do not show, and so needs the roaming token. */
+    public boolean isRoaming() {
+        return roaming;
+    }
+
+    /** The index of the argument that names a member of the first key's collection, or 0. */
+    public int member() {
+        return member;
+    }
+
+    public void forEachKeyIndex(Arguments args, IntConsumer visitor) {
+        if (onlyKey > 0) {
+            if (onlyKey < args.count()) {
+                visitor.accept(onlyKey);
+            }
+            return;
+        }
+        for (int i = 0; i < keySpecs.size(); i++) {
+            keySpecs.get(i).forEachIndex(args, visitor);
+        }
+    }
+}

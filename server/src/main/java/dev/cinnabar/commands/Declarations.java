@@ -1,0 +1,32 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.keyspace.Layout;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Collects the declarations from which a {@link CommandTable} is made. */
+public final class Declarations {
+    final List<Declaration> list = new ArrayList<>();
+    final Map<Kind, Function<Workspace, Layout>> layouts = new EnumMap<>(Kind.class);
+    int families;
+
+    /** Every kind of value that is more than its payload needs one. */
+    public void layout(Kind kind, Function<Workspace, Layout> constructor) {
+        layouts.put(kind, constructor);
+    }
+
+    /** Opens a family. The group is that of COMMAND DOCS, and the categories are its commands' default. */
+    public <H> Family<H> family(String group, Function<Workspace, H> constructor, Category... categories) {
+        return new Family<>(this, families++, group, constructor, List.of(categories));
+    }
+
+    Declaration add(Family<?> family, String name, int arity, BiConsumer<Object, Call> handler) {
+        list.add(new Declaration(list.size(), family, name, arity, handler));
+        return list.getLast();
+    }
+}

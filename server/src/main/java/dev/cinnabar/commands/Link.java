@@ -1,0 +1,37 @@
+package dev.cinnabar.commands;
+
+/** A client's connection, as commands see it. Any thread may call the methods that do not say otherwise. */
+public interface Link {
+    /** As CLIENT LIST shows it: {@code host:port}, or a Unix socket's path and {@code :0}. */
+    String remoteAddress();
+
+    String localAddress();
+
+    boolean isUnixSocket();
+
+    /** Whether the peer is on a loopback address or a Unix socket. */
+    boolean isLocal();
+
+    /** The number of the loop that owns it. */
+    int loopIndex();
+
+    /** Received and not yet run. Approximate on other threads. */
+    long queryBytes();
+
+    /** Written and not yet taken by the socket. */
+    long outputBytes();
+
+    /** Runs no further request until {@link #resume}. Only for the client's own command, which then writes no reply. */
+    void suspend();
+
+    boolean isSuspended();
+
+    /** Sends the reply that the suspended command owes, and goes on with the next request. */
+    void resume(byte[] reply);
+
+    /** Runs no further request, and closes once all replies are out. Only for the client's own command. */
+    void closeAfterReply();
+
+    /** Drops whatever is unsent or not yet run. */
+    void close();
+}

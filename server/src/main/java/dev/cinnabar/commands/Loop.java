@@ -1,0 +1,17 @@
+package dev.cinnabar.commands;
+
+import java.util.concurrent.Future;
+
+/** An event loop, as commands see it. */
+public interface Loop {
+    int index();
+
+    /** Runs the task on this loop, between commands and with no lock. Any thread may call it. */
+    void execute(Runnable task);
+
+    /** Runs the task on this loop as if it were a roaming command. Only the loop itself may call it. */
+    void roam(Runnable task);
+
+    /** {@link #roam}, after a delay. Any thread may cancel it. */
+    Future<?> roamAfter(long millis, Runnable task);
+}

@@ -1,0 +1,139 @@
+package dev.cinnabar.commands;
+
+import static java.lang.System.Logger.Level.ERROR;
+
+import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.resp.ReplyWriter;
+import dev.cinnabar.stats.CommandCounter;
+import dev.cinnabar.stats.Counters;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the handler of a command that has been admitted and whose locks are held, and counts it. Transactions, scripts and
+ * woken waiters come through here too.
+ *
+ * <p>Reading the clock twice costs as much as a GET. So once a brief command has proved quick, one call in
+ * {@value #SAMPLE} is timed, and stands for them all.
+ */
+public final class Runner {
+    private static final int SAMPLE = 32;
+    private static final int ALWAYS_TIMED_CALLS = 256;
+    private static final long QUICK_NANOS = 2000;
+
+    private final Workspace workspace;
+    private final Keyspace keys;
+    private final Counters counters;
+    private final @Nullable Object[] handlers;
+    private final boolean[] wasQuick;
+    private int sampler = 1;
+    private long busyNanos;
+
+    Runner(Workspace workspace) {
+        this.workspace = workspace;
+        keys = workspace.keys();
+        counters = workspace.counters();
+        handlers = new Object[workspace.server().commands().families];
+        wasQuick = new boolean[workspace.server().commands().all().size()];
+    }
+
+    /** A running total of the time spent in handlers. */
+    public long busyNanos() {
+        return busyNanos;
+    }
+
+    /** Leaves exactly one reply in the call's writer, unless the command waits. */
+    public void run(Command command, Call call) {
+        ReplyWriter reply = call.reply();
+        long errorsBefore = reply.errorCount();
+        long mark = reply.mark();
+        int weight = timingWeight(command);
+        long start = weight == 0 ? 0 : System.nanoTime();
+        keys.startCommand();
+        keys.select(call.client().database());
+        reply.setResp3(call.client().isResp3());
+        try {
+            command.handler.accept(handlersOf(command), call);
+        } catch (CommandException e) {
+            replaceReply(call, mark, e.text());
+        } catch (CancellationException stopping) {
+            throw stopping;
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError fault) {
+            replaceReply(call, mark, survive(command, fault));
+        }
+        if (weight > 0) {
+            recordTime(command, System.nanoTime() - start, weight);
+        }
+        if (!call.isWaiting()) {
+            count(command, reply.errorCount() != errorsBefore);
+        }
+    }
+
+    /** Answers a command that may not run. */
+    public void reject(@Nullable Command command, ReplyWriter reply, String error) {
+        if (command != null) {
+            counters.add(command.id(), CommandCounter.REJECTED_CALLS, 1);
+        }
+        reply.error(error);
+    }
+
+    void count(Command command, boolean failed) {
+        counters.add(command.id(), CommandCounter.CALLS, 1);
+        if (failed) {
+            counters.add(command.id(), CommandCounter.FAILED_CALLS, 1);
+        }
+    }
+
+    private int timingWeight(Command command) {
+        if (!wasQuick[command.id()]) {
+            return 1;
+        }
+        sampler = sampler * 1664525 + 1013904223; // A fixed stride could fall in step with a client's pipeline.
+        return (sampler >>> 16) % SAMPLE == 0 ? SAMPLE : 0;
+    }
+
+    private void recordTime(Command command, long nanos, int weight) {
+        boolean quick = nanos < QUICK_NANOS;
+        long estimate = quick ? nanos * weight : nanos;
+        counters.add(command.id(), CommandCounter.NANOS, estimate);
+        busyNanos += estimate;
+        wasQuick[command.id()] =
+                command.brief && quick && counters.get(command.id(), CommandCounter.CALLS) >= ALWAYS_TIMED_CALLS;
+    }
+
+    private Object handlersOf(Command command) {
+        Object instance = handlers[command.family.id()];
+        if (instance == null) {
+            instance = command.family.instantiate(workspace);
+            handlers[command.family.id()] = instance;
+        }
+        return instance;
+    }
+
+    /** Returns the error to answer with. If the command may have left half a change, it stops the server instead. */
+    private String survive(Command command, Throwable fault) {
+        Server server = workspace.server();
+        if (keys.mayHaveChanged()) {
+            server.log().log(
+                    ERROR, "Stopping, because '" + command.name() + "' failed in the middle of a change", fault);
+            server.lifetime().fail(fault);
+            throw new CancellationException("the server is stopping");
+        }
+        if (fault instanceof OutOfSpaceException) {
+            return "OOM command not allowed: " + fault.getMessage();
+        }
+        server.log().log(ERROR, "'" + command.name() + "' failed before it changed anything", fault);
+        return fault instanceof OutOfMemoryError
+                ? "OOM command not allowed: it needs more Java heap than there is"
+                : "ERR internal error in '" + command.name() + "'; the server's log has the details";
+    }
+
+    private static void replaceReply(Call call, long mark, String error) {
+        if (!call.reply().rollBack(mark)) {
+            call.client().link().close(); // Part of a reply is out, and nothing can follow it.
+        }
+        call.reply().error(error);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.stats.Statistics;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What the loops of one server share. It only holds the parts; each part says how it may be used. */
+public final class Server {
+    private final Config config;
+    private final CommandTable commands;
+    private final Store store;
+    private final System.Logger log;
+    private final Statistics statistics;
+    private final Waiters waiters;
+    private final Clients clients = new Clients();
+    private final Lifetime lifetime = new Lifetime();
+    private final long startedAtMillis;
+    private final Map<Class<?>, Object> features = new HashMap<>();
+
+    public Server(Config config, CommandTable commands, Store store, System.Logger log) {
+        this.config = config;
+        this.commands = commands;
+        this.store = store;
+        this.log = log;
+        statistics = new Statistics(commands.all().size());
+        waiters = new Waiters(store.stripes());
+        startedAtMillis = store.clock().millis();
+    }
+
+    public Config config() {
+        return config;
+    }
+
+    public CommandTable commands() {
+        return commands;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    /** Redis's notice level is INFO, its verbose DEBUG, and its debug TRACE. */
+    public System.Logger log() {
+        return log;
+    }
+
+    public Statistics statistics() {
+        return statistics;
+    }
+
+    public Waiters waiters() {
+        return waiters;
+    }
+
+    public Clients clients() {
+        return clients;
+    }
+
+    public Lifetime lifetime() {
+        return lifetime;
+    }
+
+    public long startedAtMillis() {
+        return startedAtMillis;
+    }
+
+    public boolean needsPassword() {
+        return !config.get(Settings.REQUIREPASS).isEmpty();
+    }
+
+    /** The server's one instance of a feature's shared state, made on first use. Callers keep it in a field. */
+    public synchronized <T> T feature(Class<T> type, Function<Server, T> constructor) {
+        if (!features.containsKey(type)) {
+            features.put(type, constructor.apply(this));
+        }
+        return type.cast(features.get(type));
+    }
+}

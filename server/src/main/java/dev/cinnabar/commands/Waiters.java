@@ -1,0 +1,63 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.keyspace.Guard;
+import dev.cinnabar.keyspace.KeyIndex;
+import dev.cinnabar.keyspace.Stripes;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** All the server's blocked commands, by key and in order of arrival. Stripe locks guard them. */
+public final class Waiters {
+    final KeyIndex<SequencedSet<Waiter>> all;
+    private final KeyIndex<SequencedSet<Waiter>> needingToken;
+    private final AtomicInteger count = new AtomicInteger();
+
+    Waiters(Stripes stripes) {
+        all = new KeyIndex<>(stripes);
+        needingToken = new KeyIndex<>(stripes);
+    }
+
+    public int count() {
+        return count.get();
+    }
+
+    public int keyCount() {
+        return all.size();
+    }
+
+    /** Whether a write under these locks might wake a waiter that only the token's holder can serve. */
+    public boolean mayNeedToken(Guard guard) {
+        return needingToken.size() > 0 && guard.holdsAnyOf(needingToken);
+    }
+
+    void add(Waiter waiter) {
+        count.incrementAndGet();
+        add(all, waiter);
+        if (waiter.needsToken()) {
+            add(needingToken, waiter);
+        }
+    }
+
+    void remove(Waiter waiter) {
+        count.decrementAndGet();
+        remove(all, waiter);
+        remove(needingToken, waiter);
+    }
+
+    private static void add(KeyIndex<SequencedSet<Waiter>> index, Waiter waiter) {
+        for (Slice key : waiter.awaitedKeys) {
+            index.getOrAdd(waiter.database, key, LinkedHashSet::new).add(waiter);
+        }
+    }
+
+    private static void remove(KeyIndex<SequencedSet<Waiter>> index, Waiter waiter) {
+        for (Slice key : waiter.awaitedKeys) {
+            SequencedSet<Waiter> queue = index.get(waiter.database, key);
+            if (queue != null && queue.remove(waiter) && queue.isEmpty()) {
+                index.remove(waiter.database, key);
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.config.Config;
+import dev.cinnabar.keyspace.KeyObserver;
+import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.resp.ReplyWriter;
+import dev.cinnabar.stats.Counter;
+import dev.cinnabar.stats.Counters;
+import dev.cinnabar.structures.Table;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/** One loop's tools for running commands. Only that loop uses them. */
+public final class Workspace {
+    private final Server server;
+    private final Loop loop;
+    private final Counters counters;
+    private final Blocking blocking;
+    private final Keyspace keys;
+    private final Runner runner;
+    private final RandomGenerator random = new SplittableRandom();
+
+    /** The observer is made before the keyspace, which its constructor therefore cannot use. */
+    public Workspace(Server server, Loop loop, Function<Workspace, KeyObserver> observer) {
+        this.server = server;
+        this.loop = loop;
+        counters = server.statistics().newCounters();
+        blocking = new Blocking(this, newReplyWriter());
+        keys = new Keyspace(
+                server.store(),
+                loop.index(),
+                counters,
+                observer.apply(this),
+                kind -> server.commands().newLayout(kind, this));
+        runner = new Runner(this);
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    public Config config() {
+        return server.config();
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    public Counters counters() {
+        return counters;
+    }
+
+    public Blocking blocking() {
+        return blocking;
+    }
+
+    public Keyspace keys() {
+        return keys;
+    }
+
+    public Runner runner() {
+        return runner;
+    }
+
+    public Allocator allocator() {
+        return keys.allocator();
+    }
+
+    public Memory memory() {
+        return keys.allocator().memory();
+    }
+
+    public RandomGenerator random() {
+        return random;
+    }
+
+    public Table newTable() {
+        return new Table(allocator(), server.store().hasher());
+    }
+
+    /** A writer whose errors count in the statistics. */
+    public ReplyWriter newReplyWriter() {
+        return new ReplyWriter(error -> {
+            counters.increment(Counter.TOTAL_ERROR_REPLIES);
+            server.statistics().countError(error);
+        });
+    }
+}

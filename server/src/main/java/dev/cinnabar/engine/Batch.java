@@ -1,0 +1,199 @@
+package dev.cinnabar.engine;
+
+import dev.cinnabar.commands.Command;
+import dev.cinnabar.commands.CommandTable;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.LoadAhead;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.ProtocolException;
+import dev.cinnabar.resp.ReplyWriter;
+import dev.cinnabar.resp.RequestParser;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A few dozen requests, from any number of connections, that are parsed together, loaded ahead together and then run in
+ * order.
+ *
+ * <p>A request stays in its connection's input until it has run. So if a connection stops short, because it blocks or
+ * cannot get a lock, the rest of its share is simply dropped here and parsed again later.
+ */
+final class Batch {
+    private static final int CAPACITY = 64;
+
+    private static final class Request {
+        final Arguments args = new Arguments();
+        int wireBytes;
+
+        @Nullable
+        Command command;
+    }
+
+    /** What was left in a connection's input after its share had been parsed. */
+    private enum Rest {
+        NOTHING_COMPLETE,
+        MORE
+    }
+
+    private final EventLoop loop;
+    private final Workspace workspace;
+    private final Config config;
+    private final CommandTable commands;
+    private final Dispatcher dispatcher;
+    private final LoadAhead loadAhead;
+    private final ReplyWriter reply;
+    private final IntConsumer keyLoader = this::loadKey;
+
+    private final Request[] requests = new Request[CAPACITY];
+    private int size;
+    private int parsingDatabase;
+
+    // Each connection's share: the requests from the end of the share before it up to its own end.
+    private final Connection[] connections = new Connection[CAPACITY];
+    private final int[] shareEnds = new int[CAPACITY];
+    private final Rest[] rests = new Rest[CAPACITY];
+    private int shares;
+
+    Batch(EventLoop loop, Workspace workspace) {
+        this.loop = loop;
+        this.workspace = workspace;
+        config = workspace.config();
+        commands = workspace.server().commands();
+        dispatcher = new Dispatcher(workspace);
+        loadAhead = new LoadAhead(workspace.keys());
+        reply = workspace.newReplyWriter();
+        Arrays.setAll(requests, _ -> new Request());
+    }
+
+    /** Leaves room for a worthwhile share, so that a short pipeline is not cut in two. */
+    boolean isFull() {
+        return size > CAPACITY * 3 / 4 || loadAhead.size() > LoadAhead.CAPACITY * 3 / 8;
+    }
+
+    /** Parses as many of the connection's requests as fit. It must not be in the batch already. */
+    void add(Connection connection) {
+        int first = size;
+        Rest rest;
+        try {
+            rest = parse(connection);
+        } catch (ProtocolException e) {
+            connection.parser.forgetProgress();
+            if (size == first) {
+                refuse(connection, e);
+                return;
+            }
+            rest = Rest.MORE; // The requests before it come first, and may lift the limit that it broke.
+        }
+        if (size == first) {
+            connection.ranDry();
+            return;
+        }
+        connections[shares] = connection;
+        shareEnds[shares] = size;
+        rests[shares++] = rest;
+    }
+
+    /** Runs and empties the batch, and returns the number of requests that were in it. */
+    int run() {
+        loadAhead.run();
+        dispatcher.readClock();
+        for (int share = 0; share < shares; share++) {
+            runShare(connections[share], share == 0 ? 0 : shareEnds[share - 1], shareEnds[share], rests[share]);
+        }
+        int count = size;
+        size = 0;
+        shares = 0;
+        return count;
+    }
+
+    /** Lets go of the buffers and connections of past requests. */
+    @SuppressWarnings("NullAway") // Places past the number of shares are never read.
+    void release() {
+        for (Request request : requests) {
+            request.args.release();
+        }
+        Arrays.fill(connections, null);
+    }
+
+    private Rest parse(Connection connection) throws ProtocolException {
+        RequestParser parser = connection.parser;
+        QueryBuffer input = connection.input;
+        parser.setLimits(config.get(Settings.PROTO_MAX_BULK_LEN), connection.isAuthenticated());
+        parsingDatabase = connection.client.database();
+        for (int at = input.start(); at < input.end(); size++) {
+            if (size == CAPACITY || loadAhead.size() >= LoadAhead.CAPACITY) {
+                return Rest.MORE;
+            }
+            Request request = requests[size];
+            int end = parser.parse(input.array(), at, input.end(), request.args);
+            if (end == RequestParser.INCOMPLETE) {
+                break;
+            }
+            request.wireBytes = end - at;
+            at = end;
+            resolve(request);
+        }
+        return Rest.NOTHING_COMPLETE;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void resolve(Request request) {
+        Command command = request.args.count() == 0 ? null : commands.find(request.args);
+        if (request.command != command) { // Skips the write barrier.
+            request.command = command;
+        }
+        if (command != null) {
+            command.forEachKeyIndex(request.args, keyLoader);
+        }
+    }
+
+    private void loadKey(int index) {
+        Request request = requests[size];
+        int member = request.command == null ? 0 : request.command.member();
+        loadAhead.add(
+                parsingDatabase,
+                request.args.get(index),
+                member > 0 && member < request.args.count() ? request.args.get(member) : null);
+    }
+
+    private void runShare(Connection connection, int from, int to, Rest rest) {
+        reply.switchTo(connection);
+        connection.client.noteActivity(workspace.keys().now());
+        int next = from;
+        for (; next < to && connection.isRunning(); next++) {
+            Request request = requests[next];
+            if (request.args.count() > 0 && !dispatcher.dispatch(connection, request.command, request.args, reply)) {
+                connection.setbacks++;
+                break;
+            }
+            connection.setbacks = 0;
+            connection.input.consume(request.wireBytes);
+        }
+        reply.switchTo(null);
+        connection.input.trim();
+        if (next < to) {
+            connection.parser.forgetProgress();
+        }
+        if (connection.setbacks > 0) {
+            loop.retryLater(connection);
+        } else if (next < to || rest == Rest.MORE) {
+            loop.serveLater(connection);
+        } else if (connection.isRunning()) {
+            connection.ranDry();
+        }
+    }
+
+    private void refuse(Connection connection, ProtocolException cause) {
+        workspace
+                .server()
+                .log()
+                .log(System.Logger.Level.DEBUG, cause.getMessage() + " from " + connection.remoteAddress());
+        reply.switchTo(connection);
+        reply.error("ERR " + cause.getMessage());
+        reply.switchTo(null);
+        connection.closeAfterReply();
+    }
+}

@@ -1,0 +1,304 @@
+package dev.cinnabar.engine;
+
+import static java.lang.System.Logger.Level.DEBUG;
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.cinnabar.commands.Client;
+import dev.cinnabar.commands.Link;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.config.OutputLimits;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.resp.ReplySink;
+import dev.cinnabar.resp.RequestParser;
+import dev.cinnabar.stats.Counter;
+import dev.cinnabar.stats.Counters;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import java.io.IOException;
+
+/**
+ * One client's socket and buffers, owned by one loop. Netty's callbacks only take note; the loop runs the requests.
+ *
+ * <p>Reading never pauses, because many clients send a whole pipeline before they read. Requests that arrived before the
+ * peer hung up are still run, as they would have been had they been run on arrival.
+ */
+final class Connection extends ChannelInboundHandlerAdapter implements Link, ReplySink {
+    private static final int QUERY_LIMIT_BEFORE_AUTH = 1024 * 1024;
+
+    private enum State {
+        RUNNING,
+        /** Its command owes a reply. */
+        SUSPENDED,
+        /** Too many of its replies are unsent. */
+        BACKED_UP,
+        FINISHED
+    }
+
+    final Client client;
+    final QueryBuffer input;
+    final RequestParser parser = new RequestParser();
+
+    /** Whether it is in its loop's queue of connections to serve. */
+    boolean queued;
+
+    /** Whether it is in its loop's list of connections to flush. */
+    boolean unflushed;
+
+    /** How often in a row its next request has failed to get its locks. */
+    int setbacks;
+
+    private final EventLoop loop;
+    private final Server server;
+    private final Counters counters;
+    private final Channel channel;
+    private final Peer peer;
+    private final Output output;
+    private State state = State.RUNNING;
+    private boolean inputEnded;
+
+    Connection(EventLoop loop, Channel channel, Peer peer) {
+        this.loop = loop;
+        this.channel = channel;
+        this.peer = peer;
+        server = loop.workspace().server();
+        counters = loop.workspace().counters();
+        input = new QueryBuffer(loop.queryArrays());
+        output = new Output(channel);
+        client = new Client(server.clients().nextId(), this, now(), !server.needsPassword());
+    }
+
+    boolean isRunning() {
+        return state == State.RUNNING;
+    }
+
+    boolean isAuthenticated() {
+        return client.isAuthenticated() || !server.needsPassword();
+    }
+
+    /** Called when it holds no complete request. */
+    void ranDry() {
+        if (inputEnded) {
+            closeAfterReply();
+        }
+    }
+
+    void flush() {
+        counters.increment(Counter.TOTAL_WRITES_PROCESSED);
+        output.flush();
+        if (state == State.FINISHED) {
+            output.whenDrained(this::closeChannel);
+        }
+    }
+
+    /** Enforces the limits that depend on time. */
+    void inspect(long nowMillis, int idleLimitSeconds) {
+        if (output.exceeds(outputLimit(), nowMillis)) {
+            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
+        } else if (idleLimitSeconds > 0
+                && state != State.SUSPENDED
+                && !queued
+                && (nowMillis - client.lastActiveMillis()) / 1000 > idleLimitSeconds) {
+            server.log().log(DEBUG, "Closing idle client " + peer.remoteAddress());
+            close();
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf data = (ByteBuf) message;
+        try {
+            receive(data);
+        } finally {
+            data.release();
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {}
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            endInput();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        endInput();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException) {
+            server.log().log(DEBUG, "Lost client " + peer.remoteAddress() + ": " + cause.getMessage());
+            closeChannel();
+        } else {
+            server.log().log(WARNING, "Closing client " + peer.remoteAddress(), cause);
+            close();
+        }
+    }
+
+    @Override
+    public boolean accept(byte[] bytes, int length) {
+        if (!channel.isOpen()) {
+            return false;
+        }
+        try {
+            output.write(bytes, length);
+        } catch (OutOfMemoryError e) {
+            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "all the memory that there is for replies");
+            return false;
+        }
+        counters.add(Counter.TOTAL_NET_OUTPUT_BYTES, length);
+        loop.flushLater(this);
+        OutputLimits.Limit limit = outputLimit();
+        if (output.exceeds(limit, now())) {
+            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
+            return false;
+        }
+        if (state == State.RUNNING && output.isBackedUp(limit)) {
+            state = State.BACKED_UP;
+            loop.execute(() -> output.whenDrained(() -> continueFrom(State.BACKED_UP)));
+        }
+        return true;
+    }
+
+    @Override
+    public String remoteAddress() {
+        return peer.remoteAddress();
+    }
+
+    @Override
+    public String localAddress() {
+        return peer.localAddress();
+    }
+
+    @Override
+    public boolean isUnixSocket() {
+        return peer.isUnixSocket();
+    }
+
+    @Override
+    public boolean isLocal() {
+        return peer.isLocal();
+    }
+
+    @Override
+    public int loopIndex() {
+        return loop.index();
+    }
+
+    @Override
+    public long queryBytes() {
+        return Math.max(0, input.size());
+    }
+
+    @Override
+    public long outputBytes() {
+        return output.pendingBytes();
+    }
+
+    @Override
+    public void suspend() {
+        if (state != State.FINISHED) {
+            state = State.SUSPENDED;
+        }
+        if (inputEnded) {
+            closeAfterReply();
+        }
+    }
+
+    @Override
+    public boolean isSuspended() {
+        return state == State.SUSPENDED;
+    }
+
+    @Override
+    public void resume(byte[] reply) {
+        loop.execute(() -> {
+            client.noteActivity(now());
+            accept(reply, reply.length);
+            continueFrom(State.SUSPENDED);
+        });
+    }
+
+    @Override
+    public void closeAfterReply() {
+        if (state != State.FINISHED) {
+            state = State.FINISHED;
+            client.leave();
+            loop.flushLater(this);
+            loop.retire(this);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (loop.isCurrent()) {
+            closeAfterReply();
+            closeChannel();
+        } else {
+            client.leave();
+            server.clients().remove(client);
+            loop.execute(this::close);
+        }
+    }
+
+    private void receive(ByteBuf data) {
+        if (state == State.FINISHED) {
+            return;
+        }
+        counters.increment(Counter.TOTAL_READS_PROCESSED);
+        counters.add(Counter.TOTAL_NET_INPUT_BYTES, data.readableBytes());
+        long limit = isAuthenticated()
+                ? Math.min(server.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), QueryBuffer.MOST_BYTES)
+                : QUERY_LIMIT_BEFORE_AUTH;
+        if ((long) input.size() + data.readableBytes() > limit) {
+            drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
+            return;
+        }
+        input.append(data, parser.neededBytes());
+        loop.serveLater(this);
+    }
+
+    private void endInput() {
+        inputEnded = true;
+        if (state == State.SUSPENDED) {
+            closeAfterReply();
+        } else {
+            loop.serveLater(this);
+        }
+    }
+
+    private void continueFrom(State expected) {
+        if (state == expected) {
+            state = State.RUNNING;
+            loop.serveLater(this);
+        }
+    }
+
+    private void drop(Counter counter, String limit) {
+        counters.increment(counter);
+        server.log().log(
+                WARNING,
+                "Closing client id=%d addr=%s, which reached %s".formatted(client.id(), peer.remoteAddress(), limit));
+        close();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
+    private void closeChannel() {
+        channel.close();
+    }
+
+    private OutputLimits.Limit outputLimit() {
+        return server.config().get(Settings.CLIENT_OUTPUT_BUFFER_LIMIT).normal();
+    }
+
+    private long now() {
+        return loop.workspace().keys().now();
+    }
+}

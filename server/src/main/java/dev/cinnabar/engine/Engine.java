@@ -1,0 +1,90 @@
+package dev.cinnabar.engine;
+
+import dev.cinnabar.commands.CommandTable;
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.ConfigException;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Store;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One running server. Closing it ends its threads and frees its sockets and memory. */
+public final class Engine implements AutoCloseable {
+    private final Server server;
+    private final List<EventLoop> loops = new ArrayList<>();
+    private final Listeners listeners;
+    private boolean closed;
+
+    /** Starts the loops. Clients can come after {@link #listen} or {@link #listenOnFreePort}. */
+    public Engine(Config config, Declarations declarations, Platform platform) {
+        CommandTable commands = new CommandTable(declarations, config.renames());
+        int loopCount = config.get(Settings.IO_THREADS);
+        Store store = new Store(
+                platform.heap(),
+                config.get(Settings.DATABASES),
+                loopCount,
+                new SecureRandom().nextLong(),
+                platform.clock());
+        server = new Server(config, commands, store, platform.log());
+        for (int index = 0; index < loopCount; index++) {
+            loops.add(new EventLoop(index, loopCount, server, platform.transport()));
+        }
+        listeners = new Listeners(server, platform.transport(), loops);
+        server.lifetime().whenOver(() -> {
+            store.stripes().abandon();
+            loops.forEach(EventLoop::wake);
+        });
+        loops.forEach(loop -> loop.thread().start());
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** Opens the configured sockets. Throws {@link ConfigException} if it cannot. */
+    public void listen() {
+        Config config = server.config();
+        boolean tcp =
+                config.get(Settings.PORT) != 0 && !config.get(Settings.BIND).isEmpty();
+        if (!tcp && config.file(Settings.UNIXSOCKET) == null) {
+            throw new ConfigException("Configured to not listen anywhere");
+        }
+        if (tcp) {
+            listeners.openTcp(config.get(Settings.PORT));
+        }
+        listeners.openUnixSocket();
+    }
+
+    /** Like {@link #listen}, on a port that the system picks and that becomes the {@code port} setting. */
+    public void listenOnFreePort() {
+        server.config().put(Settings.PORT, listeners.openTcp(0));
+        listeners.openUnixSocket();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        server.lifetime().stop();
+        boolean interrupted = false;
+        for (EventLoop loop : loops) {
+            while (loop.thread().isAlive()) {
+                try {
+                    loop.thread().join();
+                } catch (InterruptedException e) {
+                    interrupted = true; // The memory cannot be freed under a running loop.
+                }
+            }
+        }
+        listeners.removeUnixSocket();
+        server.store().close();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

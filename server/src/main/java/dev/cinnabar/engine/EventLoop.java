@@ -1,0 +1,234 @@
+package dev.cinnabar.engine;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cinnabar.commands.Loop;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Guard;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * One thread that owns some connections and runs their commands to completion. Each turn has four phases: read what has
+ * arrived, run it in batches, write the replies, and do a slice of housekeeping.
+ */
+final class EventLoop implements Loop {
+    /** After this many requests the replies go out, so that clients can work while the loop does. */
+    private static final int REQUESTS_PER_TURN = 1024;
+
+    /** A lock is usually free again at once, or as soon as its holder gets the core back. */
+    private static final int EAGER_RETRIES = 2000;
+
+    private static final long RETRY_NANOS = MILLISECONDS.toNanos(1);
+    private static final long LONGEST_TIMER_MILLIS = Long.MAX_VALUE / 4_000_000;
+    private static final int STACK_BYTES = 8 * 1024 * 1024;
+
+    private final int index;
+    private final Server server;
+    private final Thread thread;
+    private final ManualIoEventLoop io;
+    private final Workspace workspace;
+    private final Batch batch;
+    private final Housekeeping housekeeping;
+    private final QueryBuffer.Pool queryArrays = new QueryBuffer.Pool();
+
+    private final Set<Connection> connections = new HashSet<>();
+    private final Queue<Connection> toServe = new ArrayDeque<>();
+    private final Queue<Connection> toRetry = new ArrayDeque<>();
+    private final Queue<Connection> toFlush = new ArrayDeque<>();
+    private final Queue<Runnable> roamingTasks = new ArrayDeque<>();
+    private int turnsWithRetries;
+
+    EventLoop(int index, int loops, Server server, Transport transport) {
+        this.index = index;
+        this.server = server;
+        thread = new FastThreadLocalThread(null, this::run, "cinnabar-loop-" + index, STACK_BYTES);
+        thread.setDaemon(true);
+        io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
+        workspace = new Workspace(server, this, Changes::new);
+        batch = new Batch(this, workspace);
+        housekeeping = new Housekeeping(workspace, loops);
+    }
+
+    @Override
+    public int index() {
+        return index;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        try {
+            io.execute(task);
+        } catch (RejectedExecutionException stopped) {
+            // Its connections are gone, and with them the point of any task.
+        }
+    }
+
+    @Override
+    public void roam(Runnable task) {
+        roamingTasks.add(task);
+    }
+
+    @Override
+    public Future<?> roamAfter(long millis, Runnable task) {
+        return io.schedule(() -> roam(task), Math.min(millis, LONGEST_TIMER_MILLIS), MILLISECONDS);
+    }
+
+    ChannelFuture register(Channel channel) {
+        return ((EventLoopGroup) io).register(channel);
+    }
+
+    void wake() {
+        io.wakeup();
+    }
+
+    Thread thread() {
+        return thread;
+    }
+
+    Workspace workspace() {
+        return workspace;
+    }
+
+    QueryBuffer.Pool queryArrays() {
+        return queryArrays;
+    }
+
+    boolean isCurrent() {
+        return io.inEventLoop();
+    }
+
+    void adopt(Connection connection) {
+        connections.add(connection);
+    }
+
+    void retire(Connection connection) {
+        connections.remove(connection);
+        server.clients().remove(connection.client);
+        roam(() -> connection.client.releaseStates(workspace));
+    }
+
+    void serveLater(Connection connection) {
+        enqueue(connection, toServe);
+    }
+
+    /** For a connection whose next request cannot run yet. */
+    void retryLater(Connection connection) {
+        enqueue(connection, toRetry);
+    }
+
+    void flushLater(Connection connection) {
+        if (!connection.unflushed) {
+            connection.unflushed = true;
+            toFlush.add(connection);
+        }
+    }
+
+    private static void enqueue(Connection connection, Queue<Connection> queue) {
+        if (!connection.queued && connection.isRunning()) {
+            connection.queued = true;
+            queue.add(connection);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void run() {
+        try {
+            io.scheduleWithFixedDelay(this::tick, Housekeeping.TICK_MILLIS, Housekeeping.TICK_MILLIS, MILLISECONDS);
+            while (!server.lifetime().isOver()) {
+                turn();
+            }
+        } catch (CancellationException stopping) {
+            // The reason is with the server's lifetime.
+        } catch (RuntimeException | Error fault) {
+            server.log().log(System.Logger.Level.ERROR, "Stopping, because an event loop failed", fault);
+            server.lifetime().fail(fault);
+        }
+        io.shutdownGracefully(0, 0, MILLISECONDS);
+        while (!io.isTerminated()) {
+            io.runNow();
+        }
+    }
+
+    private void turn() {
+        read();
+        runRoamingTasks();
+        serve();
+        flush();
+        if (housekeeping.isBusy()) {
+            housekeeping.work();
+        }
+    }
+
+    private void read() {
+        boolean retrying = !toRetry.isEmpty();
+        turnsWithRetries = retrying || !roamingTasks.isEmpty() ? turnsWithRetries + 1 : 0;
+        if (!toServe.isEmpty() || !toFlush.isEmpty() || housekeeping.isBusy()) {
+            io.runNow();
+        } else if (turnsWithRetries == 0) {
+            io.run(0);
+        } else if (turnsWithRetries > EAGER_RETRIES) {
+            io.run(RETRY_NANOS);
+        } else if (io.runNow() == 0) {
+            Guard.yieldCore();
+        }
+        while (!toRetry.isEmpty()) {
+            toServe.add(toRetry.remove());
+        }
+    }
+
+    private void serve() {
+        for (int requests = 0; requests < REQUESTS_PER_TURN && !toServe.isEmpty(); ) {
+            while (!batch.isFull() && !toServe.isEmpty()) {
+                Connection connection = toServe.remove();
+                connection.queued = false;
+                if (connection.isRunning()) {
+                    batch.add(connection);
+                }
+            }
+            requests += batch.run();
+        }
+    }
+
+    private void flush() {
+        while (!toFlush.isEmpty()) {
+            Connection connection = toFlush.remove();
+            connection.unflushed = false;
+            connection.flush();
+        }
+    }
+
+    private void runRoamingTasks() {
+        Guard guard = workspace.keys().guard();
+        while (!roamingTasks.isEmpty() && guard.tryRoam()) {
+            workspace.keys().readClock();
+            roamingTasks.remove().run();
+            workspace.blocking().serve();
+            guard.releaseAll();
+        }
+    }
+
+    private void tick() {
+        if (housekeeping.tick()) {
+            batch.release();
+            workspace.keys().readClock();
+            int idleLimitSeconds = server.config().get(Settings.TIMEOUT);
+            List<Connection> open = new ArrayList<>(connections);
+            open.forEach(connection -> connection.inspect(workspace.keys().now(), idleLimitSeconds));
+        }
+    }
+}

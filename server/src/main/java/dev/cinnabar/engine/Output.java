@@ -1,0 +1,60 @@
+package dev.cinnabar.engine;
+
+import dev.cinnabar.config.OutputLimits.Limit;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelOutboundBuffer;
+
+/** The bytes on their way to one client, which wait off the heap, and the limits on them. */
+final class Output {
+    /** With no limit set, a client this far behind gets no more requests run until it reads. */
+    private static final long BACKLOG_BYTES = 64L * 1024 * 1024;
+
+    private static final long NOT_OVER = -1;
+
+    private final Channel channel;
+    private long overSoftLimitSinceMillis = NOT_OVER;
+
+    Output(Channel channel) {
+        this.channel = channel;
+    }
+
+    long pendingBytes() {
+        ChannelOutboundBuffer buffer = channel.unsafe().outboundBuffer();
+        return buffer == null ? 0 : buffer.totalPendingWriteBytes();
+    }
+
+    /** A client with a limit is never held back, or it would not reach the limit that it is meant to be closed at. */
+    boolean isBackedUp(Limit limit) {
+        return pendingBytes() > BACKLOG_BYTES && limit.hardBytes() == 0 && limit.softBytes() == 0;
+    }
+
+    boolean exceeds(Limit limit, long nowMillis) {
+        if (limit.hardBytes() > 0 && pendingBytes() >= limit.hardBytes()) {
+            return true;
+        }
+        if (limit.softBytes() == 0 || pendingBytes() < limit.softBytes()) {
+            overSoftLimitSinceMillis = NOT_OVER;
+            return false;
+        }
+        if (overSoftLimitSinceMillis == NOT_OVER) {
+            overSoftLimitSinceMillis = nowMillis;
+        }
+        return (nowMillis - overSoftLimitSinceMillis) / 1000 > limit.softSeconds();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.
+    void write(byte[] bytes, int length) {
+        channel.write(channel.alloc().directBuffer(length).writeBytes(bytes, 0, length), channel.voidPromise());
+    }
+
+    void flush() {
+        channel.flush();
+    }
+
+    /** Runs the action, on the loop, once all that was written has gone out or the channel has closed. */
+    void whenDrained(Runnable action) {
+        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener((ChannelFutureListener) _ -> action.run());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.cinnabar.engine;
+
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * The bytes that one connection has received and not yet run. It borrows an array from its loop only while there are
+ * any, so an idle connection costs none.
+ */
+final class QueryBuffer {
+    /** The longest array that every JVM allows. */
+    static final int MOST_BYTES = Integer.MAX_VALUE - 16;
+
+    private static final byte[] NO_BYTES = {};
+
+    /** One loop's spare arrays. The last one returned is lent first, while it is still in the cache. */
+    static final class Pool {
+        private static final int SMALL_BYTES = 8 * 1024;
+        private static final int LARGE_BYTES = 128 * 1024;
+        private static final int MOST_SPARE_BYTES = 8 * 1024 * 1024;
+
+        private final Deque<byte[]> small = new ArrayDeque<>();
+        private final Deque<byte[]> large = new ArrayDeque<>();
+
+        byte[] borrow(int length) {
+            if (length > LARGE_BYTES) {
+                return new byte[length];
+            }
+            byte[] spare = (length <= SMALL_BYTES ? small : large).pollFirst();
+            return spare != null ? spare : new byte[length <= SMALL_BYTES ? SMALL_BYTES : LARGE_BYTES];
+        }
+
+        void giveBack(byte[] array) {
+            Deque<byte[]> spares = array.length == SMALL_BYTES ? small : large;
+            if ((array.length == SMALL_BYTES || array.length == LARGE_BYTES)
+                    && spares.size() * array.length < MOST_SPARE_BYTES) {
+                spares.addFirst(array);
+            }
+        }
+    }
+
+    private final Pool pool;
+    private byte[] array = NO_BYTES;
+    private int start;
+    private int end;
+
+    QueryBuffer(Pool pool) {
+        this.pool = pool;
+    }
+
+    byte[] array() {
+        return array;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return end;
+    }
+
+    int size() {
+        return end - start;
+    }
+
+    /**
+     * Adds the data, which may move what is already here.
+     *
+     * @param expectedBytes the size that the first request is known to reach, or 0
+     */
+    void append(ByteBuf data, long expectedBytes) {
+        int length = data.readableBytes();
+        if (length > array.length - end) {
+            makeRoom(size() + length, expectedBytes);
+        }
+        data.getBytes(data.readerIndex(), array, end, length);
+        end += length;
+    }
+
+    void consume(int length) {
+        start += length;
+    }
+
+    /** Gives up an array that is empty or nearly so. Nothing may point into it any longer. */
+    void trim() {
+        if (start == end) {
+            pool.giveBack(array);
+            array = NO_BYTES;
+            start = 0;
+            end = 0;
+        } else if (array.length > Pool.LARGE_BYTES && size() < array.length / 16) {
+            moveTo(pool.borrow(size()));
+        }
+    }
+
+    private void makeRoom(int needed, long expectedBytes) {
+        if (needed <= array.length / 2) {
+            moveTo(array);
+            return;
+        }
+        // Doubling keeps growth linear, but would waste half a gigabyte on the largest value.
+        long doubled = array.length == 0 ? needed : 2L * needed;
+        long wanted = expectedBytes >= needed ? Math.min(doubled, expectedBytes + expectedBytes / 8) : doubled;
+        moveTo(wanted <= array.length ? array : pool.borrow((int) Math.min(wanted, MOST_BYTES)));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void moveTo(byte[] target) {
+        System.arraycopy(array, start, target, 0, size());
+        if (target != array) {
+            pool.giveBack(array);
+            array = target;
+        }
+        end = size();
+        start = 0;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.cinnabar.keyspace;
+
+import dev.cinnabar.bytes.Scratch;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.structures.LongList;
+import dev.cinnabar.structures.Table;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Work on whole databases, for roaming commands. Where none is named, it is the selected one. */
+public final class Databases {
+    /** With expiry paused, a database of dead keys would never yield a live one. */
+    private static final int MOST_PICKS_WHILE_PAUSED = 100;
+
+    private final Keyspace keys;
+    private final Store store;
+    private final Table table;
+    private final Entry view;
+    private final LongList found = new LongList();
+    private final Scratch key = new Scratch();
+
+    public Databases(Keyspace keys) {
+        this.keys = keys;
+        store = keys.store;
+        table = keys.table;
+        view = new Entries(keys.allocator, table).next();
+    }
+
+    /** Counts dead keys that have not been removed yet, as Redis does. */
+    public long size() {
+        keys.guard().requireAll();
+        long size = 0;
+        for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
+            size += table.size(shard(stripe));
+        }
+        return size;
+    }
+
+    /** Visits every live key. The visitor only reads. */
+    public void forEach(Consumer<Entry> visitor) {
+        keys.guard().requireAll();
+        for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
+            table.forEach(shard(stripe), element -> {
+                if (!view.bind(element).isDead(keys.now())) {
+                    visitor.accept(view);
+                }
+            });
+        }
+    }
+
+    /**
+     * Looks at about {@code count} keys from the cursor on, deletes the dead and visits the live. Returns the next cursor,
+     * with the guarantees of {@link Table#scan}. The visitor only reads.
+     */
+    public long scan(long cursor, long count, Consumer<Entry> visitor) {
+        int stripeBits = Integer.numberOfTrailingZeros(store.stripes().count());
+        int stripe = (int) cursor & (store.stripes().count() - 1);
+        long tableCursor = cursor >>> stripeBits;
+        for (long seen = 0; seen < count; seen += found.size()) {
+            keys.guard().require(stripe);
+            found.clear();
+            tableCursor = table.scan(shard(stripe), tableCursor, found);
+            for (int i = 0; i < found.size(); i++) {
+                if (view.bind(found.get(i)).isDead(keys.now())) {
+                    keys.find(view.key(key));
+                } else {
+                    visitor.accept(view);
+                }
+            }
+            if (tableCursor == 0 && ++stripe == store.stripes().count()) {
+                return 0;
+            }
+        }
+        return (tableCursor << stripeBits) | stripe;
+    }
+
+    /** Every live key is equally likely. The result holds until the next call. */
+    public @Nullable Slice randomKey(RandomGenerator random) {
+        for (long picks = 1, size = size(); size > 0; picks++) {
+            int stripe = 0;
+            for (long rank = random.nextLong(size); rank >= table.size(shard(stripe)); stripe++) {
+                rank -= table.size(shard(stripe));
+            }
+            Slice name = view.bind(table.random(shard(stripe), random)).key(key);
+            boolean paused = store.isExpiryPaused(keys.now());
+            if (!view.isDead(keys.now()) || (paused && picks == MOST_PICKS_WHILE_PAUSED)) {
+                return name;
+            }
+            keys.find(name);
+            size = size();
+        }
+        return null;
+    }
+
+    /** Empties the database at once. Its memory is freed later, by the loop's {@link Garbage}. */
+    public void flush(int database) {
+        keys.guard().requireAll();
+        keys.observer.replacing(database, -1);
+        keys.entries.noteChange();
+        for (int stripe = 0; store.isUsed(database) && stripe < store.stripes().count(); stripe++) {
+            long shard = store.shard(database, stripe);
+            if (table.size(shard) > 0) {
+                keys.garbage().releaseTable(shard);
+                store.clear(shard);
+            }
+        }
+    }
+
+    public void swap(int first, int second) {
+        keys.guard().requireAll();
+        keys.observer.replacing(first, second);
+        keys.observer.replacing(second, first);
+        keys.entries.noteChange();
+        store.swap(first, second);
+    }
+
+    private long shard(int stripe) {
+        return store.shard(keys.database(), stripe);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.cinnabar.keyspace;
+
+import dev.cinnabar.bytes.Slice;
+
+/** Hears of one loop's changes, while their locks are held. It must not call back into the keyspace to change it. */
+public interface KeyObserver {
+    /** The key was written, deleted or expired. */
+    void modified(int database, Slice key);
+
+    void announced(int database, Slice key, Event event);
+
+    /** The database is about to lose all its keys and get those of {@code replacement}, or none if that is -1. */
+    void replacing(int database, int replacement);
+}

@@ -1,0 +1,275 @@
+package dev.cinnabar.keyspace;
+
+import static dev.cinnabar.keyspace.Entry.NO_DEADLINE;
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.stats.Counter;
+import dev.cinnabar.stats.Counters;
+import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Prefixed;
+import dev.cinnabar.structures.Table;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One loop's view of the selected database: the one path by which keys are read and written.
+ *
+ * <p>A write opens its key with {@link #write} or makes it with {@link #create}, changes the value, and then reports
+ * with {@link #changed}. No method shows a dead key. Time stands still between calls of {@link #readClock}.
+ */
+public final class Keyspace {
+    final Store store;
+    final Allocator allocator;
+    final Table table;
+    final Entries entries;
+    final Layouts layouts;
+    final KeyObserver observer;
+    final Counters counters;
+    private final Stripes stripes;
+    private final Guard guard;
+    private final Garbage garbage;
+
+    private int database;
+    private long now;
+    private int nowSeconds;
+    private boolean touching = true;
+
+    public Keyspace(Store store, int loop, Counters counters, KeyObserver observer, Function<Kind, Layout> layouts) {
+        this.store = store;
+        this.counters = counters;
+        this.observer = observer;
+        this.layouts = new Layouts(layouts);
+        allocator = store.heap().newAllocator();
+        stripes = store.stripes();
+        guard = new Guard(stripes, loop);
+        table = new Table(allocator, store.hasher());
+        entries = new Entries(allocator, table);
+        garbage = new Garbage(store, allocator, this.layouts, counters);
+        readClock();
+    }
+
+    public Allocator allocator() {
+        return allocator;
+    }
+
+    public Guard guard() {
+        return guard;
+    }
+
+    public Garbage garbage() {
+        return garbage;
+    }
+
+    /** Unix time in milliseconds. */
+    public long now() {
+        return now;
+    }
+
+    public void readClock() {
+        now = store.clock().millis();
+        nowSeconds = (int) (now / 1000);
+    }
+
+    public int database() {
+        return database;
+    }
+
+    /** Lasts for the rest of the command. Entries that are open stay in their own database. */
+    public void select(int index) {
+        database = index;
+    }
+
+    /** Whether lookups count as a use of their key. */
+    public void setTouching(boolean on) {
+        touching = on;
+    }
+
+    /** Ends the life of all entry views. */
+    public void startCommand() {
+        entries.startCommand();
+    }
+
+    /** Whether data may have changed since {@link #startCommand}. */
+    public boolean mayHaveChanged() {
+        return entries.hasChanged();
+    }
+
+    public @Nullable Entry read(Slice key) {
+        return touched(inspect(key));
+    }
+
+    /** Throws WRONGTYPE if the key has another type. */
+    public @Nullable Entry read(Slice key, Type type) {
+        return checked(read(key), type);
+    }
+
+    /** A read that is no use of the key, as for TYPE and TTL. */
+    public @Nullable Entry inspect(Slice key) {
+        Entry entry = find(key);
+        if (entry == null) {
+            counters.increment(Counter.KEYSPACE_MISSES);
+            announce(key, Event.MISS);
+        } else {
+            counters.increment(Counter.KEYSPACE_HITS);
+        }
+        return entry;
+    }
+
+    /** A lookup that leaves no trace in statistics or events, unless it deletes a dead key. */
+    public @Nullable Entry find(Slice key) {
+        Entry entry = findEvenIfDead(key);
+        if (entry == null || !entry.isDead(now)) {
+            return entry;
+        }
+        if (!store.isExpiryPaused(now)) {
+            expire(key, entry);
+        }
+        return null;
+    }
+
+    /** Looks up a key that the command may go on to change. */
+    public @Nullable Entry write(Slice key) {
+        Entry entry = findEvenIfDead(key);
+        if (entry != null && entry.isDead(now)) {
+            expire(key, entry);
+            return null;
+        }
+        if (entry != null && entry.type() != Type.STRING) {
+            entries.noteChange(); // Structures change their blocks without telling the keyspace.
+        }
+        return touched(entry);
+    }
+
+    /** Throws WRONGTYPE if the key has another type. */
+    public @Nullable Entry write(Slice key, Type type) {
+        return checked(write(key), type);
+    }
+
+    /** Makes a key that {@link #write} did not find. The caller fills the payload. */
+    public Entry create(Slice key, Kind kind, int length) {
+        return put(key, null, kind, length, NO_DEADLINE);
+    }
+
+    /** Gives the key a new value, whose payload the caller fills. {@code old} is what {@link #write} found. */
+    public Entry put(Slice key, @Nullable Entry old, Kind kind, int length, long deadline) {
+        if (old == null) {
+            Entry entry = entries.next().create(lockedShard(key), key, kind, length, deadline);
+            entry.touch(nowSeconds);
+            entries.noteChange();
+            announce(key, Event.NEW);
+            return entry;
+        }
+        garbage.release(old.kind(), old);
+        old.reshape(length, deadline, false);
+        old.setKind(kind);
+        entries.noteChange();
+        return old;
+    }
+
+    /** Gives the key a value that was built or detached elsewhere, and leaves {@code value} empty. */
+    public Entry put(Slice key, @Nullable Entry old, Kind kind, LoosePayload value, long deadline) {
+        Entry entry = put(key, old, kind, 0, deadline);
+        entry.takePayload(value);
+        entry.notePartDeadline(nextPartDeadline(entry));
+        return entry;
+    }
+
+    /** Deletes the key. However large its value, this is quick. */
+    public void delete(Entry entry) {
+        garbage.release(entry.kind(), entry);
+        entry.remove();
+    }
+
+    /** Deletes the key and moves its value into the empty {@code value}, at the same cost for any size. */
+    public void detach(Entry entry, LoosePayload value) {
+        entry.givePayload(value);
+        entry.remove();
+    }
+
+    /** Fills the empty {@code copy} with a deep copy of the value. */
+    public void duplicate(Entry entry, LoosePayload copy) {
+        copy.copyBytesOf(entry);
+        if (entry.kind().shape != Kind.Shape.FLAT) {
+            layouts.of(entry.kind()).copy(entry, copy);
+        }
+    }
+
+    /** The memory that the key and its value take, without the key's share of the table. */
+    public long bytes(Entry entry, long samples) {
+        Kind kind = entry.kind();
+        return entry.ownBytes()
+                + (kind.shape == Kind.Shape.FLAT ? 0 : layouts.of(kind).bytes(entry, samples));
+    }
+
+    /** Reports a change: to those who wait on, watch or track the key, and as a keyspace event. */
+    public void changed(Slice key, Event event) {
+        modified(key);
+        announce(key, event);
+    }
+
+    /** The first half of {@link #changed}. */
+    public void modified(Slice key) {
+        observer.modified(database, key);
+    }
+
+    /** The second half of {@link #changed}, for further events of the same change. */
+    public void announce(Slice key, Event event) {
+        observer.announced(database, key, event);
+    }
+
+    /** Announces that a whole value, of type {@code before}, has been replaced. */
+    public void announceOverwrite(Slice key, Type before, Type after) {
+        announce(key, Event.OVERWRITTEN);
+        if (before != after) {
+            announce(key, Event.TYPE_CHANGED);
+        }
+    }
+
+    /** Deletes a collection that has lost its last element, and announces that. */
+    public void deleteEmptied(Slice key, Entry entry) {
+        delete(entry);
+        announce(key, Event.DEL);
+    }
+
+    @Nullable
+    Entry findEvenIfDead(Slice key) {
+        long shard = lockedShard(key);
+        long block = table.find(shard, key);
+        return block == NULL ? null : entries.next().bind(shard, table.hash(key), block, Prefixed.size(key.length()));
+    }
+
+    void expire(Slice key, Entry entry) {
+        delete(entry);
+        counters.increment(Counter.EXPIRED_KEYS);
+        announce(key, Event.EXPIRED);
+        modified(key);
+    }
+
+    long nextPartDeadline(Entry entry) {
+        Kind kind = entry.kind();
+        return kind.shape == Kind.Shape.FLAT ? Table.NEVER : layouts.of(kind).nextDeadline(entry);
+    }
+
+    private long lockedShard(Slice key) {
+        int stripe = stripes.of(table.hash(key));
+        guard.require(stripe);
+        return store.shard(database, stripe);
+    }
+
+    private @Nullable Entry touched(@Nullable Entry entry) {
+        if (entry != null && touching) {
+            entry.touch(nowSeconds);
+        }
+        return entry;
+    }
+
+    private static @Nullable Entry checked(@Nullable Entry entry, Type type) {
+        if (entry != null && entry.type() != type) {
+            throw CommandException.wrongType();
+        }
+        return entry;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.cinnabar.keyspace;
+
+import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Heap;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.structures.Table;
+import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/**
+ * The data that all loops share. They work on it through a {@link Keyspace} each.
+ *
+ * <p>A database gets its block when it is first used. The block has one cache line for each stripe, called a shard: a
+ * table's root, then the number of keys with a deadline and the sum of those deadlines.
+ */
+public final class Store implements AutoCloseable {
+    static final int SHARD_BYTES = CACHE_LINE_BYTES;
+    static final int DEADLINE_COUNT = Table.ROOT_BYTES;
+    static final int DEADLINE_SUM = DEADLINE_COUNT + Long.BYTES;
+
+    /** One database's figures. They are read without locks, so they are exact only while nothing writes. */
+    public record Census(long keys, long keysWithDeadline, long averageTtlMillis) {}
+
+    private final Heap heap;
+    private final Memory memory;
+    private final Allocator allocator;
+    private final Table table;
+    private final KeyHasher hasher;
+    private final Stripes stripes;
+    private final InstantSource clock;
+    private final AtomicLongArray databases;
+    final AtomicLong pendingGarbage = new AtomicLong();
+    private volatile boolean sweeping = true;
+    private volatile long expiryPausedUntil;
+
+    public Store(Heap heap, int databaseCount, int loops, long hashSeed, InstantSource clock) {
+        this.heap = heap;
+        this.clock = clock;
+        memory = heap.memory();
+        allocator = heap.newAllocator();
+        hasher = new KeyHasher(hashSeed);
+        table = new Table(allocator, hasher);
+        stripes = new Stripes(loops, hasher);
+        databases = new AtomicLongArray(databaseCount);
+    }
+
+    public Heap heap() {
+        return heap;
+    }
+
+    public KeyHasher hasher() {
+        return hasher;
+    }
+
+    public Stripes stripes() {
+        return stripes;
+    }
+
+    public InstantSource clock() {
+        return clock;
+    }
+
+    public int databaseCount() {
+        return databases.length();
+    }
+
+    /** How many deleted values and tables wait to be freed. */
+    public long pendingGarbage() {
+        return pendingGarbage.get();
+    }
+
+    /** With sweeping off, a dead key goes only when a command meets it. */
+    public void setSweeping(boolean on) {
+        sweeping = on;
+    }
+
+    /** Until then, dead keys are hidden from readers but not deleted. */
+    public void pauseExpiryUntil(long millis) {
+        expiryPausedUntil = millis;
+    }
+
+    public boolean isExpiryPaused(long now) {
+        return now < expiryPausedUntil;
+    }
+
+    public Census census(int database) {
+        long keys = 0;
+        long timed = 0;
+        double deadlineSum = 0;
+        for (int stripe = 0; isUsed(database) && stripe < stripes.count(); stripe++) {
+            long shard = shard(database, stripe);
+            keys += table.size(shard);
+            timed += memory.getLong(shard + DEADLINE_COUNT);
+            deadlineSum += memory.getDouble(shard + DEADLINE_SUM);
+        }
+        return new Census(
+                keys,
+                timed,
+                timed == 0 ? 0 : (long) Math.max(0, deadlineSum / (double) timed - (double) clock.millis()));
+    }
+
+    /** Frees the databases' own blocks, and the heap with whatever is left in it. */
+    @Override
+    public void close() {
+        for (int database = 0; database < databases.length(); database++) {
+            if (isUsed(database)) {
+                allocator.free(databases.getAndSet(database, NULL), (long) stripes.count() * SHARD_BYTES);
+            }
+        }
+        heap.close();
+    }
+
+    boolean isSweeping() {
+        return sweeping;
+    }
+
+    boolean isUsed(int database) {
+        return databases.get(database) != NULL;
+    }
+
+    long shard(int database, int stripe) {
+        long block = databases.get(database);
+        return (block == NULL ? open(database) : block) + (long) stripe * SHARD_BYTES;
+    }
+
+    void clear(long shard) {
+        table.create(shard);
+        memory.putLong(shard + DEADLINE_COUNT, 0);
+        memory.putDouble(shard + DEADLINE_SUM, 0);
+    }
+
+    /** The caller holds every stripe. */
+    synchronized void swap(int first, int second) {
+        long firstBlock = shard(first, 0);
+        databases.set(first, shard(second, 0));
+        databases.set(second, firstBlock);
+    }
+
+    private synchronized long open(int database) {
+        if (!isUsed(database)) {
+            long block = allocator.allocate((long) stripes.count() * SHARD_BYTES);
+            for (int stripe = 0; stripe < stripes.count(); stripe++) {
+                clear(block + (long) stripe * SHARD_BYTES);
+            }
+            databases.set(database, block);
+        }
+        return databases.get(database);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.cinnabar.keyspace;
+
+import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.bytes.Slice;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/**
+ * Cuts the keys of all databases into stripes, each with a lock, and holds the roaming token. Loops use them through a
+ * {@link Guard}. A server with one loop has one stripe, and never locks it.
+ */
+public final class Stripes {
+    static final int FREE = 0;
+    static final int NONE = -1;
+
+    private static final int STRIPES_PER_LOOP = 32;
+    private static final int MOST_STRIPES = 1024;
+    private static final int INTS_PER_LOCK = 32; // Two cache lines, since processors fetch them in pairs.
+
+    private final KeyHasher hasher;
+    private final int count;
+    private final AtomicIntegerArray owners;
+
+    /** The stripe that the token's holder waits for. Others leave it alone, or a hot key could starve that holder. */
+    volatile int awaited = NONE;
+
+    volatile boolean abandoned;
+
+    Stripes(int loops, KeyHasher hasher) {
+        this.hasher = hasher;
+        count = loops == 1 ? 1 : Math.min(Integer.highestOneBit(loops * STRIPES_PER_LOOP), MOST_STRIPES);
+        owners = new AtomicIntegerArray((count + 2) * INTS_PER_LOCK);
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public int of(Slice key) {
+        return of(hasher.hash(key));
+    }
+
+    int of(long hash) {
+        return (int) (hash >>> 48) & (count - 1);
+    }
+
+    /** Ends all waiting, for a server that stops with locks held. */
+    public void abandon() {
+        abandoned = true;
+    }
+
+    /** The token is one more lock, after the stripes'. */
+    int token() {
+        return count;
+    }
+
+    int owner(int lock) {
+        return owners.getOpaque(indexOf(lock));
+    }
+
+    boolean tryLock(int lock, int owner) {
+        return owners.compareAndSet(indexOf(lock), FREE, owner);
+    }
+
+    void unlock(int lock) {
+        owners.setRelease(indexOf(lock), FREE);
+    }
+
+    private static int indexOf(int lock) {
+        return (lock + 1) * INTS_PER_LOCK;
+    }
+}

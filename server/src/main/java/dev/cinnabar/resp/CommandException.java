@@ -1,0 +1,35 @@
+package dev.cinnabar.resp;
+
+/** Ends a command with an error reply. Thrown before the command's first change; whatever it had replied is dropped. */
+public final class CommandException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** The text starts with its code, as in {@code "ERR no such key"}. */
+    public CommandException(String text) {
+        super(text, null, false, false);
+    }
+
+    public static CommandException syntax() {
+        return new CommandException("ERR syntax error");
+    }
+
+    public static CommandException notAnInteger() {
+        return new CommandException("ERR value is not an integer or out of range");
+    }
+
+    public static CommandException notAFloat() {
+        return new CommandException("ERR value is not a valid float");
+    }
+
+    public static CommandException wrongType() {
+        return new CommandException("WRONGTYPE Operation against a key holding the wrong kind of value");
+    }
+
+    public static CommandException wrongArity(String command) {
+        return new CommandException("ERR wrong number of arguments for '" + command + "' command");
+    }
+
+    public String text() {
+        return String.valueOf(getMessage());
+    }
+}
