@@ -11,6 +11,9 @@ public final class Client {
     public interface State {
         /** Takes the client out of the server's indexes. Runs with the roaming token. */
         void release(Workspace workspace);
+
+        /** Adds its flags and counts to CLIENT LIST. Runs with the roaming token, on any loop. */
+        default void describe(ClientLine line) {}
     }
 
     private final long id;
@@ -18,6 +21,7 @@ public final class Client {
     private final long connectedAtMillis;
     private final Map<Class<? extends State>, State> states = new ConcurrentHashMap<>(2);
 
+    private final Preferences preferences = new Preferences();
     private int database;
     private boolean resp3;
     private boolean authenticated;
@@ -39,6 +43,10 @@ public final class Client {
 
     public Link link() {
         return link;
+    }
+
+    public Preferences preferences() {
+        return preferences;
     }
 
     public int database() {
@@ -108,6 +116,13 @@ public final class Client {
 
     public void detach(Class<? extends State> type) {
         states.remove(type);
+    }
+
+    /** Needs the roaming token. */
+    public ClientLine describe() {
+        ClientLine line = new ClientLine();
+        states.values().forEach(state -> state.describe(line));
+        return line;
     }
 
     /** For RESET and for the end of the connection. Needs the roaming token. */

@@ -21,11 +21,13 @@ public final class CommandTable {
     private final List<Command> all = new ArrayList<>();
     private final CommandIndex topLevel;
     private final Map<Kind, Function<Workspace, Layout>> layouts;
+    private final Map<InfoSection, List<InfoSection.Source>> infoSources;
     final int families;
 
     public CommandTable(Declarations declarations, List<Config.Rename> renames) {
         families = declarations.families;
         layouts = Map.copyOf(declarations.layouts);
+        infoSources = Map.copyOf(declarations.infoSources);
         Map<String, List<Command>> byContainer = new HashMap<>();
         for (Declaration declared : declarations.list) {
             int bar = declared.name.indexOf('|');
@@ -49,6 +51,10 @@ public final class CommandTable {
     /** With subcommands, and with commands that were renamed away. */
     public List<Command> all() {
         return List.copyOf(all);
+    }
+
+    public List<InfoSection.Source> infoSources(InfoSection section) {
+        return infoSources.getOrDefault(section, List.of());
     }
 
     public CommandIndex topLevel() {

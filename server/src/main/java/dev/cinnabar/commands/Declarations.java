@@ -13,11 +13,17 @@ import java.util.function.Function;
 public final class Declarations {
     final List<Declaration> list = new ArrayList<>();
     final Map<Kind, Function<Workspace, Layout>> layouts = new EnumMap<>(Kind.class);
+    final Map<InfoSection, List<InfoSection.Source>> infoSources = new EnumMap<>(InfoSection.class);
     int families;
 
     /** Every kind of value that is more than its payload needs one. */
     public void layout(Kind kind, Function<Workspace, Layout> constructor) {
         layouts.put(kind, constructor);
+    }
+
+    /** Adds fields to a section of INFO, after those declared so far. */
+    public void info(InfoSection section, InfoSection.Source source) {
+        infoSources.computeIfAbsent(section, _ -> new ArrayList<>()).add(source);
     }
 
     /** Opens a family. The group is that of COMMAND DOCS, and the categories are its commands' default. */

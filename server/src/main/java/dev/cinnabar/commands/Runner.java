@@ -53,6 +53,7 @@ public final class Runner {
         long start = weight == 0 ? 0 : System.nanoTime();
         keys.startCommand();
         keys.select(call.client().database());
+        keys.setTouching(!call.client().preferences().noTouch);
         reply.setResp3(call.client().isResp3());
         try {
             command.handler.accept(handlersOf(command), call);

@@ -16,6 +16,7 @@ public final class Server {
     private final System.Logger log;
     private final Statistics statistics;
     private final Waiters waiters;
+    private final Pause pause;
     private final Clients clients = new Clients();
     private final Lifetime lifetime = new Lifetime();
     private final long startedAtMillis;
@@ -28,6 +29,7 @@ public final class Server {
         this.log = log;
         statistics = new Statistics(commands.all().size());
         waiters = new Waiters(store.stripes());
+        pause = new Pause(store);
         startedAtMillis = store.clock().millis();
     }
 
@@ -54,6 +56,10 @@ public final class Server {
 
     public Waiters waiters() {
         return waiters;
+    }
+
+    public Pause pause() {
+        return pause;
     }
 
     public Clients clients() {

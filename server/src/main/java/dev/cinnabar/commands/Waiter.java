@@ -52,4 +52,9 @@ final class Waiter implements Client.State {
     public void release(Workspace workspace) {
         workspace.blocking().cancel(this);
     }
+
+    @Override
+    public void describe(ClientLine line) {
+        line.flag('b');
+    }
 }

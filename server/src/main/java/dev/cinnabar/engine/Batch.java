@@ -45,6 +45,7 @@ final class Batch {
     private final Dispatcher dispatcher;
     private final LoadAhead loadAhead;
     private final ReplyWriter reply;
+    private final Muffler muffler;
     private final IntConsumer keyLoader = this::loadKey;
 
     private final Request[] requests = new Request[CAPACITY];
@@ -65,6 +66,7 @@ final class Batch {
         dispatcher = new Dispatcher(workspace);
         loadAhead = new LoadAhead(workspace.keys());
         reply = workspace.newReplyWriter();
+        muffler = new Muffler(dispatcher, workspace.newReplyWriter(), reply);
         Arrays.setAll(requests, _ -> new Request());
     }
 
@@ -165,7 +167,7 @@ final class Batch {
         int next = from;
         for (; next < to && connection.isRunning(); next++) {
             Request request = requests[next];
-            if (request.args.count() > 0 && !dispatcher.dispatch(connection, request.command, request.args, reply)) {
+            if (request.args.count() > 0 && !dispatch(connection, request)) {
                 connection.setbacks++;
                 break;
             }
@@ -184,6 +186,12 @@ final class Batch {
         } else if (connection.isRunning()) {
             connection.ranDry();
         }
+    }
+
+    private boolean dispatch(Connection connection, Request request) {
+        return connection.client.preferences().isMuted()
+                ? muffler.dispatch(connection, request.command, request.args)
+                : dispatcher.dispatch(connection, request.command, request.args, reply);
     }
 
     private void refuse(Connection connection, ProtocolException cause) {

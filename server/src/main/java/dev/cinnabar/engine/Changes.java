@@ -5,17 +5,22 @@ import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.KeyObserver;
+import dev.cinnabar.stats.Counter;
+import dev.cinnabar.stats.Counters;
 
 /** Passes each of one loop's changes to the features that follow keys. */
 final class Changes implements KeyObserver {
     private final Blocking blocking;
+    private final Counters counters;
 
     Changes(Workspace workspace) {
         blocking = workspace.blocking();
+        counters = workspace.counters();
     }
 
     @Override
     public void modified(int database, Slice key) {
+        counters.increment(Counter.RDB_CHANGES_SINCE_LAST_SAVE);
         blocking.keyChanged(database, key);
     }
 

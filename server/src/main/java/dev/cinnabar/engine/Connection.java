@@ -221,7 +221,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     public void resume(byte[] reply) {
         loop.execute(() -> {
             client.noteActivity(now());
-            accept(reply, reply.length);
+            if (reply.length > 0) {
+                if (!client.preferences().isMuted()) {
+                    accept(reply, reply.length);
+                }
+                client.preferences().afterMutedReply();
+            }
             continueFrom(State.SUSPENDED);
         });
     }

@@ -6,6 +6,7 @@ import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.Pause;
 import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
@@ -60,12 +61,20 @@ final class Dispatcher {
             runner.reject(command, reply, refusal);
             return true;
         }
-        boolean locked = locker.tryLock(command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING);
-        if (locked) {
+        boolean goes = locker.tryLock(command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
+                && !isPaused(connection, command);
+        if (goes) {
             run(command, callFor(connection, args, reply));
         }
         guard.releaseAll();
-        return locked;
+        return goes;
+    }
+
+    private boolean isPaused(Connection connection, Command command) {
+        Pause pause = server.pause();
+        return pause.isActive()
+                && pause.holds(
+                        connection.client, command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE));
     }
 
     private void run(Command command, Call request) {

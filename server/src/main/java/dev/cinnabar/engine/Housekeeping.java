@@ -32,6 +32,9 @@ final class Housekeeping {
     /** Returns true once a second. */
     boolean tick() {
         sweeper.requestRound();
+        if (workspace.loop().index() == 0) {
+            workspace.server().statistics().sample(heap.usedBytes());
+        }
         if (++ticks % TICKS_PER_SECOND != 0) {
             return false;
         }

@@ -16,6 +16,7 @@ public final class Statistics {
     private final int commands;
     private final List<Counters> loops = new CopyOnWriteArrayList<>();
     private final long[] atReset;
+    private final Trends trends = new Trends();
     private final SortedMap<String, Long> errorsByCode = new TreeMap<>();
 
     public Statistics(int commands) {
@@ -37,6 +38,24 @@ public final class Statistics {
         return sinceReset(Counters.indexOf(command, counter));
     }
 
+    public synchronized long totalCommands() {
+        long total = 0;
+        for (int command = 0; command < commands; command++) {
+            total += total(command, CommandCounter.CALLS);
+        }
+        return total;
+    }
+
+    public Trends trends() {
+        return trends;
+    }
+
+    /** Called several times a second. */
+    public synchronized void sample(long usedBytes) {
+        trends.record(totalCommands(), total(Counter.TOTAL_NET_INPUT_BYTES), total(Counter.TOTAL_NET_OUTPUT_BYTES));
+        trends.peakMemory(usedBytes);
+    }
+
     public synchronized void countError(String text) {
         int space = text.indexOf(' ');
         String code = space < 0 || space >= LONGEST_ERROR_CODE ? "ERR" : text.substring(0, space);
@@ -52,7 +71,9 @@ public final class Statistics {
     /** Zeroing the loops' own counts would race with their writers, so this notes where they stand. */
     public synchronized void reset() {
         Arrays.setAll(atReset, this::sum);
+        atReset[Counters.indexOf(Counter.RDB_CHANGES_SINCE_LAST_SAVE)] = 0; // It is a state, not a statistic.
         errorsByCode.clear();
+        trends.reset();
     }
 
     private synchronized long sinceReset(int index) {
