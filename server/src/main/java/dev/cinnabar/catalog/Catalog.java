@@ -2,8 +2,10 @@ package dev.cinnabar.catalog;
 
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.connection.ConnectionCommands;
+import dev.cinnabar.commands.connection.UnblockCommand;
 import dev.cinnabar.commands.keys.DatabaseCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
+import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.StringCommands;
 
@@ -14,12 +16,15 @@ public final class Catalog {
     public static Declarations commands() {
         Declarations all = new Declarations();
         ConnectionCommands.declare(all);
+        UnblockCommand.declare(all);
 
         KeyCommands.declare(all);
         DatabaseCommands.declare(all);
 
         StringCommands.declare(all);
         CounterCommands.declare(all);
+
+        ListCommands.declare(all);
         return all;
     }
 }

@@ -1,7 +1,10 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.bytes.Doubles;
+import dev.cinnabar.bytes.LongDouble;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.resp.CommandException;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,6 +26,25 @@ public final class Wait {
         this.firstKey = firstKey;
         this.keyCount = keyCount;
         this.timeoutMillis = timeoutMillis;
+    }
+
+    /** Reads a timeout in seconds, which may have a fraction, and gives it in milliseconds. */
+    public static long parseSeconds(Slice text, long nowMillis) {
+        double seconds = Doubles.parse(text);
+        if (Double.isNaN(seconds)) {
+            if (LongDouble.parse(text) == null) {
+                throw new CommandException("ERR timeout is not a float or out of range");
+            }
+            seconds = Doubles.parseBound(text.array(), text.offset(), text.offset() + text.length());
+        }
+        double millis = Math.ceil(seconds * 1000);
+        if (millis < 0) {
+            throw new CommandException("ERR timeout is negative");
+        }
+        if (millis >= Long.MAX_VALUE - (double) nowMillis) {
+            throw new CommandException("ERR timeout is out of range");
+        }
+        return (long) millis;
     }
 
     /** Also runs the command again when a key is deleted or changes its type. */

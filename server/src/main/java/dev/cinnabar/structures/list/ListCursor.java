@@ -1,0 +1,98 @@
+package dev.cinnabar.structures.list;
+
+import dev.cinnabar.bytes.Scratch;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Memory;
+
+/** Walks a list in one direction until the list changes. The caller counts its steps and stays within the list. */
+public final class ListCursor {
+    private final Memory memory;
+    private final Element sought;
+    private Blocks blocks;
+    private End towards = End.RIGHT;
+    private int blockIndex;
+
+    /** The boundary between the current entry and the next. */
+    private long at;
+
+    /** Where this block runs out. */
+    private long edge;
+
+    private long entry;
+
+    ListCursor(Memory memory, Blocks blocks) {
+        this.memory = memory;
+        this.sought = new Element(memory);
+        this.blocks = blocks;
+    }
+
+    ListCursor start(Blocks list, long rank, End direction) {
+        blocks = list;
+        towards = direction;
+        blockIndex = list.indexOf(rank);
+        int before = (int) (rank - list.firstRank(blockIndex));
+        Block block = list.open(blockIndex);
+        at = block.seek(direction == End.RIGHT ? before : before + 1);
+        edge = block.edge(direction);
+        return this;
+    }
+
+    /** Moves to the next element; the first call, to the one that the cursor starts at. */
+    public ListCursor next() {
+        if (at == edge) {
+            enterNextBlock();
+        }
+        if (towards == End.RIGHT) {
+            entry = at;
+            at = Entries.next(memory, at);
+        } else {
+            at = Entries.previous(memory, at);
+            entry = at;
+        }
+        return this;
+    }
+
+    /** Moves to the next match within {@code most} steps, and returns how many it took, or 0 if there is none. */
+    public long advanceTo(Slice element, long most) {
+        sought.of(element);
+        for (long steps = 1; steps <= most; steps++) {
+            next();
+            if (sought.isAt(entry)) {
+                return steps;
+            }
+        }
+        return 0;
+    }
+
+    /** Whether the element is at {@link #textAddress}, and not an {@link #integer}. */
+    public boolean isText() {
+        return Entries.isText(tag());
+    }
+
+    public long integer() {
+        return Entries.integer(memory, entry, tag());
+    }
+
+    public long textAddress() {
+        return entry + Entries.headBytes(tag());
+    }
+
+    public int textLength() {
+        return Entries.textLength(memory, entry, tag());
+    }
+
+    public Slice read(Scratch scratch) {
+        return isText() ? memory.read(textAddress(), textLength(), scratch) : scratch.text(integer());
+    }
+
+    private int tag() {
+        return memory.getByte(entry);
+    }
+
+    private void enterNextBlock() {
+        blockIndex += towards.step();
+        Block block = blocks.open(blockIndex);
+        at = block.edge(towards.opposite());
+        edge = block.edge(towards);
+    }
+}

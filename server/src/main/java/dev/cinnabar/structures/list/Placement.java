@@ -1,0 +1,131 @@
+package dev.cinnabar.structures.list;
+
+/**
+ * Decides which block of a chain takes a new element, and when blocks split and merge.
+ *
+ * <p>Clients can see these choices: a shrinking list is packed again only once a single block is left. So the boundaries
+ * between blocks fall where Redis has those between its nodes.
+ */
+final class Placement {
+    /** Replacing elements with longer ones may swell a block past its limits, but only this far. */
+    private static final int MOST_SWOLLEN_BYTES = 256 * 1024;
+
+    private final Chain chain;
+
+    Placement(Chain chain) {
+        this.chain = chain;
+    }
+
+    void push(End end, Element element, BlockLimits limits) {
+        if (chain.count() == 0) {
+            addAlone(0, element);
+        } else if (!offer(chain.inwards(end, 0), end, element, limits)) {
+            addBeside(chain.inwards(end, 0), end, element);
+        }
+    }
+
+    /** Inserts on one side of the element with this rank. */
+    void insert(long rank, End side, Element element, BlockLimits limits) {
+        int index = chain.indexOf(rank);
+        int before = (int) (rank - chain.firstRank(index)) + (side == End.RIGHT ? 1 : 0);
+        Block block = chain.open(index);
+        if (limits.allowAdding(element, block)) {
+            insertAt(index, block, block.seek(before), element);
+        } else if (before > 0 && before < block.count()) {
+            splitAndInsert(index, before, side, element, limits);
+        } else if (index == chain.inwards(side, 0) || !offer(index + side.step(), side.opposite(), element, limits)) {
+            addBeside(index, side, element);
+        }
+    }
+
+    void replace(long rank, Element element, BlockLimits limits) {
+        int index = chain.indexOf(rank);
+        Block block = chain.open(index);
+        boolean wasOversized = limits.isOversized(block.soleTextLength());
+        if (!wasOversized && !limits.isOversized(element.length()) && block.entryBytes() < MOST_SWOLLEN_BYTES) {
+            block.replace((int) (rank - chain.firstRank(index)), element);
+            return;
+        }
+        insert(rank, End.RIGHT, element, limits);
+        index = chain.indexOf(rank);
+        int before = (int) (rank - chain.firstRank(index));
+        block = chain.open(index);
+        block.remove(block.seek(before), block.seek(before + 1), 1);
+        chain.settle(index, index, -1);
+        if (!wasOversized) {
+            mergeAround(chain.indexOf(rank), limits);
+        }
+    }
+
+    private boolean offer(int index, End edge, Element element, BlockLimits limits) {
+        Block block = chain.open(index);
+        boolean taken = limits.allowAdding(element, block);
+        if (taken) {
+            insertAt(index, block, block.edge(edge), element);
+        }
+        return taken;
+    }
+
+    private void addBeside(int index, End side, Element element) {
+        chain.open(index).seal();
+        addAlone(side == End.LEFT ? index : index + 1, element);
+    }
+
+    private void addAlone(int index, Element element) {
+        Block block = chain.add(index, element.storedBytes());
+        insertAt(index, block, block.start(), element);
+    }
+
+    private void insertAt(int index, Block block, long at, Element element) {
+        block.insert(at, element);
+        chain.settle(index, index, 1);
+    }
+
+    /** The element joins the half that its neighbour, on whose {@code side} it goes, is not in. */
+    private void splitAndInsert(int index, int before, End side, Element element, BlockLimits limits) {
+        Block whole = chain.open(index);
+        int after = whole.count() - before;
+        chain.addCopy(index + 1, whole.seek(before), whole.end(), after);
+        chain.open(index).remove(End.RIGHT, after);
+        chain.settle(index, index + 1, 0);
+        if (limits.isOversized(element.length())) {
+            addAlone(index + 1, element);
+            return;
+        }
+        int taker = side == End.LEFT ? index : index + 1;
+        Block half = chain.open(taker);
+        insertAt(taker, half, half.edge(side.opposite()), element);
+        mergeAround(taker - side.step(), limits);
+    }
+
+    /** Joins what fits among the two blocks on each side of this one, outer pairs first. */
+    private void mergeAround(int index, BlockLimits limits) {
+        int centre = index;
+        if (mergeWithNext(centre - 2, limits)) {
+            centre--;
+        }
+        mergeWithNext(centre + 1, limits);
+        if (mergeWithNext(centre - 1, limits)) {
+            centre--;
+        }
+        mergeWithNext(centre, limits);
+    }
+
+    private boolean mergeWithNext(int index, BlockLimits limits) {
+        if (index < 0 || index + 1 >= chain.count()) {
+            return false;
+        }
+        Block next = chain.open(index + 1);
+        long from = next.start();
+        long to = next.end();
+        int count = next.count();
+        Block block = chain.open(index);
+        if (!limits.allow((long) block.count() + count, block.entryBytes() + to - from)) {
+            return false;
+        }
+        block.append(from, to, count);
+        chain.open(index + 1).remove(from, to, count);
+        chain.settle(index, index + 1, 0);
+        return true;
+    }
+}
