@@ -8,6 +8,7 @@ import dev.cinnabar.commands.keys.KeyCommands;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.StringCommands;
+import dev.cinnabar.commands.transactions.TransactionCommands;
 
 /** Everything that a server can do. */
 public final class Catalog {
@@ -16,6 +17,7 @@ public final class Catalog {
     public static Declarations commands() {
         Declarations all = new Declarations();
         ConnectionCommands.declare(all);
+        TransactionCommands.declare(all);
         UnblockCommand.declare(all);
 
         KeyCommands.declare(all);

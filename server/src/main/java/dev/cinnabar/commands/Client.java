@@ -27,6 +27,7 @@ public final class Client {
     private boolean authenticated;
     private long lastActiveMillis;
     private @Nullable Command lastCommand;
+    private @Nullable Transaction transaction;
     private volatile boolean left;
 
     public Client(long id, Link link, long nowMillis, boolean authenticated) {
@@ -97,6 +98,15 @@ public final class Client {
         }
     }
 
+    /** Null except between MULTI and the end of its EXEC or DISCARD. */
+    public @Nullable Transaction transaction() {
+        return transaction;
+    }
+
+    public void setTransaction(@Nullable Transaction transaction) {
+        this.transaction = transaction;
+    }
+
     /** True from the moment the connection is known to be gone, though its states are released a little later. */
     public boolean hasLeft() {
         return left;
@@ -129,6 +139,7 @@ public final class Client {
     public void releaseStates(Workspace workspace) {
         List<State> released = List.copyOf(states.values());
         states.clear();
+        transaction = null;
         released.forEach(state -> state.release(workspace));
     }
 }

@@ -23,6 +23,7 @@ public final class Command {
     private final int onlyKey;
     private final int member;
     private final boolean roaming;
+    private final boolean unqueued;
 
     final boolean brief;
     final Family<?> family;
@@ -42,6 +43,7 @@ public final class Command {
         member = declared.member;
         roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
         brief = declared.brief || has(CommandFlag.FAST);
+        unqueued = declared.unqueued;
         family = declared.family;
         handler = declared.handler;
     }
@@ -69,6 +71,10 @@ public final class Command {
         return (flags & flag.bit()) != 0;
     }
 
+    int flagBits() {
+        return flags;
+    }
+
     public Set<Category> categories() {
         return categories;
     }
@@ -92,6 +98,11 @@ public final class Command {
     /** Whether it may touch keys that its arguments do not show, and so needs the roaming token. */
     public boolean isRoaming() {
         return roaming;
+    }
+
+    /** Whether it runs at once after MULTI too. */
+    public boolean isUnqueued() {
+        return unqueued;
     }
 
     /** The index of the argument that names a member of the first key's collection, or 0. */

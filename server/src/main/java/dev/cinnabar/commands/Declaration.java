@@ -27,6 +27,7 @@ public final class Declaration {
     int member;
     boolean roaming;
     boolean brief;
+    boolean unqueued;
 
     Declaration(int id, Family<?> family, String name, int arity, BiConsumer<Object, Call> handler) {
         this.id = id;
@@ -89,6 +90,12 @@ public final class Declaration {
     /** For a command without the FAST flag that is as quick as one. Only a sample of its calls is timed. */
     public Declaration brief() {
         brief = true;
+        return this;
+    }
+
+    /** For a command that runs at once after MULTI too. */
+    public Declaration unqueued() {
+        unqueued = true;
         return this;
     }
 

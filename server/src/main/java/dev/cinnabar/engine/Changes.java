@@ -3,6 +3,7 @@ package dev.cinnabar.engine;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.transactions.WatchedKeys;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.KeyObserver;
 import dev.cinnabar.stats.Counter;
@@ -10,11 +11,15 @@ import dev.cinnabar.stats.Counters;
 
 /** Passes each of one loop's changes to the features that follow keys. */
 final class Changes implements KeyObserver {
+    private final Workspace workspace;
     private final Blocking blocking;
+    private final WatchedKeys watchedKeys;
     private final Counters counters;
 
     Changes(Workspace workspace) {
+        this.workspace = workspace;
         blocking = workspace.blocking();
+        watchedKeys = WatchedKeys.of(workspace.server());
         counters = workspace.counters();
     }
 
@@ -22,6 +27,7 @@ final class Changes implements KeyObserver {
     public void modified(int database, Slice key) {
         counters.increment(Counter.RDB_CHANGES_SINCE_LAST_SAVE);
         blocking.keyChanged(database, key);
+        watchedKeys.modified(database, key);
     }
 
     @Override
@@ -30,5 +36,6 @@ final class Changes implements KeyObserver {
     @Override
     public void replacing(int database, int replacement) {
         blocking.databaseChanged(database);
+        watchedKeys.replacing(database, replacement, workspace.keys());
     }
 }

@@ -6,6 +6,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Link;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.config.OutputLimits;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.resp.ReplySink;
@@ -262,7 +263,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         long limit = isAuthenticated()
                 ? Math.min(server.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), QueryBuffer.MOST_BYTES)
                 : QUERY_LIMIT_BEFORE_AUTH;
-        if ((long) input.size() + data.readableBytes() > limit) {
+        Transaction transaction = client.transaction();
+        long queuedBytes = transaction == null ? 0 : transaction.bytes();
+        if (queuedBytes + input.size() + data.readableBytes() > limit) {
             drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
             return;
         }

@@ -1,15 +1,19 @@
 package dev.cinnabar.engine;
 
 import static java.lang.System.Logger.Level.WARNING;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.Pause;
 import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.transactions.Watcher;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.resp.Arguments;
@@ -23,6 +27,8 @@ final class Dispatcher {
 
     /** The clock is read for each batch, and again after this much work. */
     private static final long CLOCK_STALE_NANOS = 100_000;
+
+    private static final byte[] QUEUED = "+QUEUED\r\n".getBytes(US_ASCII);
 
     private final Workspace workspace;
     private final Server server;
@@ -58,10 +64,19 @@ final class Dispatcher {
         }
         String refusal = refusal(connection, command, args);
         if (refusal != null) {
-            runner.reject(command, reply, refusal);
+            reject(connection.client, command, reply, refusal);
             return true;
         }
-        boolean goes = locker.tryLock(command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
+        Transaction transaction = connection.client.transaction();
+        if (transaction != null && !command.isUnqueued()) {
+            if (transaction.add(command, args)) {
+                reply.raw(QUEUED);
+            } else {
+                reject(connection.client, command, reply, "OOM command not allowed: the transaction is too large");
+            }
+            return true;
+        }
+        boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
                 && !isPaused(connection, command);
         if (goes) {
             run(command, callFor(connection, args, reply));
@@ -94,7 +109,27 @@ final class Dispatcher {
         if (!connection.isAuthenticated() && !command.has(CommandFlag.NO_AUTH)) {
             return "NOAUTH Authentication required.";
         }
+        if (connection.client.transaction() != null && command.has(CommandFlag.NO_MULTI)) {
+            return "ERR Command not allowed inside a transaction";
+        }
         return null;
+    }
+
+    /** A refused request spoils the client's transaction, and a refused EXEC ends it. */
+    private void reject(Client client, @Nullable Command command, ReplyWriter reply, String error) {
+        if (command != null && Transaction.isExec(command)) {
+            client.setTransaction(null);
+            Watcher.dismiss(client, workspace);
+            guard.releaseAll();
+            runner.reject(
+                    command, reply, "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
+            return;
+        }
+        Transaction transaction = client.transaction();
+        if (transaction != null) {
+            transaction.spoil();
+        }
+        runner.reject(command, reply, error);
     }
 
     private void rejectUnknown(Connection connection, Arguments args, ReplyWriter reply) {
@@ -104,7 +139,7 @@ final class Dispatcher {
                     WARNING, "Possible SECURITY ATTACK: closing " + connection.remoteAddress() + ", which sent HTTP");
             connection.close();
         } else {
-            runner.reject(null, reply, server.commands().unknownError(args));
+            reject(connection.client, null, reply, server.commands().unknownError(args));
         }
     }
 

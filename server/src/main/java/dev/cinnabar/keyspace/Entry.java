@@ -151,7 +151,7 @@ public final class Entry implements Payload {
         return this;
     }
 
-    boolean isDead(long now) {
+    public boolean isDead(long now) {
         return (header & TIMED) != 0 && deadline() < now;
     }
 

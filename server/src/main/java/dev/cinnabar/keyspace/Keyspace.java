@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * One loop's view of the selected database: the one path by which keys are read and written.
  *
  * <p>A write opens its key with {@link #write} or makes it with {@link #create}, changes the value, and then reports
- * with {@link #changed}. No method shows a dead key. Time stands still between calls of {@link #readClock}.
+ * with {@link #changed}. Only {@link #peek} shows a dead key. Time stands still between calls of {@link #readClock}.
  */
 public final class Keyspace {
     final Store store;
@@ -128,6 +128,15 @@ public final class Keyspace {
             expire(key, entry);
         }
         return null;
+    }
+
+    /** A lookup in any database that has no effect at all, and so shows a dead key too. */
+    public @Nullable Entry peek(int otherDatabase, Slice key) {
+        int selected = database;
+        database = otherDatabase;
+        Entry entry = findEvenIfDead(key);
+        database = selected;
+        return entry;
     }
 
     /** Looks up a key that the command may go on to change. */

@@ -216,6 +216,10 @@ public final class ReplyWriter {
         return errorCount;
     }
 
+    public void setErrorCount(long count) {
+        errorCount = count;
+    }
+
     public long mark() {
         return drainedBytes + position;
     }
