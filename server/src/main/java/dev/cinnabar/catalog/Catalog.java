@@ -3,9 +3,11 @@ package dev.cinnabar.catalog;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.connection.ConnectionCommands;
 import dev.cinnabar.commands.connection.UnblockCommand;
+import dev.cinnabar.commands.hashes.HashCommands;
 import dev.cinnabar.commands.keys.DatabaseCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
 import dev.cinnabar.commands.lists.ListCommands;
+import dev.cinnabar.commands.sets.SetCommands;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.StringCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
@@ -27,6 +29,9 @@ public final class Catalog {
         CounterCommands.declare(all);
 
         ListCommands.declare(all);
+
+        HashCommands.declare(all);
+        SetCommands.declare(all);
         return all;
     }
 }

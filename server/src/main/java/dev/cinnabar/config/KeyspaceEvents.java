@@ -49,6 +49,11 @@ public record KeyspaceEvents(int bits) {
         return (bits & flag.bit) != 0;
     }
 
+    /** Whether any channel names the fields of a hash. Those are the last flags. */
+    public boolean namesSubkeys() {
+        return bits >= Flag.SUBKEYSPACE_CHANNEL.bit;
+    }
+
     public boolean isEmpty() {
         return bits == 0;
     }

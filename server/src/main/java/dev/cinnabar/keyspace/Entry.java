@@ -28,6 +28,9 @@ import dev.cinnabar.structures.Table;
 public final class Entry implements Payload {
     public static final long NO_DEADLINE = -1;
 
+    /** The views of this many lookups in a row can be used together. */
+    public static final int LASTING_LOOKUPS = Entries.VIEWS;
+
     static final int HEADER_BYTES = 5;
     static final int KIND_MASK = 31;
     static final int APART = 255;

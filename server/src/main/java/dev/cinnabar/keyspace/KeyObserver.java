@@ -1,6 +1,7 @@
 package dev.cinnabar.keyspace;
 
 import dev.cinnabar.bytes.Slice;
+import java.util.List;
 
 /** Hears of one loop's changes, while their locks are held. It must not call back into the keyspace to change it. */
 public interface KeyObserver {
@@ -8,6 +9,9 @@ public interface KeyObserver {
     void modified(int database, Slice key);
 
     void announced(int database, Slice key, Event event);
+
+    /** Follows {@link #announced} for an event that concerns some fields of a hash, if the settings ask for their names. */
+    default void announcedSubkeys(int database, Slice key, Event event, List<Slice> subkeys) {}
 
     /** The database is about to lose all its keys and get those of {@code replacement}, or none if that is -1. */
     void replacing(int database, int replacement);

@@ -11,6 +11,7 @@ import dev.cinnabar.stats.Counters;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -227,6 +228,11 @@ public final class Keyspace {
     /** The second half of {@link #changed}, for further events of the same change. */
     public void announce(Slice key, Event event) {
         observer.announced(database, key, event);
+    }
+
+    /** Names the fields that the event just announced concerns. */
+    public void announceSubkeys(Slice key, Event event, List<Slice> subkeys) {
+        observer.announcedSubkeys(database, key, event, subkeys);
     }
 
     /** Announces that a whole value, of type {@code before}, has been replaced. */

@@ -11,6 +11,8 @@ public enum Kind {
     LIST_CHAIN(Type.LIST, "quicklist", Shape.ROOT),
 
     HASH_PACKED(Type.HASH, "listpack", Shape.FLAT),
+    /** The same bytes, of a hash whose fields may have deadlines. */
+    HASH_PACKED_TIMED(Type.HASH, "listpackex", Shape.ROOT),
     HASH_TABLE(Type.HASH, "hashtable", Shape.TABLE),
 
     SET_INTEGERS(Type.SET, "intset", Shape.FLAT),

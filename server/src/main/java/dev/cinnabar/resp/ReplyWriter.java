@@ -8,6 +8,7 @@ import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>With a sink, the buffer empties into it whenever it fills, so a reply of any size needs no more heap. Without one,
  * and while an aggregate of unknown length is open, the buffer grows.
  */
-public final class ReplyWriter {
+public final class ReplyWriter implements StringSink {
     private static final int KEPT_BYTES = 64 * 1024;
     private static final int LONGEST_HEADER = 1 + Integers.MAX_LENGTH + 2;
     private static final int SHORTEST_HEADER = 4;
@@ -127,6 +128,7 @@ public final class ReplyWriter {
         }
     }
 
+    @Override
     public void bulk(long number) {
         header('$', Integers.length(number));
         reserve(LONGEST_HEADER + Integer.BYTES);
@@ -149,6 +151,7 @@ public final class ReplyWriter {
         endLine();
     }
 
+    @Override
     public void bulk(Memory memory, long address, int length) {
         header('$', length);
         int done = 0;

@@ -44,6 +44,13 @@ public final class LoosePayload implements Payload {
         allocator.memory().copy(source.address(), address, length);
     }
 
+    /** Replaces the bytes of {@code target} with these, and is left empty. */
+    public void moveTo(Payload target) {
+        target.resize(length);
+        allocator.memory().copy(address, target.address(), length);
+        resize(0);
+    }
+
     /** Takes over a block of exactly this length. This payload must be empty. */
     public void adopt(long block, int blockLength) {
         address = block;

@@ -3,6 +3,7 @@ package dev.cinnabar.structures;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
 
 /** A stored byte string behind its length: one byte below 255, otherwise 255 and four more. */
 public final class Prefixed {
@@ -41,6 +42,11 @@ public final class Prefixed {
     public static Slice read(Memory memory, long at, Scratch scratch) {
         int length = length(memory, at);
         return memory.read(at + prefixBytes(length), length, scratch);
+    }
+
+    public static void send(Memory memory, long at, StringSink sink) {
+        int length = length(memory, at);
+        sink.bulk(memory, at + prefixBytes(length), length);
     }
 
     public static boolean equals(Memory memory, long at, Slice bytes) {

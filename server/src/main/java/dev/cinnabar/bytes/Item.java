@@ -1,0 +1,68 @@
+package dev.cinnabar.bytes;
+
+/**
+ * A reusable holder of one byte string that may be the canonical text of an integer. It converts between the text and
+ * the number only when asked, so that integers can go from one collection to another without being printed.
+ */
+public final class Item {
+    private final Slice text = new Slice();
+    private final Scratch scratch = new Scratch();
+    private boolean hasText;
+    private boolean parsed;
+    private boolean isNumber;
+    private long number;
+
+    /** The bytes are not copied. */
+    public Item of(Slice bytes) {
+        text.wrap(bytes);
+        hasText = true;
+        parsed = false;
+        return this;
+    }
+
+    public Item of(long value) {
+        number = value;
+        isNumber = true;
+        parsed = true;
+        hasText = false;
+        return this;
+    }
+
+    /** A home for bytes that this item is about to hold. */
+    public Scratch scratch() {
+        return scratch;
+    }
+
+    /** Lets go of the text, which may be large. */
+    public void clear() {
+        text.clear();
+        of(0);
+    }
+
+    public boolean isNumber() {
+        if (!parsed) {
+            number = Integers.parse(text);
+            isNumber = Integers.isValid(number, text);
+            parsed = true;
+        }
+        return isNumber;
+    }
+
+    /** Only after {@link #isNumber} has said yes. */
+    public long number() {
+        return number;
+    }
+
+    public Slice text() {
+        if (!hasText) {
+            text.wrap(scratch.text(number));
+            hasText = true;
+        }
+        return text;
+    }
+
+    /** The length of the text. */
+    public int length() {
+        return hasText ? text.length() : Integers.length(number);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.cinnabar.structures;
+
+import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Scratch;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
+
+/**
+ * Stores an {@link Item} in few bytes. The first of them is its head:
+ *
+ * <pre>
+ *   0..127   text of that length follows
+ * 128..245   an integer from 0 to 117
+ * 246..253   an integer of 1 to 8 bytes follows
+ *      254   never a head, so an owner may use it as a mark
+ *      255   a 4-byte length and text follow
+ * </pre>
+ *
+ * <p>Every item has one coding, so items with different heads differ.
+ */
+public final class Items {
+    public static final int MARK = 254;
+
+    private static final int SMALL_NUMBER = 128;
+    private static final int WIDE_NUMBER = 246;
+    private static final int LONG_TEXT = 255;
+
+    private Items() {}
+
+    public static int head(Item item) {
+        if (!item.isNumber()) {
+            return item.length() < SMALL_NUMBER ? item.length() : LONG_TEXT;
+        }
+        long number = item.number();
+        return number >= 0 && number < WIDE_NUMBER - SMALL_NUMBER
+                ? SMALL_NUMBER + (int) number
+                : WIDE_NUMBER - 1 + Memory.signedWidth(number);
+    }
+
+    public static int size(Item item) {
+        int head = head(item);
+        return head == LONG_TEXT ? 1 + Integer.BYTES + item.length() : 1 + bodyBytes(head);
+    }
+
+    public static long end(Memory memory, long at) {
+        int head = memory.getByte(at);
+        return head == LONG_TEXT ? at + 1 + Integer.BYTES + memory.getInt(at + 1) : at + 1 + bodyBytes(head);
+    }
+
+    public static void write(Memory memory, long at, Item item) {
+        int head = head(item);
+        memory.putByte(at, head);
+        if (item.isNumber()) {
+            memory.putSigned(at + 1, bodyBytes(head), item.number());
+            return;
+        }
+        if (head == LONG_TEXT) {
+            memory.putInt(at + 1, item.length());
+        }
+        memory.write(textAddress(at, head), item.text());
+    }
+
+    /** Whether the item at {@code at} equals {@code item}, whose {@link #head} a search works out once. */
+    public static boolean equals(Memory memory, long at, int head, Item item) {
+        if (memory.getByte(at) != head) {
+            return false;
+        }
+        return isNumber(head)
+                ? number(memory, at) == item.number()
+                : textLength(memory, at) == item.length() && memory.holds(textAddress(at, head), item.text());
+    }
+
+    public static Slice read(Memory memory, long at, Scratch scratch) {
+        return isNumber(memory, at)
+                ? scratch.text(number(memory, at))
+                : memory.read(textAddress(at, memory.getByte(at)), textLength(memory, at), scratch);
+    }
+
+    public static void send(Memory memory, long at, StringSink sink) {
+        int head = memory.getByte(at);
+        if (isNumber(head)) {
+            sink.bulk(number(memory, at));
+        } else {
+            sink.bulk(memory, textAddress(at, head), textLength(memory, at));
+        }
+    }
+
+    public static boolean isNumber(Memory memory, long at) {
+        return isNumber(memory.getByte(at));
+    }
+
+    /** Of a stored number. */
+    public static long number(Memory memory, long at) {
+        int head = memory.getByte(at);
+        return head < WIDE_NUMBER ? head - SMALL_NUMBER : memory.getSigned(at + 1, bodyBytes(head));
+    }
+
+    /** Of stored text. */
+    public static int textLength(Memory memory, long at) {
+        int head = memory.getByte(at);
+        return head == LONG_TEXT ? memory.getInt(at + 1) : head;
+    }
+
+    private static boolean isNumber(int head) {
+        return head >= SMALL_NUMBER && head != LONG_TEXT;
+    }
+
+    private static long textAddress(long at, int head) {
+        return head == LONG_TEXT ? at + 1 + Integer.BYTES : at + 1;
+    }
+
+    private static int bodyBytes(int head) {
+        return head < SMALL_NUMBER ? head : Math.max(0, head - (WIDE_NUMBER - 1));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.cinnabar.structures.set;
+
+import static dev.cinnabar.memory.Memory.NULL;
+
+import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.Item;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
+import dev.cinnabar.structures.PackedRun;
+import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Population;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * A small set of integers in ascending order, all as wide as the widest has needed: one to eight bytes.
+ *
+ * <pre>
+ * count:4 | width:1 | unused:2 | members
+ * </pre>
+ *
+ * <p>A member's handle is the address after it. The header is long enough that the eight bytes before any handle are
+ * inside the payload, so one load and one shift read a member of any width.
+ */
+final class IntegerForm extends Form implements Population.Direct {
+    private static final int WIDTH = Integer.BYTES;
+    private static final int HEADER_BYTES = Long.BYTES - 1;
+
+    IntegerForm(Memory memory, Payload payload) {
+        super(memory, payload);
+    }
+
+    @Override
+    void create() {
+        PackedRun.create(memory, payload);
+        payload.resize(HEADER_BYTES);
+        memory.putSigned(payload.address() + WIDTH, HEADER_BYTES - WIDTH, 1);
+    }
+
+    @Override
+    public long size() {
+        return PackedRun.count(memory, payload);
+    }
+
+    @Override
+    Item member(long handle, Item into) {
+        return into.of(numberAt(handle, width()));
+    }
+
+    @Override
+    void send(long handle, StringSink sink) {
+        sink.bulk(numberAt(handle, width()));
+    }
+
+    @Override
+    long find(Item member) {
+        if (!member.isNumber()) {
+            return NULL;
+        }
+        long handle = floor(member.number());
+        return handle > start() && numberAt(handle, width()) == member.number() ? handle : NULL;
+    }
+
+    @Override
+    void add(Item member) {
+        long number = member.number();
+        if (Memory.signedWidth(number) > width()) {
+            widen(Memory.signedWidth(number));
+        }
+        long place = floor(number);
+        memory.putSigned(PackedRun.splice(memory, payload, place, place, width()), width(), number);
+        PackedRun.addToCount(memory, payload, 1);
+    }
+
+    @Override
+    void remove(long handle, Item member) {
+        PackedRun.splice(memory, payload, handle - width(), handle, 0);
+        PackedRun.addToCount(memory, payload, -1);
+    }
+
+    @Override
+    public void forEach(LongConsumer visitor) {
+        int width = width();
+        long last = PackedRun.end(payload);
+        for (long handle = start() + width; handle <= last; handle += width) {
+            visitor.accept(handle);
+        }
+    }
+
+    @Override
+    public long random(RandomGenerator random) {
+        return start() + (1 + random.nextLong(size())) * width();
+    }
+
+    /** The length of the longest member's text. */
+    int longestText() {
+        if (size() == 0) {
+            return 0;
+        }
+        long least = numberAt(start() + width(), width());
+        long greatest = numberAt(PackedRun.end(payload), width());
+        return Math.max(Integers.length(least), Integers.length(greatest));
+    }
+
+    /** The handle of the last member not above the number, or the address of the first member if there is none. */
+    private long floor(long number) {
+        int width = width();
+        long handle = start();
+        for (int candidates = (int) size() + 1; candidates > 1; candidates -= candidates / 2) {
+            long middle = handle + (long) (candidates >>> 1) * width;
+            handle = numberAt(middle, width) <= number ? middle : handle;
+        }
+        return handle;
+    }
+
+    private void widen(int width) {
+        int oldWidth = width();
+        long count = size();
+        payload.resize(Math.toIntExact(HEADER_BYTES + count * width));
+        for (long index = count - 1; index >= 0; index--) {
+            memory.putSigned(start() + index * width, width, numberAt(start() + (index + 1) * oldWidth, oldWidth));
+        }
+        memory.putByte(payload.address() + WIDTH, width);
+    }
+
+    private long numberAt(long handle, int width) {
+        return memory.getLong(handle - Long.BYTES) >> (Long.SIZE - width * Byte.SIZE);
+    }
+
+    private long start() {
+        return payload.address() + HEADER_BYTES;
+    }
+
+    private int width() {
+        return memory.getByte(payload.address() + WIDTH);
+    }
+}
