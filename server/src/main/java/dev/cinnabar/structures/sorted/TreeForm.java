@@ -1,0 +1,197 @@
+package dev.cinnabar.structures.sorted;
+
+import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Table;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * A large sorted set: a block for each entry, found by member through a {@link Table} and by order through a {@link
+ * RankTree}. One thread's view.
+ *
+ * <pre>
+ * root  table | tree | bytes of all entries:8
+ * </pre>
+ */
+final class TreeForm implements Form {
+    private static final int TREE = Table.ROOT_BYTES;
+    private static final int ENTRY_BYTES = TREE + RankTree.ROOT_BYTES;
+    static final int ROOT_BYTES = ENTRY_BYTES + Long.BYTES;
+
+    /** Entries whose cache misses are taken together when a range is removed. */
+    private static final int BATCH = 32;
+
+    private final Allocator allocator;
+    private final Memory memory;
+    private final Table table;
+    private final RankTree tree;
+    private final Boundary place = new Boundary();
+    private final LongConsumer disposal = this::free;
+    private final long[] batch = new long[BATCH];
+    private final double[] batchScores = new double[BATCH];
+    private final long[] batchHashes = new long[BATCH];
+    private long root;
+
+    /** Keeps the compiler from dropping loads that only warm the cache. */
+    @SuppressWarnings("UnusedVariable")
+    private long loaded;
+
+    TreeForm(Allocator allocator, KeyHasher hasher) {
+        this.allocator = allocator;
+        memory = allocator.memory();
+        table = new Table(allocator, hasher);
+        tree = new RankTree(allocator);
+    }
+
+    void open(long root) {
+        this.root = root;
+    }
+
+    void create(long root) {
+        open(root);
+        table.create(root);
+        tree.create(root + TREE);
+        memory.putLong(root + ENTRY_BYTES, 0);
+    }
+
+    @Override
+    public long size() {
+        return table.size(root);
+    }
+
+    @Override
+    public long find(Slice member) {
+        return table.find(root, member);
+    }
+
+    @Override
+    public long rank(long entry, Slice member) {
+        return tree.rank(root + TREE, entry, after(entry, member));
+    }
+
+    @Override
+    public long countBefore(Boundary boundary) {
+        return tree.countBefore(root + TREE, boundary);
+    }
+
+    @Override
+    public void read(long firstRank, int count, long[] entries, double[] scores) {
+        tree.read(root + TREE, firstRank, count, entries, scores);
+    }
+
+    @Override
+    public void add(Slice member, double score) {
+        order(addUnordered(member, score), member, score);
+    }
+
+    @Override
+    public void rescore(long entry, Slice member, double score) {
+        tree.remove(root + TREE, entry, after(entry, member));
+        order(rescoreUnordered(entry, member, score), member, score);
+    }
+
+    @Override
+    public void remove(long entry, Slice member) {
+        tree.remove(root + TREE, entry, after(entry, member));
+        table.remove(root, table.hash(member), entry);
+        free(entry);
+    }
+
+    @Override
+    public void removeRange(long firstRank, long count) {
+        for (long left = count; left > 0; left -= BATCH) {
+            int run = (int) Math.min(left, BATCH);
+            read(firstRank, run, batch, batchScores);
+            tree.removeRange(root + TREE, firstRank, run);
+            hashBatch(run);
+            for (int i = 0; i < run; i++) {
+                table.remove(root, batchHashes[i], batch[i]);
+                free(batch[i]);
+            }
+        }
+    }
+
+    /** Returns the new entry, which the tree lacks until {@link #order} is called for it. */
+    long addUnordered(Slice member, double score) {
+        long entry = allocate(member, score);
+        table.add(root, table.hash(member), entry);
+        return entry;
+    }
+
+    /** For an entry that the tree lacks. Returns its address, which changes if the score's width does. */
+    long rescoreUnordered(long entry, Slice member, double score) {
+        if (Entries.size(member, score) == Entries.size(memory, entry)) {
+            Entries.write(memory, entry, member, score);
+            return entry;
+        }
+        long moved = allocate(member, score);
+        table.replace(root, table.hash(member), entry, moved);
+        free(entry);
+        return moved;
+    }
+
+    void order(long entry, Slice member, double score) {
+        tree.add(root + TREE, entry, place.atEntry(member, score, true));
+    }
+
+    void forEachUnordered(LongConsumer visitor) {
+        table.forEach(root, visitor);
+    }
+
+    long scan(long cursor, LongConsumer visitor) {
+        return table.scan(root, cursor, visitor);
+    }
+
+    long random(RandomGenerator random) {
+        return table.random(root, random);
+    }
+
+    long bytes() {
+        return table.bytes(root) + tree.bytes(root + TREE) + memory.getLong(root + ENTRY_BYTES);
+    }
+
+    boolean release(Budget budget) {
+        return tree.release(root + TREE, budget) && table.drain(root, budget, disposal);
+    }
+
+    /** Also loads the entries and then their buckets, each in one wave of cache misses. */
+    private void hashBatch(int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += memory.peek(batch[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            batchHashes[i] = table.hashOf(batch[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            sum += memory.peek(table.guessBucket(root, batchHashes[i]));
+        }
+        loaded += sum;
+    }
+
+    private Boundary after(long entry, Slice member) {
+        return place.atEntry(member, Entries.score(memory, entry), true);
+    }
+
+    private long allocate(Slice member, double score) {
+        int size = Entries.size(member, score);
+        long entry = allocator.allocate(size);
+        Entries.write(memory, entry, member, score);
+        addToEntryBytes(Allocator.capacity(size));
+        return entry;
+    }
+
+    private void free(long entry) {
+        int size = Entries.size(memory, entry);
+        allocator.free(entry, size);
+        addToEntryBytes(-Allocator.capacity(size));
+    }
+
+    private void addToEntryBytes(long change) {
+        memory.putLong(root + ENTRY_BYTES, memory.getLong(root + ENTRY_BYTES) + change);
+    }
+}
