@@ -3,11 +3,14 @@ package dev.cinnabar.catalog;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.connection.ConnectionCommands;
 import dev.cinnabar.commands.connection.UnblockCommand;
+import dev.cinnabar.commands.geo.PositionCommands;
+import dev.cinnabar.commands.geo.SearchCommands;
 import dev.cinnabar.commands.hashes.HashCommands;
 import dev.cinnabar.commands.keys.DatabaseCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.sets.SetCommands;
+import dev.cinnabar.commands.sortedsets.SortedSets;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.StringCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
@@ -32,6 +35,10 @@ public final class Catalog {
 
         HashCommands.declare(all);
         SetCommands.declare(all);
+
+        SortedSets.declare(all);
+        PositionCommands.declare(all);
+        SearchCommands.declare(all);
         return all;
     }
 }

@@ -18,6 +18,7 @@ import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.MultiPop;
 import dev.cinnabar.commands.Wait;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Entry;
@@ -190,14 +191,10 @@ final class QueueCommands {
 
     /** BLMPOP has its timeout where LMPOP has the number of keys. */
     private void multiPop(Call call, int countIndex) {
-        Arguments args = call.args();
-        long claimedKeys = args.integer(countIndex, 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
-        int keyCount = (int) Math.min(claimedKeys, args.count());
-        int firstKey = countIndex + 1;
-        End end = end(call, firstKey + keyCount);
-        long count = parseCount(args, firstKey + keyCount + 1);
+        MultiPop pop = MultiPop.parse(call.args(), countIndex, "LEFT", "RIGHT");
         long timeout = countIndex == 1 ? NO_WAIT : timeout(call, 1);
-        if (!takeFromFirst(call, firstKey, keyCount, end, count) && !await(call, firstKey, keyCount, timeout)) {
+        if (!takeFromFirst(call, pop.firstKey(), pop.keyCount(), pop.atFirstEnd() ? LEFT : RIGHT, pop.count())
+                && !await(call, pop.firstKey(), pop.keyCount(), timeout)) {
             call.reply().nilArray();
         }
     }
@@ -260,19 +257,6 @@ final class QueueCommands {
             call.await(new Wait(Type.LIST, firstKey, keyCount, timeout));
         }
         return waits;
-    }
-
-    private static long parseCount(Arguments args, int index) {
-        if (index == args.count()) {
-            return 1;
-        }
-        if (args.is(index, "COUNT") && index + 1 < args.count()) {
-            long count = args.integer(index + 1, 1, Long.MAX_VALUE, "ERR count should be greater than 0");
-            if (index + 2 == args.count()) {
-                return count;
-            }
-        }
-        throw CommandException.syntax();
     }
 
     private static End end(Call call, int index) {

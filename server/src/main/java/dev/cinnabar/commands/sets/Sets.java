@@ -18,7 +18,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Connects sets with the keyspace and the settings. It has one view, which each opening points elsewhere. */
-final class Sets implements SetLimits {
+public final class Sets implements SetLimits {
     private final Keyspace keys;
     private final Config config;
     private final MemberSet view;
@@ -26,7 +26,7 @@ final class Sets implements SetLimits {
     private MemberSet sending;
     private ReplyWriter reply;
 
-    Sets(Workspace workspace) {
+    public Sets(Workspace workspace) {
         keys = workspace.keys();
         config = workspace.config();
         view = new MemberSet(workspace.allocator(), workspace.newTable(), this);
@@ -71,7 +71,7 @@ final class Sets implements SetLimits {
         return entry == null ? null : open(entry);
     }
 
-    MemberSet open(Entry entry) {
+    public MemberSet open(Entry entry) {
         return view.open(entry, encodingOf(entry));
     }
 

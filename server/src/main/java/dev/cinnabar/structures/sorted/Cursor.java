@@ -22,6 +22,7 @@ public final class Cursor {
     private long from;
     private long to;
 
+    private long length;
     private int direction;
     private int batchSize;
     private int index;
@@ -40,9 +41,15 @@ public final class Cursor {
         this.form = form;
         from = firstRank;
         to = firstRank + count;
+        length = count;
         direction = descending ? -1 : 1;
         batchSize = 0;
         return this;
+    }
+
+    /** The number of entries in the whole run. */
+    public long length() {
+        return length;
     }
 
     /** Steps to the next entry, or at the start to the first. */
@@ -65,7 +72,7 @@ public final class Cursor {
     }
 
     /** For a caller that will read every entry. */
-    long loadedEntry() {
+    public long loadedEntry() {
         if (!batchLoaded) {
             loadBatch();
         }

@@ -7,7 +7,6 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
-import dev.cinnabar.structures.Payload;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongConsumer;
 
@@ -61,13 +60,14 @@ public final class Draft implements AutoCloseable {
     }
 
     /** Hands the set over to an empty payload. Returns whether it is packed there. */
-    public boolean moveTo(Payload target, SortedSet.Limits limits) {
+    public boolean moveTo(LoosePayload target, SortedSet.Limits limits) {
         if (fits(limits)) {
             packed.open(target);
             packed.fill(view);
             return true;
         }
-        root.moveTo(target);
+        target.adopt(root.address(), root.length());
+        root.disown();
         return false;
     }
 

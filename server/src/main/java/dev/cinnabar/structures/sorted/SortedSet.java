@@ -1,5 +1,7 @@
 package dev.cinnabar.structures.sorted;
 
+import static dev.cinnabar.memory.Memory.NULL;
+
 import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
@@ -22,7 +24,11 @@ import java.util.random.RandomGenerator;
  */
 public final class SortedSet implements Population.Direct {
     /** A set stays packed up to this many members, each up to this long. */
-    public record Limits(long members, long memberBytes) {}
+    public interface Limits {
+        long members();
+
+        long memberBytes();
+    }
 
     /** Whatever the limits say, offsets must stay clear of overflow. */
     private static final long MOST_PACKED_BYTES = 1 << 30;
@@ -60,6 +66,11 @@ public final class SortedSet implements Population.Direct {
             tree.open(payload.address());
         }
         return this;
+    }
+
+    /** For reading only. */
+    public SortedSet openEmpty() {
+        return open(spare, true);
     }
 
     public boolean isPacked() {
@@ -146,20 +157,24 @@ public final class SortedSet implements Population.Direct {
         form().rescore(entry, member, score);
     }
 
-    public void remove(long entry, Slice member) {
-        form().remove(entry, member);
+    /** Does nothing if there is no such member. */
+    public void remove(Slice member) {
+        long entry = find(member);
+        if (entry != NULL) {
+            form().remove(entry, member);
+        }
     }
 
     public void removeRange(long firstRank, long count) {
         form().removeRange(firstRank, count);
     }
 
-    /** Makes an equal set of the same form in an empty payload. */
+    /** Overwrites the target with an equal set that is not packed. */
     public void copyTo(Payload target) {
-        if (isPacked) {
-            LoosePayload.copy(memory, payload, target);
-        } else {
-            buildTree(target);
+        target.resize(TreeForm.ROOT_BYTES);
+        builder.create(target.address());
+        for (Cursor entries = all(); entries.next(); ) {
+            builder.add(entries.member(), entries.score());
         }
     }
 
@@ -184,16 +199,10 @@ public final class SortedSet implements Population.Direct {
     }
 
     private void unpack() {
-        buildTree(spare);
-        spare.moveTo(payload);
+        copyTo(spare);
+        payload.resize(spare.length());
+        memory.copy(spare.address(), payload.address(), spare.length());
+        spare.resize(0);
         open(payload, false);
-    }
-
-    private void buildTree(Payload target) {
-        target.resize(TreeForm.ROOT_BYTES);
-        builder.create(target.address());
-        for (Cursor entries = all(); entries.next(); ) {
-            builder.add(entries.member(), entries.score());
-        }
     }
 }

@@ -10,7 +10,6 @@ import dev.cinnabar.memory.CheckedHeap;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Uniformity;
-import dev.cinnabar.structures.sorted.SortedSet.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -37,6 +36,8 @@ class SortedSetTest {
     private final Boundary boundary = new Boundary();
     private final List<Pair> order = new ArrayList<>();
     private final Map<String, Pair> byMember = new HashMap<>();
+
+    private record Limits(long members, long memberBytes) implements SortedSet.Limits {}
 
     private record Pair(String member, double score) implements Comparable<Pair> {
         @Override
@@ -145,8 +146,9 @@ class SortedSetTest {
         LoosePayload copy = new LoosePayload(allocator);
         set.copyTo(copy);
         set.release(Budget.unlimited());
-        copy.moveTo(payload);
-        assertThat(contents(set.open(payload, set.isPacked()).all())).isEqualTo(order);
+        payload.copyBytesOf(copy);
+        copy.resize(0);
+        assertThat(contents(set.open(payload, false).all())).isEqualTo(order);
     }
 
     @ParameterizedTest
@@ -187,8 +189,8 @@ class SortedSetTest {
 
     private void remove(String member) {
         Pair old = byMember.remove(member);
+        set.remove(Slice.of(member));
         if (old != null) {
-            set.remove(set.find(Slice.of(member)), Slice.of(member));
             order.remove(Collections.binarySearch(order, old));
         }
     }

@@ -1,0 +1,5 @@
+/** The commands for positions, which are kept in sorted sets. */
+@NullMarked
+package commands.geo;
+
+import org.jspecify.annotations.NullMarked;
