@@ -11,4 +11,16 @@
   <artifactId>cinnabar-lua</artifactId>
   <name>Cinnabar Lua</name>
   <description>Lua 5.1 for the JVM.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The stack is LuaState.THREAD_STACK_BYTES. -->
+          <argLine>-Xmx512m -Xss16m -XX:+UseSerialGC</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,4 @@
+package dev.cinnabar.lua;
+
+/** A value of Lua's type "thread": a coroutine. */
+public interface LuaThread {}

@@ -1,0 +1,5 @@
+/** Lowers the syntax tree to register code, interprets it, and compiles what is hot to JVM bytecode. */
+@NullMarked
+package exec;
+
+import org.jspecify.annotations.NullMarked;
