@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class LongDouble {
     public static final LongDouble ZERO = new LongDouble(false, 0, -1);
 
-    private static final int MAX_TEXT_LENGTH = 5119;
+    public static final int MAX_TEXT_LENGTH = 5119;
     private static final int MAX_EXPONENT = 16_320;
 
     /** Anything below this is at most half the smallest subnormal. */
     private static final int MIN_EXPONENT = -16_509;
 
     private static final LongDouble INFINITE = new LongDouble(false, Long.MIN_VALUE, MAX_EXPONENT + 1);
+    public static final LongDouble LARGEST = new LongDouble(false, -1, MAX_EXPONENT);
     private static final int PLAIN_DIGITS = 18;
     private static final long FIVE_TO_THE_18 = 3_814_697_265_625L;
     private static final int DECIMALS = 17;
@@ -81,7 +82,7 @@ public final class LongDouble {
 
     private static @Nullable LongDouble parseRareForm(Slice slice) {
         if (FloatText.isInfinity(slice.array(), slice.offset(), slice.offset() + slice.length())) {
-            return INFINITE;
+            return slice.byteAt(0) == '-' ? INFINITE.negated() : INFINITE;
         }
         FloatText text = slice.length() > MAX_TEXT_LENGTH ? null : FloatText.parse(slice.toString());
         if (text == null || text.digits().isEmpty()) {
@@ -113,7 +114,24 @@ public final class LongDouble {
         return exponent <= MAX_EXPONENT;
     }
 
-    /** The sum, which is not finite if it overflows or either term is not. */
+    public LongDouble negated() {
+        return significand == 0 ? this : new LongDouble(!negative, significand, exponent);
+    }
+
+    public boolean exceeds(LongDouble other) {
+        if (negative != other.negative) {
+            return other.negative;
+        }
+        return negative ? other.isLargerInSize(this) : isLargerInSize(other);
+    }
+
+    private boolean isLargerInSize(LongDouble other) {
+        return (exponent == other.exponent || significand == 0 || other.significand == 0)
+                ? Long.compareUnsigned(significand, other.significand) > 0
+                : exponent > other.exponent;
+    }
+
+    /** The sum, which is not finite if it overflows or either term is not. An overflow keeps its sign. */
     public LongDouble plus(LongDouble other) {
         if (!isFinite() || !other.isFinite()) {
             return INFINITE;
@@ -121,10 +139,10 @@ public final class LongDouble {
         if (significand == 0 || other.significand == 0) {
             return significand == 0 ? other : this;
         }
-        int gap = exponent - other.exponent;
-        if (gap < 0 || (gap == 0 && Long.compareUnsigned(significand, other.significand) < 0)) {
+        if (other.isLargerInSize(this)) {
             return other.plus(this);
         }
+        int gap = exponent - other.exponent;
         if (gap > Long.SIZE + 1) {
             return this;
         }

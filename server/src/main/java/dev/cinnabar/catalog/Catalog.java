@@ -7,12 +7,19 @@ import dev.cinnabar.commands.geo.PositionCommands;
 import dev.cinnabar.commands.geo.SearchCommands;
 import dev.cinnabar.commands.hashes.HashCommands;
 import dev.cinnabar.commands.keys.DatabaseCommands;
+import dev.cinnabar.commands.keys.ExpiryCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
+import dev.cinnabar.commands.keys.SearchCommands;
+import dev.cinnabar.commands.keys.TransferCommands;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.sets.SetCommands;
 import dev.cinnabar.commands.sortedsets.SortedSets;
 import dev.cinnabar.commands.strings.CounterCommands;
+import dev.cinnabar.commands.strings.IncrexCommand;
+import dev.cinnabar.commands.strings.LcsCommand;
+import dev.cinnabar.commands.strings.MultipleStringCommands;
 import dev.cinnabar.commands.strings.StringCommands;
+import dev.cinnabar.commands.strings.SubstringCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
 
 /** Everything that a server can do. */
@@ -26,10 +33,17 @@ public final class Catalog {
         UnblockCommand.declare(all);
 
         KeyCommands.declare(all);
+        ExpiryCommands.declare(all);
+        TransferCommands.declare(all);
+        SearchCommands.declare(all);
         DatabaseCommands.declare(all);
 
         StringCommands.declare(all);
+        MultipleStringCommands.declare(all);
+        SubstringCommands.declare(all);
+        LcsCommand.declare(all);
         CounterCommands.declare(all);
+        IncrexCommand.declare(all);
 
         ListCommands.declare(all);
 

@@ -6,6 +6,7 @@ import dev.cinnabar.config.KeyspaceEvents.Flag;
 public record Event(Flag category, String name) {
     public static final Event DEL = new Event(Flag.GENERIC, "del");
     public static final Event EXPIRE = new Event(Flag.GENERIC, "expire");
+    public static final Event PERSIST = new Event(Flag.GENERIC, "persist");
 
     // The keyspace sends these itself.
     static final Event EXPIRED = new Event(Flag.EXPIRED, "expired");

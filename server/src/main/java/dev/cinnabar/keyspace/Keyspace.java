@@ -88,6 +88,11 @@ public final class Keyspace {
         touching = on;
     }
 
+    /** Counts as a use of the key, even while lookups do not. */
+    public void touch(Entry entry) {
+        entry.touch(nowSeconds);
+    }
+
     /** Ends the life of all entry views. */
     public void startCommand() {
         entries.startCommand();
@@ -109,7 +114,10 @@ public final class Keyspace {
 
     /** A read that is no use of the key, as for TYPE and TTL. */
     public @Nullable Entry inspect(Slice key) {
-        Entry entry = find(key);
+        return counted(key, find(key));
+    }
+
+    private @Nullable Entry counted(Slice key, @Nullable Entry entry) {
         if (entry == null) {
             counters.increment(Counter.KEYSPACE_MISSES);
             announce(key, Event.MISS);
@@ -158,6 +166,11 @@ public final class Keyspace {
         return checked(write(key), type);
     }
 
+    /** A {@link #write} that also counts as a read, for a command that returns the value. */
+    public @Nullable Entry readThenWrite(Slice key, Type type) {
+        return checked(counted(key, write(key)), type);
+    }
+
     /** Makes a key that {@link #write} did not find. The caller fills the payload. */
     public Entry create(Slice key, Kind kind, int length) {
         return put(key, null, kind, length, NO_DEADLINE);
@@ -191,6 +204,36 @@ public final class Keyspace {
     public void delete(Entry entry) {
         garbage.release(entry.kind(), entry);
         entry.remove();
+    }
+
+    public void deleteAndReport(Slice key, Entry entry) {
+        delete(entry);
+        changed(key, Event.DEL);
+    }
+
+    /** Whether a key that is given this deadline is to be deleted at once. */
+    public boolean hasCome(long deadline) {
+        return deadline <= now;
+    }
+
+    /** Sets the deadline, or deletes the key if that has come, and reports it. */
+    public void expireAt(Slice key, Entry entry, long deadline) {
+        if (hasCome(deadline)) {
+            deleteAndReport(key, entry);
+        } else {
+            entry.setDeadline(deadline);
+            changed(key, Event.EXPIRE);
+        }
+    }
+
+    /** Drops the deadline and reports it. Returns false if there was none. */
+    public boolean persist(Slice key, Entry entry) {
+        boolean timed = entry.deadline() != NO_DEADLINE;
+        if (timed) {
+            entry.setDeadline(NO_DEADLINE);
+            changed(key, Event.PERSIST);
+        }
+        return timed;
     }
 
     /** Deletes the key and moves its value into the empty {@code value}, at the same cost for any size. */

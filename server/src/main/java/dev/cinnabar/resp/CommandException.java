@@ -29,6 +29,10 @@ public final class CommandException extends RuntimeException {
         return new CommandException("ERR wrong number of arguments for '" + command + "' command");
     }
 
+    public static CommandException invalidExpireTime(String command) {
+        return new CommandException("ERR invalid expire time in '" + command + "' command");
+    }
+
     public String text() {
         return String.valueOf(getMessage());
     }

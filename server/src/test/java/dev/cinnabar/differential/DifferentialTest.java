@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.cinnabar.testing.RealRedis;
 import dev.cinnabar.testing.RespClient;
+import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,19 +28,19 @@ class DifferentialTest {
 
     @ParameterizedTest
     @MethodSource("families")
-    void templatesGetTheSameRepliesFromTwoRedisServers(String name) throws IOException {
+    void answersAsRedisDoes(String name) throws IOException {
         Family family = new Family(name.equals(ALL) ? Family.names() : List.of(name.split("\\+", -1)));
         long firstSeed = Long.getLong("seed", 1);
         long rounds = Math.ceilDiv(Long.getLong("count", 20_000), Duel.STEPS);
         List<String> differences = new ArrayList<>();
-        try (var redis = RealRedis.start();
-                var second = RealRedis.start()) {
+        try (var redis = RealRedis.start(family.settings("--"));
+                var cinnabar = new TestServer(family.settings(""))) {
             for (long seed = firstSeed; seed < firstSeed + rounds && differences.size() < SHOWN_DIFFERENCES; seed++) {
-                int protocol = 2 + Math.floorMod(seed, 2);
+                int protocol = Integer.getInteger("protocol", 2 + Math.floorMod(seed, 2));
                 String replay = "-Dfamily=%s -Dseed=%d -Dcount=1 (RESP%d)%n".formatted(name, seed, protocol);
-                try (var ours = new RespClient(second.port());
+                try (var ours = new RespClient(cinnabar.port());
                         var theirs = redis.connect()) {
-                    new Duel(ours, theirs, family, seed)
+                    new Duel(ours, theirs, new Generator(family, seed))
                             .run(protocol)
                             .ifPresent(text -> differences.add(replay + text));
                 }

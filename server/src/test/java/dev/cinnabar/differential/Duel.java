@@ -20,22 +20,22 @@ final class Duel {
 
     private final RespClient ours;
     private final RespClient theirs;
-    private final Family family;
     private final Generator generator;
     private final List<Check> history = new ArrayList<>();
     private String difference;
 
-    Duel(RespClient ours, RespClient theirs, Family family, long seed) {
+    Duel(RespClient ours, RespClient theirs, Generator generator) {
         this.ours = ours;
         this.theirs = theirs;
-        this.family = family;
-        generator = new Generator(family, seed);
+        this.generator = generator;
     }
 
     /** The first difference, after which the servers may hold different data. */
     Optional<String> run(int protocol) {
-        run(List.of(new Check(Comparison.IGNORED, "HELLO", "" + protocol), new Check(Comparison.EXACT, "FLUSHALL")));
-        family.settings().forEach((name, value) -> ask(Comparison.EXACT, "CONFIG", "SET", name, value));
+        if (protocol == 3) {
+            ask(Comparison.IGNORED, "HELLO", "3");
+        }
+        ask(Comparison.EXACT, "FLUSHALL");
         for (int done = 0; done < STEPS && difference == null; done += PIPELINED_STEPS) {
             run(Stream.generate(generator::step)
                     .limit(PIPELINED_STEPS)

@@ -83,8 +83,11 @@ final class Family {
         return templates;
     }
 
-    Map<String, String> settings() {
-        return settings;
+    /** Names and values in turn. */
+    String[] settings(String namePrefix) {
+        return settings.entrySet().stream()
+                .flatMap(setting -> Stream.of(namePrefix + setting.getKey(), setting.getValue()))
+                .toArray(String[]::new);
     }
 
     /** The commands that show all of a key of this type. */

@@ -38,6 +38,13 @@ public final class DatabaseCommands {
                 .summary("Counts the keys of the selected database.");
         flush(family.add("flushdb", -1, DatabaseCommands::flushdb)).summary("Empties the selected database.");
         flush(family.add("flushall", -1, DatabaseCommands::flushall)).summary("Empties all databases.");
+        family.add("swapdb", 3, DatabaseCommands::swapdb)
+                .flags(WRITE, FAST)
+                .categories(Category.KEYSPACE, Category.DANGEROUS)
+                .roaming()
+                .since("4.0.0")
+                .syntax("index1:int index2:int")
+                .summary("Exchanges the contents of two databases.");
     }
 
     private static Declaration flush(Declaration command) {
@@ -46,6 +53,23 @@ public final class DatabaseCommands {
                 .roaming()
                 .tips("request_policy:all_shards", "response_policy:all_succeeded")
                 .syntax("[ASYNC | SYNC]");
+    }
+
+    /** Throws Redis's error unless the server has a database of this number. */
+    static int existing(Call call, long index) {
+        if (index < 0 || index >= call.server().store().databaseCount()) {
+            throw new CommandException("ERR DB index is out of range");
+        }
+        return (int) index;
+    }
+
+    private void swapdb(Call call) {
+        long first = call.args().integer(1, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid first DB index");
+        long second = call.args().integer(2, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid second DB index");
+        if (existing(call, first) != existing(call, second)) {
+            databases.swap((int) first, (int) second);
+        }
+        call.reply().ok();
     }
 
     private void flushdb(Call call) {

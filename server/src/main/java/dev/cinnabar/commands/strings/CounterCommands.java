@@ -7,6 +7,8 @@ import static dev.cinnabar.commands.KeyUse.ACCESS;
 import static dev.cinnabar.commands.KeyUse.RW;
 import static dev.cinnabar.commands.KeyUse.UPDATE;
 
+import dev.cinnabar.bytes.LongDouble;
+import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
@@ -22,9 +24,11 @@ import dev.cinnabar.resp.CommandException;
 
 /** Commands that treat a string as a number. */
 public final class CounterCommands {
-    private static final Event INCRBY = new Event(Flag.STRING, "incrby");
+    static final Event INCRBY = new Event(Flag.STRING, "incrby");
+    static final Event INCRBYFLOAT = new Event(Flag.STRING, "incrbyfloat");
 
     private final Strings strings;
+    private final Scratch scratch = new Scratch();
 
     private CounterCommands(Workspace workspace) {
         strings = new Strings(workspace);
@@ -45,9 +49,13 @@ public final class CounterCommands {
         counter(family.add("decrby", 3, CounterCommands::decrby))
                 .syntax("key decrement:int")
                 .summary("Takes from an integer, which starts at 0.");
+        counter(family.add("incrbyfloat", 3, CounterCommands::incrbyfloat))
+                .since("2.6.0")
+                .syntax("key increment:double")
+                .summary("Adds to a decimal number, which starts at 0.");
     }
 
-    private static Declaration counter(Declaration command) {
+    static Declaration counter(Declaration command) {
         return command.flags(WRITE, DENYOOM, FAST).key(1, RW, ACCESS, UPDATE);
     }
 
@@ -59,6 +67,23 @@ public final class CounterCommands {
         add(call, -decrement);
     }
 
+    private void incrbyfloat(Call call) {
+        Slice key = call.args().get(1);
+        Entry entry = call.keys().write(key, Type.STRING);
+        LongDouble increment = LongDouble.parse(call.args().get(2));
+        if (increment == null) {
+            throw CommandException.notAFloat();
+        }
+        LongDouble sum = strings.real(entry).plus(increment);
+        if (!sum.isFinite()) {
+            throw new CommandException("ERR increment would produce NaN or Infinity");
+        }
+        Slice text = sum.text(scratch);
+        strings.putText(key, entry, text, Expiry.kept(entry));
+        call.keys().changed(key, INCRBYFLOAT);
+        call.reply().bulk(text);
+    }
+
     private void add(Call call, long increment) {
         Slice key = call.args().get(1);
         Entry entry = call.keys().write(key, Type.STRING);
@@ -67,7 +92,7 @@ public final class CounterCommands {
         if (((before ^ after) & (increment ^ after)) < 0) {
             throw new CommandException("ERR increment or decrement would overflow");
         }
-        strings.put(key, entry, after, entry == null ? Entry.NO_DEADLINE : entry.deadline());
+        strings.put(key, entry, after, Expiry.kept(entry));
         call.keys().changed(key, INCRBY);
         call.reply().integer(after);
     }

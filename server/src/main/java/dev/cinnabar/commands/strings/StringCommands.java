@@ -5,6 +5,8 @@ import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.READONLY;
 import static dev.cinnabar.commands.CommandFlag.WRITE;
 import static dev.cinnabar.commands.KeyUse.ACCESS;
+import static dev.cinnabar.commands.KeyUse.DELETE;
+import static dev.cinnabar.commands.KeyUse.INSERT;
 import static dev.cinnabar.commands.KeyUse.OW;
 import static dev.cinnabar.commands.KeyUse.RO;
 import static dev.cinnabar.commands.KeyUse.RW;
@@ -18,99 +20,225 @@ import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
-import dev.cinnabar.config.KeyspaceEvents.Flag;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import org.jspecify.annotations.Nullable;
 
-/** Commands that read or replace whole strings. */
+/** Commands that read, replace or delete one whole string. */
 public final class StringCommands {
-    private static final Event SET = new Event(Flag.STRING, "set");
-
     private final Strings strings;
+    private final Digests digests;
+    private final WriteOptions options = new WriteOptions();
 
     private StringCommands(Workspace workspace) {
         strings = new Strings(workspace);
+        digests = new Digests(strings);
     }
 
     public static void declare(Declarations all) {
         Family<StringCommands> family = all.family("string", StringCommands::new, Category.STRING);
+        declareReads(family);
+        declareWrites(family);
+    }
+
+    private static void declareReads(Family<StringCommands> family) {
         family.add("get", 2, StringCommands::get)
                 .flags(READONLY, FAST)
                 .key(1, RO, ACCESS)
                 .syntax("key")
                 .summary("Returns a string.");
-        family.add("mget", -2, StringCommands::mget)
+        family.add("digest", 2, StringCommands::digest)
                 .flags(READONLY, FAST)
-                .keys(1, -1, 1, RO, ACCESS)
-                .tips("request_policy:multi_shard")
-                .syntax("key...")
-                .summary("Returns several strings, with a null for each key that holds none.");
+                .key(1, RO, ACCESS)
+                .since("8.4.0")
+                .syntax("key")
+                .summary("Returns the XXH3 hash of a string, for IFDEQ and IFDNE.");
+        family.add("getex", -2, StringCommands::getex)
+                .flags(WRITE, FAST)
+                .key(1, RW, ACCESS, UPDATE)
+                .since("6.2.0")
+                .syntax("key [" + Expiry.TIMES + " | PERSIST]")
+                .summary("Returns a string, and sets or drops its deadline.");
+        family.add("getdel", 2, StringCommands::getdel)
+                .flags(WRITE, FAST)
+                .key(1, RW, ACCESS, DELETE)
+                .since("6.2.0")
+                .syntax("key")
+                .summary("Returns a string and deletes it.");
+        family.add("getset", 3, StringCommands::getset)
+                .flags(WRITE, DENYOOM, FAST)
+                .key(1, RW, ACCESS, UPDATE)
+                .syntax("key value")
+                .summary("Stores a string and returns the one that it replaces.");
+    }
+
+    private static void declareWrites(Family<StringCommands> family) {
         family.add("set", -3, StringCommands::set)
                 .flags(WRITE, DENYOOM)
                 .brief()
                 .key(1, RW, ACCESS, UPDATE, VARIABLE_FLAGS)
-                .syntax("key value [EX seconds:int]")
+                .syntax("key value [NX | XX | " + Condition.COMPARISONS + "] [GET] [" + Expiry.TIMES + " | KEEPTTL]")
                 .summary("Stores a string in place of whatever the key held.");
-        family.add("mset", -3, StringCommands::mset)
+        family.add("setnx", 3, StringCommands::setnx)
+                .flags(WRITE, DENYOOM, FAST)
+                .key(1, OW, INSERT)
+                .syntax("key value")
+                .summary("Stores a string unless the key exists.");
+        family.add("setex", 4, (self, call) -> self.setFor(call, Expiry.EX, "setex"))
                 .flags(WRITE, DENYOOM)
-                .keys(1, -1, 2, OW, UPDATE)
-                .tips("request_policy:multi_shard", "response_policy:all_succeeded")
-                .since("1.0.1")
-                .syntax("(key value)...")
-                .summary("Stores several strings at once.");
+                .brief()
+                .key(1, OW, UPDATE)
+                .since("2.0.0")
+                .syntax("key seconds:int value")
+                .summary("Stores a string for some seconds.");
+        family.add("psetex", 4, (self, call) -> self.setFor(call, Expiry.PX, "psetex"))
+                .flags(WRITE, DENYOOM)
+                .brief()
+                .key(1, OW, UPDATE)
+                .since("2.6.0")
+                .syntax("key milliseconds:int value")
+                .summary("Stores a string for some milliseconds.");
+        family.add("delex", -2, StringCommands::delex)
+                .flags(WRITE, FAST)
+                .key(1, RW, DELETE, VARIABLE_FLAGS)
+                .since("8.4.0")
+                .syntax("key [" + Condition.COMPARISONS + "]")
+                .summary("Deletes a key if its value or digest is, or is not, the one given.");
     }
 
     private void get(Call call) {
         strings.reply(call.keys().read(call.args().get(1), Type.STRING), call.reply());
     }
 
-    private void mget(Call call) {
-        Arguments args = call.args();
-        call.reply().array(args.count() - 1);
-        for (int index = 1; index < args.count(); index++) {
-            Entry entry = call.keys().read(args.get(index));
-            strings.reply(entry != null && entry.type() == Type.STRING ? entry : null, call.reply());
+    private void digest(Call call) {
+        Entry entry = call.keys().read(call.args().get(1), Type.STRING);
+        if (entry == null) {
+            call.reply().nil();
+        } else {
+            call.reply().bulk(digests.of(entry));
         }
+    }
+
+    private void getex(Call call) {
+        options.parse(call.args(), 2);
+        WriteOptions.require(!options.isConditional() && !options.get && options.expiry != Expiry.KEEPTTL);
+        Slice key = call.args().get(1);
+        Entry entry = call.keys().readThenWrite(key, Type.STRING);
+        long deadline = entry == null ? NO_DEADLINE : options.expiry.deadline(call, options.time, "getex");
+        strings.reply(entry, call.reply());
+        if (entry != null && options.expiry.takesTime()) {
+            call.keys().expireAt(key, entry, deadline);
+        } else if (entry != null && options.expiry == Expiry.PERSIST) {
+            call.keys().persist(key, entry);
+        }
+    }
+
+    private void getdel(Call call) {
+        Entry entry = call.keys().readThenWrite(call.args().get(1), Type.STRING);
+        strings.reply(entry, call.reply());
+        if (entry != null) {
+            call.keys().deleteAndReport(call.args().get(1), entry);
+        }
+    }
+
+    private void getset(Call call) {
+        Entry old = call.keys().readThenWrite(call.args().get(1), Type.STRING);
+        strings.reply(old, call.reply());
+        strings.set(call.args().get(1), old, call.args().get(2), NO_DEADLINE);
     }
 
     private void set(Call call) {
-        Arguments args = call.args();
-        long deadline = NO_DEADLINE;
-        if (args.count() == 5 && args.is(3, "EX")) {
-            deadline = call.keys().now()
-                    + 1000 * args.integer(4, 1, Integer.MAX_VALUE, "ERR invalid expire time in 'set' command");
-        } else if (args.count() > 3) {
-            throw CommandException.syntax();
+        options.parse(call.args(), 3);
+        WriteOptions.require(options.expiry != Expiry.PERSIST);
+        long deadline = options.expiry.deadline(call, options.time, "set");
+        Slice key = call.args().get(1);
+        Entry old = options.get
+                ? call.keys().readThenWrite(key, Type.STRING)
+                : call.keys().write(key);
+        boolean admitted = !options.isConditional()
+                || (options.existence.admitsKey(old != null)
+                        && admits(options.comparison, old, call.args().get(options.operand)));
+        if (options.get) {
+            strings.reply(old, call.reply());
+        } else if (admitted) {
+            call.reply().ok();
+        } else {
+            call.reply().nil();
         }
-        store(call.keys(), args.get(1), args.get(2), deadline);
+        if (admitted && options.expiry == Expiry.KEEPTTL) {
+            strings.set(key, old, call.args().get(2), Expiry.kept(old));
+        } else if (admitted) {
+            setUntil(call.keys(), key, old, call.args().get(2), deadline);
+        }
+    }
+
+    private void setnx(Call call) {
+        boolean missing = call.keys().write(call.args().get(1)) == null;
+        if (missing) {
+            strings.set(call.args().get(1), null, call.args().get(2), NO_DEADLINE);
+        }
+        call.reply().flag(missing);
+    }
+
+    private void setFor(Call call, Expiry expiry, String command) {
+        long deadline = expiry.deadline(call, 2, command);
+        Slice key = call.args().get(1);
+        setUntil(call.keys(), key, call.keys().write(key), call.args().get(3), deadline);
         call.reply().ok();
     }
 
-    private void mset(Call call) {
-        Arguments args = call.args();
-        if (args.count() % 2 == 0) {
-            throw CommandException.wrongArity("mset");
-        }
-        for (int index = 1; index < args.count(); index += 2) {
-            store(call.keys(), args.get(index), args.get(index + 1), NO_DEADLINE);
-        }
-        call.reply().ok();
-    }
-
-    private void store(Keyspace keys, Slice key, Slice value, long deadline) {
-        Entry old = keys.write(key);
-        Type oldType = old == null ? null : old.type();
-        strings.put(key, old, value, deadline);
-        if (oldType != null) {
-            keys.announceOverwrite(key, oldType, Type.STRING);
-        }
-        keys.changed(key, SET);
-        if (deadline != NO_DEADLINE) {
+    private void setUntil(Keyspace keys, Slice key, @Nullable Entry old, Slice value, long deadline) {
+        if (deadline == NO_DEADLINE) {
+            strings.set(key, old, value, deadline);
+        } else if (!keys.hasCome(deadline)) {
+            strings.set(key, old, value, deadline);
             keys.announce(key, Event.EXPIRE);
+        } else if (old != null) {
+            keys.deleteAndReport(key, old);
         }
+    }
+
+    private void delex(Call call) {
+        Arguments args = call.args();
+        if (args.count() != 2 && args.count() != 4) {
+            throw CommandException.wrongArity("delex");
+        }
+        Entry entry = call.keys().write(args.get(1));
+        if (entry == null || (args.count() == 4 && !admitsDeletion(args, entry))) {
+            call.reply().integer(0);
+        } else {
+            call.keys().deleteAndReport(args.get(1), entry);
+            call.reply().integer(1);
+        }
+    }
+
+    private boolean admitsDeletion(Arguments args, Entry entry) {
+        if (entry.type() != Type.STRING) {
+            throw new CommandException("ERR Key should be of string type if conditions are specified");
+        }
+        Condition condition = Condition.at(args, 2);
+        if (!condition.compares()) {
+            throw new CommandException("ERR Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE");
+        }
+        return admits(condition, entry, args.get(3));
+    }
+
+    private boolean admits(Condition condition, @Nullable Entry entry, Slice operand) {
+        if (entry == null || !condition.compares()) {
+            return condition.admitsKey(entry != null);
+        }
+        if (entry.type() != Type.STRING) {
+            throw CommandException.wrongType();
+        }
+        return switch (condition) {
+            case IFEQ -> strings.holds(entry, operand);
+            case IFNE -> !strings.holds(entry, operand);
+            case IFDEQ -> digests.matches(entry, operand);
+            default -> !digests.matches(entry, operand);
+        };
     }
 }

@@ -1,12 +1,18 @@
 package dev.cinnabar.commands.strings;
 
 import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.LongDouble;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.KeyspaceEvents.Flag;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
@@ -14,16 +20,79 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes string values in each of their forms. */
 public final class Strings {
+    public static final Event SET = new Event(Flag.STRING, "set");
+
     /** Redis calls a value "embstr" if it shares a cache line with its key. */
     private static final int MOST_SHORT_BYTES_WITH_KEY = 41;
 
+    /** A payload's length is an int, and a bit field may reach a word past the limit. */
+    private static final long LONGEST_POSSIBLE = Integer.MAX_VALUE - 2 * Long.BYTES;
+
+    private final Config config;
     private final Keyspace keys;
     private final Memory memory;
     private final Scratch scratch = new Scratch();
 
     public Strings(Workspace workspace) {
+        config = workspace.config();
         keys = workspace.keys();
         memory = workspace.memory();
+    }
+
+    /** The form that a value of this form and length takes under the key. */
+    public static Kind kindUnder(Slice key, Kind kind, int length) {
+        return (kind == Kind.STRING_SHORT && key.length() > MOST_SHORT_BYTES_WITH_KEY - length)
+                ? Kind.STRING_RAW
+                : kind;
+    }
+
+    /** The greatest length to which a command may grow a string. */
+    public long maxLength() {
+        return Math.min(config.get(Settings.PROTO_MAX_BULK_LEN), LONGEST_POSSIBLE);
+    }
+
+    /** Zero for a missing key. */
+    public int length(@Nullable Entry entry) {
+        return entry == null
+                ? 0
+                : entry.kind() == Kind.STRING_INTEGER ? Integers.length(number(entry)) : entry.length();
+    }
+
+    /** Copies part of the text to the start of {@code target}. */
+    public void read(Entry entry, int from, byte[] target, int count) {
+        if (entry.kind() == Kind.STRING_INTEGER) {
+            System.arraycopy(text(entry).array(), from, target, 0, count);
+        } else {
+            memory.read(entry.address() + from, target, 0, count);
+        }
+    }
+
+    public boolean holds(Entry entry, Slice text) {
+        return length(entry) == text.length()
+                && (entry.kind() == Kind.STRING_INTEGER
+                        ? text(entry).equals(text)
+                        : memory.holds(entry.address(), text));
+    }
+
+    /** Makes the value plain bytes that can be changed in place, padded with zeros to at least this length. */
+    public Entry editable(Slice key, @Nullable Entry found, int minLength) {
+        int oldLength = length(found);
+        int length = Math.max(oldLength, minLength);
+        Entry entry = found;
+        if (entry == null) {
+            entry = keys.create(key, Kind.STRING_RAW, length);
+        } else {
+            Slice digits = entry.kind() == Kind.STRING_INTEGER ? text(entry) : null;
+            entry.resize(length);
+            entry.setKind(Kind.STRING_RAW);
+            if (digits != null) {
+                memory.write(entry.address(), digits);
+            }
+        }
+        if (length > oldLength) {
+            memory.fill(entry.address() + oldLength, length - oldLength, 0);
+        }
+        return entry;
     }
 
     public void reply(@Nullable Entry entry, ReplyWriter reply) {
@@ -58,15 +127,46 @@ public final class Strings {
         throw CommandException.notAnInteger();
     }
 
+    /** Throws Redis's error if the value is no float. A missing key counts as zero. */
+    public LongDouble real(@Nullable Entry entry) {
+        if (entry != null && entry.length() > LongDouble.MAX_TEXT_LENGTH) {
+            throw CommandException.notAFloat();
+        }
+        LongDouble value = entry == null ? LongDouble.ZERO : LongDouble.parse(text(entry));
+        if (value == null) {
+            throw CommandException.notAFloat();
+        }
+        return value;
+    }
+
+    /** Stores a value in place of one of any type, and reports it. */
+    public void set(Slice key, @Nullable Entry old, Slice value, long deadline) {
+        replace(key, old, value, deadline);
+        keys.changed(key, SET);
+    }
+
+    /** {@link #set} without the last report. */
+    void replace(Slice key, @Nullable Entry old, Slice value, long deadline) {
+        Type oldType = old == null ? null : old.type();
+        put(key, old, value, deadline);
+        if (oldType != null) {
+            keys.announceOverwrite(key, oldType, Type.STRING);
+        }
+    }
+
     public void put(Slice key, @Nullable Entry old, Slice value, long deadline) {
         long number = Integers.parse(value);
         if (Integers.isValid(number, value)) {
             put(key, old, number, deadline);
         } else {
-            Kind kind =
-                    key.length() <= MOST_SHORT_BYTES_WITH_KEY - value.length() ? Kind.STRING_SHORT : Kind.STRING_RAW;
-            memory.write(keys.put(key, old, kind, value.length(), deadline).address(), value);
+            putText(key, old, value, deadline);
         }
+    }
+
+    /** Stores text as text, even if it spells an integer. */
+    public void putText(Slice key, @Nullable Entry old, Slice value, long deadline) {
+        Kind kind = kindUnder(key, Kind.STRING_SHORT, value.length());
+        memory.write(keys.put(key, old, kind, value.length(), deadline).address(), value);
     }
 
     public void put(Slice key, @Nullable Entry old, long number, long deadline) {

@@ -1,0 +1,103 @@
+package dev.cinnabar.commands.keys;
+
+import static dev.cinnabar.commands.CommandFlag.READONLY;
+
+import dev.cinnabar.bytes.Glob;
+import dev.cinnabar.bytes.Scratch;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.ScanRequest;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.keyspace.Databases;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Type;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Commands that look for keys without being told their names. */
+public final class SearchCommands {
+    private final Databases databases;
+    private final ScanRequest request;
+    private final Scratch name = new Scratch();
+    private final Set<Type> types = EnumSet.allOf(Type.class);
+    private final Consumer<Entry> collect = this::collect;
+    private long found;
+
+    private SearchCommands(Workspace workspace) {
+        databases = new Databases(workspace.keys());
+        request = new ScanRequest(workspace);
+    }
+
+    public static void declare(Declarations all) {
+        Family<SearchCommands> family = all.family("generic", SearchCommands::new, Category.KEYSPACE);
+        family.add("keys", 2, SearchCommands::keys)
+                .flags(READONLY)
+                .categories(Category.KEYSPACE, Category.DANGEROUS)
+                .roaming()
+                .tips("request_policy:all_shards", "nondeterministic_output_order")
+                .syntax("pattern:pattern")
+                .summary("Lists all keys that match a pattern.");
+        family.add("scan", -2, SearchCommands::scan)
+                .flags(READONLY)
+                .roaming()
+                .tips("nondeterministic_output", "request_policy:special", "response_policy:special")
+                .since("2.8.0")
+                .syntax("cursor:int [MATCH pattern:pattern] [COUNT count:int] [TYPE type]")
+                .summary("Lists keys a few at a time.");
+        family.add("randomkey", 1, SearchCommands::randomkey)
+                .flags(READONLY)
+                .roaming()
+                .tips("request_policy:all_shards", "response_policy:special", "nondeterministic_output")
+                .summary("Picks a key, each as likely as any other.");
+    }
+
+    private void keys(Call call) {
+        Slice pattern = call.args().get(1);
+        found = 0;
+        int opened = call.reply().open();
+        databases.forEach(entry -> {
+            Slice key = entry.key(name);
+            if (Glob.selects(pattern, key)) {
+                call.reply().bulk(key);
+                found++;
+            }
+        });
+        call.reply().closeArray(opened, found);
+    }
+
+    private void scan(Call call) {
+        long cursor = ScanRequest.cursor(call.args(), 1);
+        request.parse(call.args(), 2, ScanRequest.Extra.TYPE);
+        Slice wanted = request.type();
+        if (wanted != null) {
+            types.clear();
+            EnumSet.allOf(Type.class).stream()
+                    .filter(type -> type.label().equalsIgnoreCase(wanted.toString()))
+                    .forEach(types::add);
+        }
+        found = 0;
+        long next = databases.scan(cursor, request.count(), collect);
+        request.reply(call.reply(), next, found);
+    }
+
+    private void collect(Entry entry) {
+        Slice key = entry.key(name);
+        if ((request.type() == null || types.contains(entry.type())) && request.selects(key)) {
+            request.items().bulk(key);
+            found++;
+        }
+    }
+
+    private void randomkey(Call call) {
+        Slice key = databases.randomKey(call.workspace().random());
+        if (key == null) {
+            call.reply().nil();
+        } else {
+            call.reply().bulk(key);
+        }
+    }
+}
