@@ -12,6 +12,7 @@ import dev.cinnabar.commands.keys.KeyCommands;
 import dev.cinnabar.commands.keys.SearchCommands;
 import dev.cinnabar.commands.keys.TransferCommands;
 import dev.cinnabar.commands.lists.ListCommands;
+import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.sets.SetCommands;
 import dev.cinnabar.commands.sortedsets.SortedSets;
 import dev.cinnabar.commands.strings.CounterCommands;
@@ -29,6 +30,7 @@ public final class Catalog {
     public static Declarations commands() {
         Declarations all = new Declarations();
         ConnectionCommands.declare(all);
+        PubSubCommands.declare(all);
         TransactionCommands.declare(all);
         UnblockCommand.declare(all);
 

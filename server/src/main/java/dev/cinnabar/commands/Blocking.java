@@ -50,10 +50,11 @@ public final class Blocking {
         }
     }
 
-    /** Serves the waiters of the keys that have changed. The last step of every command, under its locks. */
-    public void serve() {
+    /** Serves the waiters of the keys that have changed. */
+    void serve() {
         while (!ready.isEmpty()) {
             serve(ready.removeFirst());
+            workspace.outbox().send();
         }
     }
 

@@ -81,6 +81,14 @@ public final class Call {
         wait = wanted;
     }
 
+    /** Writes the client's pushes so far ahead of the reply. Inside a transaction or a script they must wait. */
+    public void replyWithPushes() {
+        if (mayWait) {
+            workspace.outbox().send();
+            server().post().collect(client, reply);
+        }
+    }
+
     boolean isWaiting() {
         return wait != null;
     }

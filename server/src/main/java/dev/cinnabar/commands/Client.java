@@ -1,5 +1,6 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.config.OutputLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,9 +23,11 @@ public final class Client {
     private final Map<Class<? extends State>, State> states = new ConcurrentHashMap<>(2);
 
     private final Preferences preferences = new Preferences();
+    private final Inbox inbox = new Inbox();
     private int database;
     private boolean resp3;
     private boolean authenticated;
+    private boolean subscriber;
     private long lastActiveMillis;
     private @Nullable Command lastCommand;
     private @Nullable Transaction transaction;
@@ -98,6 +101,28 @@ public final class Client {
         }
     }
 
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    /** Whether it listens to any channel or pattern. */
+    public boolean isSubscriber() {
+        return subscriber;
+    }
+
+    public void setSubscriber(boolean subscriber) {
+        this.subscriber = subscriber;
+    }
+
+    /** In RESP2 a subscriber may only change its subscriptions, probe the connection, or start afresh. */
+    public boolean isInSubscribedMode() {
+        return subscriber && !resp3;
+    }
+
+    public OutputLimits.Limit limitAmong(OutputLimits limits) {
+        return subscriber ? limits.pubsub() : limits.normal();
+    }
+
     /** Null except between MULTI and the end of its EXEC or DISCARD. */
     public @Nullable Transaction transaction() {
         return transaction;
@@ -132,6 +157,12 @@ public final class Client {
     public ClientLine describe() {
         ClientLine line = new ClientLine();
         states.values().forEach(state -> state.describe(line));
+        Transaction open = transaction;
+        if (open != null) {
+            line.flag('x');
+            line.field("multi", open.size());
+            line.field("multi-mem", open.wordBytes());
+        }
         return line;
     }
 

@@ -29,6 +29,9 @@ public interface Link {
     /** Sends the reply that the suspended command owes, and goes on with the next request. */
     void resume(byte[] reply);
 
+    /** Has the client's loop collect its {@link Inbox}. */
+    void noticeInbox();
+
     /** Runs no further request, and closes once all replies are out. Only for the client's own command. */
     void closeAfterReply();
 

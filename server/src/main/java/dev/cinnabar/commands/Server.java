@@ -17,6 +17,7 @@ public final class Server {
     private final Statistics statistics;
     private final Waiters waiters;
     private final Pause pause;
+    private final Post post;
     private final Clients clients = new Clients();
     private final Lifetime lifetime = new Lifetime();
     private final long startedAtMillis;
@@ -29,6 +30,7 @@ public final class Server {
         this.log = log;
         statistics = new Statistics(commands.all().size());
         waiters = new Waiters(store.stripes());
+        post = new Post(config);
         pause = new Pause(store);
         startedAtMillis = store.clock().millis();
     }
@@ -60,6 +62,10 @@ public final class Server {
 
     public Pause pause() {
         return pause;
+    }
+
+    public Post post() {
+        return post;
     }
 
     public Clients clients() {

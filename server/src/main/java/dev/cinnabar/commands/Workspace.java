@@ -18,6 +18,7 @@ public final class Workspace {
     private final Server server;
     private final Loop loop;
     private final Counters counters;
+    private final Outbox outbox;
     private final Blocking blocking;
     private final Keyspace keys;
     private final Runner runner;
@@ -28,6 +29,7 @@ public final class Workspace {
         this.server = server;
         this.loop = loop;
         counters = server.statistics().newCounters();
+        outbox = new Outbox(server.post());
         blocking = new Blocking(this, newReplyWriter());
         keys = new Keyspace(
                 server.store(),
@@ -52,6 +54,16 @@ public final class Workspace {
 
     public Counters counters() {
         return counters;
+    }
+
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    /** The last step of every command and task, under its locks: sends its pushes and serves the waiters it woke. */
+    public void settle() {
+        outbox.send();
+        blocking.serve();
     }
 
     public Blocking blocking() {

@@ -3,22 +3,26 @@ package dev.cinnabar.engine;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.pubsub.Announcer;
 import dev.cinnabar.commands.transactions.WatchedKeys;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.KeyObserver;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
+import java.util.List;
 
 /** Passes each of one loop's changes to the features that follow keys. */
 final class Changes implements KeyObserver {
     private final Workspace workspace;
     private final Blocking blocking;
     private final WatchedKeys watchedKeys;
+    private final Announcer announcer;
     private final Counters counters;
 
     Changes(Workspace workspace) {
         this.workspace = workspace;
         blocking = workspace.blocking();
+        announcer = new Announcer(workspace);
         watchedKeys = WatchedKeys.of(workspace.server());
         counters = workspace.counters();
     }
@@ -31,7 +35,9 @@ final class Changes implements KeyObserver {
     }
 
     @Override
-    public void announced(int database, Slice key, Event event) {}
+    public void announced(int database, Slice key, Event event) {
+        announcer.announce(database, key, event, List.of());
+    }
 
     @Override
     public void replacing(int database, int replacement) {

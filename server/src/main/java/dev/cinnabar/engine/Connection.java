@@ -87,6 +87,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     }
 
     void flush() {
+        if (client.inbox().hasOverflowed() && state != State.FINISHED) {
+            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
+        }
         counters.increment(Counter.TOTAL_WRITES_PROCESSED);
         output.flush();
         if (state == State.FINISHED) {
@@ -100,6 +103,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
         } else if (idleLimitSeconds > 0
                 && state != State.SUSPENDED
+                && !client.isSubscriber()
                 && !queued
                 && (nowMillis - client.lastActiveMillis()) / 1000 > idleLimitSeconds) {
             server.log().log(DEBUG, "Closing idle client " + peer.remoteAddress());
@@ -220,16 +224,26 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     @Override
     public void resume(byte[] reply) {
+        if (reply.length > 0 && !client.preferences().isMuted()) {
+            server.post().sendReply(client, reply);
+        }
         loop.execute(() -> {
             client.noteActivity(now());
+            loop.collectInbox(this);
             if (reply.length > 0) {
-                if (!client.preferences().isMuted()) {
-                    accept(reply, reply.length);
-                }
                 client.preferences().afterMutedReply();
             }
             continueFrom(State.SUSPENDED);
         });
+    }
+
+    @Override
+    public void noticeInbox() {
+        if (loop.isCurrent()) {
+            loop.flushLater(this);
+        } else {
+            loop.execute(() -> loop.flushLater(this));
+        }
     }
 
     @Override
@@ -303,7 +317,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     }
 
     private OutputLimits.Limit outputLimit() {
-        return server.config().get(Settings.CLIENT_OUTPUT_BUFFER_LIMIT).normal();
+        return client.limitAmong(server.config().get(Settings.CLIENT_OUTPUT_BUFFER_LIMIT));
     }
 
     private long now() {

@@ -13,6 +13,7 @@ import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.transactions.Watcher;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.keyspace.Keyspace;
@@ -70,6 +71,7 @@ final class Dispatcher {
         Transaction transaction = connection.client.transaction();
         if (transaction != null && !command.isUnqueued()) {
             if (transaction.add(command, args)) {
+                catchUp(connection.client, reply);
                 reply.raw(QUEUED);
             } else {
                 reject(connection.client, command, reply, "OOM command not allowed: the transaction is too large");
@@ -87,17 +89,31 @@ final class Dispatcher {
 
     private boolean isPaused(Connection connection, Command command) {
         Pause pause = server.pause();
-        return pause.isActive()
-                && pause.holds(
-                        connection.client, command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE));
+        return pause.isActive() && pause.holds(connection.client, mayWrite(connection.client, command));
+    }
+
+    private static boolean mayWrite(Client client, Command command) {
+        Transaction transaction = client.transaction();
+        if (transaction != null && Transaction.isExec(command)) {
+            return transaction.has(CommandFlag.WRITE) || transaction.has(CommandFlag.MAY_REPLICATE);
+        }
+        return command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE);
     }
 
     private void run(Command command, Call request) {
+        catchUp(request.client(), request.reply());
         runner.run(command, request);
         blocking.parkIfWaiting(request, command);
-        blocking.serve();
+        workspace.settle();
         if (runner.busyNanos() - clockReadAtNanos > CLOCK_STALE_NANOS) {
             readClock();
+        }
+    }
+
+    /** A client gets its pushes before the reply to any later command. Those of a muted client go with the flush. */
+    private void catchUp(Client client, ReplyWriter reply) {
+        if (!client.inbox().isEmpty() && !client.preferences().isMuted()) {
+            server.post().collect(client, reply);
         }
     }
 
@@ -112,11 +128,16 @@ final class Dispatcher {
         if (connection.client.transaction() != null && command.has(CommandFlag.NO_MULTI)) {
             return "ERR Command not allowed inside a transaction";
         }
+        if (connection.client.isInSubscribedMode() && !PubSubCommands.isForSubscribers(command)) {
+            return "ERR Can't execute '" + command.name()
+                    + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
+        }
         return null;
     }
 
     /** A refused request spoils the client's transaction, and a refused EXEC ends it. */
     private void reject(Client client, @Nullable Command command, ReplyWriter reply, String error) {
+        catchUp(client, reply);
         if (command != null && Transaction.isExec(command)) {
             client.setTransaction(null);
             Watcher.dismiss(client, workspace);

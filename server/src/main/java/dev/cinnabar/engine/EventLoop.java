@@ -7,6 +7,7 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Guard;
+import dev.cinnabar.resp.ReplyWriter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
@@ -44,6 +45,7 @@ final class EventLoop implements Loop {
     private final Workspace workspace;
     private final Batch batch;
     private final Housekeeping housekeeping;
+    private final ReplyWriter inboxWriter;
     private final QueryBuffer.Pool queryArrays = new QueryBuffer.Pool();
 
     private final Set<Connection> connections = new HashSet<>();
@@ -61,6 +63,7 @@ final class EventLoop implements Loop {
         io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
         workspace = new Workspace(server, this, Changes::new);
         batch = new Batch(this, workspace);
+        inboxWriter = workspace.newReplyWriter();
         housekeeping = new Housekeeping(workspace, loops);
     }
 
@@ -138,6 +141,14 @@ final class EventLoop implements Loop {
         }
     }
 
+    void collectInbox(Connection connection) {
+        if (!connection.client.inbox().isEmpty()) {
+            inboxWriter.switchTo(connection);
+            server.post().collect(connection.client, inboxWriter);
+            inboxWriter.switchTo(null);
+        }
+    }
+
     private static void enqueue(Connection connection, Queue<Connection> queue) {
         if (!connection.queued && connection.isRunning()) {
             connection.queued = true;
@@ -207,6 +218,7 @@ final class EventLoop implements Loop {
     private void flush() {
         while (!toFlush.isEmpty()) {
             Connection connection = toFlush.remove();
+            collectInbox(connection);
             connection.unflushed = false;
             connection.flush();
         }
@@ -217,7 +229,7 @@ final class EventLoop implements Loop {
         while (!roamingTasks.isEmpty() && guard.tryRoam()) {
             workspace.keys().readClock();
             roamingTasks.remove().run();
-            workspace.blocking().serve();
+            workspace.settle();
             guard.releaseAll();
         }
     }

@@ -60,7 +60,7 @@ final class Housekeeping {
     private void step() {
         if (sweeper.isBusy()) {
             sweeper.sweep(budget.refill(UNITS_PER_STEP));
-            workspace.blocking().serve();
+            workspace.settle();
             keys.guard().releaseAll();
         }
         keys.garbage().collect(budget.refill(UNITS_PER_STEP));

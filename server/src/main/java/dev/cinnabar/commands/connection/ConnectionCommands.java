@@ -4,6 +4,7 @@ import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.LOADING;
 import static dev.cinnabar.commands.CommandFlag.STALE;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
@@ -29,10 +30,17 @@ public final class ConnectionCommands {
     }
 
     private void ping(Call call) {
-        switch (call.args().count()) {
-            case 1 -> call.reply().status("PONG");
-            case 2 -> call.reply().bulk(call.args().get(1));
-            default -> throw CommandException.wrongArity("ping");
+        boolean echoes = call.args().count() == 2;
+        if (call.args().count() > 2) {
+            throw CommandException.wrongArity("ping");
+        } else if (call.client().isInSubscribedMode()) {
+            call.reply().array(2);
+            call.reply().bulk("pong");
+            call.reply().bulk(echoes ? call.args().get(1) : new Slice());
+        } else if (echoes) {
+            call.reply().bulk(call.args().get(1));
+        } else {
+            call.reply().status("PONG");
         }
     }
 

@@ -14,6 +14,7 @@ import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.resp.Arguments;
@@ -63,6 +64,10 @@ public final class TransactionCommands {
         quick(family.add("unwatch", 1, TransactionCommands::unwatch))
                 .since("2.2.0")
                 .summary("Ends all the connection's watches.");
+        all.info(InfoSection.CLIENTS, (server, fields) -> {
+            fields.put("watching_clients", WatchedKeys.of(server).watcherCount());
+            fields.put("total_watched_keys", WatchedKeys.of(server).keyCount());
+        });
     }
 
     private static Declaration quick(Declaration command) {

@@ -25,11 +25,11 @@ public final class WatchedKeys {
         return server.feature(WatchedKeys.class, WatchedKeys::new);
     }
 
-    public int watcherCount() {
+    int watcherCount() {
         return watchers.get();
     }
 
-    public int keyCount() {
+    int keyCount() {
         return byKey.size();
     }
 

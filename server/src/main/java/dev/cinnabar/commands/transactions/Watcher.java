@@ -1,6 +1,7 @@
 package dev.cinnabar.commands.transactions;
 
 import dev.cinnabar.commands.Client;
+import dev.cinnabar.commands.ClientLine;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.keyspace.Keyspace;
@@ -28,14 +29,6 @@ public final class Watcher implements Client.State {
         }
     }
 
-    public boolean isTripped() {
-        return tripped.get();
-    }
-
-    public int keyCount() {
-        return isTripped() ? 0 : watches.size();
-    }
-
     public boolean tryLock(Guard guard) {
         for (Watch watch : watches) {
             if (!guard.tryLock(watch.key)) {
@@ -54,6 +47,19 @@ public final class Watcher implements Client.State {
         } else {
             workspace.loop().roam(() -> leaveIndex(guard));
         }
+    }
+
+    @Override
+    public void describe(ClientLine line) {
+        if (isTripped()) {
+            line.flag('d');
+        } else {
+            line.field("watch", watches.size());
+        }
+    }
+
+    boolean isTripped() {
+        return tripped.get();
     }
 
     /** Whether no key has changed or expired. That stays so until the command ends, because it locks them all. */
