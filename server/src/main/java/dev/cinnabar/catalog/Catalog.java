@@ -9,7 +9,7 @@ import dev.cinnabar.commands.hashes.HashCommands;
 import dev.cinnabar.commands.keys.DatabaseCommands;
 import dev.cinnabar.commands.keys.ExpiryCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
-import dev.cinnabar.commands.keys.SearchCommands;
+import dev.cinnabar.commands.keys.KeySearchCommands;
 import dev.cinnabar.commands.keys.TransferCommands;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
@@ -37,7 +37,7 @@ public final class Catalog {
         KeyCommands.declare(all);
         ExpiryCommands.declare(all);
         TransferCommands.declare(all);
-        SearchCommands.declare(all);
+        KeySearchCommands.declare(all);
         DatabaseCommands.declare(all);
 
         StringCommands.declare(all);

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Commands that look for keys without being told their names. */
-public final class SearchCommands {
+public final class KeySearchCommands {
     private final Databases databases;
     private final ScanRequest request;
     private final Scratch name = new Scratch();
@@ -27,28 +27,28 @@ public final class SearchCommands {
     private final Consumer<Entry> collect = this::collect;
     private long found;
 
-    private SearchCommands(Workspace workspace) {
+    private KeySearchCommands(Workspace workspace) {
         databases = new Databases(workspace.keys());
         request = new ScanRequest(workspace);
     }
 
     public static void declare(Declarations all) {
-        Family<SearchCommands> family = all.family("generic", SearchCommands::new, Category.KEYSPACE);
-        family.add("keys", 2, SearchCommands::keys)
+        Family<KeySearchCommands> family = all.family("generic", KeySearchCommands::new, Category.KEYSPACE);
+        family.add("keys", 2, KeySearchCommands::keys)
                 .flags(READONLY)
                 .categories(Category.KEYSPACE, Category.DANGEROUS)
                 .roaming()
                 .tips("request_policy:all_shards", "nondeterministic_output_order")
                 .syntax("pattern:pattern")
                 .summary("Lists all keys that match a pattern.");
-        family.add("scan", -2, SearchCommands::scan)
+        family.add("scan", -2, KeySearchCommands::scan)
                 .flags(READONLY)
                 .roaming()
                 .tips("nondeterministic_output", "request_policy:special", "response_policy:special")
                 .since("2.8.0")
                 .syntax("cursor:int [MATCH pattern:pattern] [COUNT count:int] [TYPE type]")
                 .summary("Lists keys a few at a time.");
-        family.add("randomkey", 1, SearchCommands::randomkey)
+        family.add("randomkey", 1, KeySearchCommands::randomkey)
                 .flags(READONLY)
                 .roaming()
                 .tips("request_policy:all_shards", "response_policy:special", "nondeterministic_output")
