@@ -1,11 +1,16 @@
 package dev.cinnabar.catalog;
 
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.bitmaps.BitCommands;
+import dev.cinnabar.commands.bitmaps.BitFieldCommands;
+import dev.cinnabar.commands.bitmaps.BitopCommand;
+import dev.cinnabar.commands.bloom.BloomCommands;
 import dev.cinnabar.commands.connection.ConnectionCommands;
 import dev.cinnabar.commands.connection.UnblockCommand;
 import dev.cinnabar.commands.geo.PositionCommands;
 import dev.cinnabar.commands.geo.SearchCommands;
 import dev.cinnabar.commands.hashes.HashCommands;
+import dev.cinnabar.commands.hyperloglog.HyperLogLogCommands;
 import dev.cinnabar.commands.keys.DatabaseCommands;
 import dev.cinnabar.commands.keys.ExpiryCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
@@ -46,6 +51,11 @@ public final class Catalog {
         LcsCommand.declare(all);
         CounterCommands.declare(all);
         IncrexCommand.declare(all);
+        BitCommands.declare(all);
+        BitFieldCommands.declare(all);
+        BitopCommand.declare(all);
+        HyperLogLogCommands.declare(all);
+        BloomCommands.declare(all);
 
         ListCommands.declare(all);
 

@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Murmur;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Payload;
 
 /**
@@ -56,13 +57,19 @@ public final class BloomFilter {
     private final Allocator allocator;
     private final Memory memory;
     private final Layer layer;
-    private final Payload root;
+    private Payload root;
 
-    public BloomFilter(Allocator allocator, Payload root) {
+    /** It starts on an empty payload of its own. */
+    public BloomFilter(Allocator allocator) {
         this.allocator = allocator;
-        this.root = root;
+        root = new LoosePayload(allocator);
         memory = allocator.memory();
         layer = new Layer(memory);
+    }
+
+    public BloomFilter at(Payload value) {
+        root = value;
+        return this;
     }
 
     public void initialize(Shape shape) {
@@ -128,7 +135,7 @@ public final class BloomFilter {
     }
 
     /** The view holds until the next call on this filter. */
-    public Layer layer(int index) {
+    Layer layer(int index) {
         return layer.at(descriptor(index));
     }
 

@@ -10,7 +10,7 @@ import dev.cinnabar.memory.Memory;
  * bytes (8) | bits (8) | items (8) | error rate (8) | bits per item (8) | hashes (4) | capacity (8) | log2 (1) | address (5)
  * </pre>
  */
-public final class Layer {
+final class Layer {
     static final int DUMPED_BYTES = 53;
     static final int BYTES = DUMPED_BYTES + Memory.ADDRESS_BYTES;
 
@@ -95,27 +95,27 @@ public final class Layer {
         return log2 == 0 ? memory.getLong(at + BIT_COUNT) : 1L << log2;
     }
 
-    public long bytes() {
+    long bytes() {
         return memory.getLong(at + BYTE_COUNT);
     }
 
-    public long items() {
+    long items() {
         return memory.getLong(at + ITEMS);
     }
 
-    public long capacity() {
+    long capacity() {
         return memory.getLong(at + CAPACITY);
     }
 
-    public double errorRate() {
+    double errorRate() {
         return memory.getDouble(at + ERROR_RATE);
     }
 
-    public int hashes() {
+    int hashes() {
         return memory.getInt(at + HASHES);
     }
 
-    public long address() {
+    long address() {
         return memory.getAddress(at + DUMPED_BYTES);
     }
 

@@ -6,7 +6,6 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.CheckedHeap;
-import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.bloom.BloomFilter.Addition;
 import dev.cinnabar.structures.bloom.BloomFilter.Shape;
 import java.util.Random;
@@ -21,7 +20,7 @@ class BloomFilterTest {
     private final CheckedHeap heap = new CheckedHeap();
 
     private final Allocator allocator = heap.newAllocator();
-    private final BloomFilter filter = new BloomFilter(allocator, new LoosePayload(allocator));
+    private final BloomFilter filter = new BloomFilter(allocator);
     private final Scratch scratch = new Scratch();
 
     @ParameterizedTest

@@ -1,0 +1,5 @@
+/** The Bloom filter commands. */
+@NullMarked
+package dev.cinnabar.commands.bloom;
+
+import org.jspecify.annotations.NullMarked;
