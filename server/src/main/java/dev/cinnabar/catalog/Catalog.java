@@ -19,6 +19,7 @@ import dev.cinnabar.commands.keys.TransferCommands;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.sets.SetCommands;
+import dev.cinnabar.commands.sort.SortCommands;
 import dev.cinnabar.commands.sortedsets.SortedSets;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.IncrexCommand;
@@ -65,6 +66,8 @@ public final class Catalog {
         SortedSets.declare(all);
         PositionCommands.declare(all);
         SearchCommands.declare(all);
+
+        SortCommands.declare(all);
         return all;
     }
 }
