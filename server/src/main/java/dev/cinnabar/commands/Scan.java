@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the commands that walk a collection with a cursor have in common. One loop reuses it for each. */
+/** What the commands that walk keys or a collection with a cursor have in common. One loop reuses it for each. */
 public final class Scan {
     /** One step of a walk, which visits some handles and returns the next cursor. */
     @FunctionalInterface
@@ -101,6 +101,10 @@ public final class Scan {
         }
     }
 
+    public long count() {
+        return count;
+    }
+
     public boolean noValues() {
         return noValues;
     }
@@ -109,9 +113,14 @@ public final class Scan {
         return type;
     }
 
-    /** Whether the element passes MATCH. Its name is only read if there is a pattern. */
+    /** Whether the name passes MATCH. */
+    public boolean selects(Slice name) {
+        return pattern == null || Glob.selects(pattern, name);
+    }
+
+    /** As {@link #selects}, but the name is only read if there is a pattern. */
     public boolean matches(long handle, LongFunction<Slice> nameOf) {
-        return pattern == null || Glob.selects(pattern, nameOf.apply(handle));
+        return pattern == null || selects(nameOf.apply(handle));
     }
 
     /**

@@ -9,11 +9,12 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
-import dev.cinnabar.commands.ScanRequest;
+import dev.cinnabar.commands.Scan;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Databases;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.resp.ReplyWriter;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -21,7 +22,11 @@ import java.util.function.Consumer;
 /** Commands that look for keys without being told their names. */
 public final class KeySearchCommands {
     private final Databases databases;
-    private final ScanRequest request;
+    private final Scan request = new Scan();
+
+    /** Where SCAN's keys wait, as the cursor that precedes them is known only afterwards. */
+    private final ReplyWriter page;
+
     private final Scratch name = new Scratch();
     private final Set<Type> types = EnumSet.allOf(Type.class);
     private final Consumer<Entry> collect = this::collect;
@@ -29,7 +34,7 @@ public final class KeySearchCommands {
 
     private KeySearchCommands(Workspace workspace) {
         databases = new Databases(workspace.keys());
-        request = new ScanRequest(workspace);
+        page = workspace.newReplyWriter();
     }
 
     public static void declare(Declarations all) {
@@ -70,8 +75,8 @@ public final class KeySearchCommands {
     }
 
     private void scan(Call call) {
-        long cursor = ScanRequest.cursor(call.args(), 1);
-        request.parse(call.args(), 2, ScanRequest.Extra.TYPE);
+        long cursor = Scan.cursor(call.args(), 1);
+        request.parseOptions(call.args(), 2, Scan.Extra.TYPE);
         Slice wanted = request.type();
         if (wanted != null) {
             types.clear();
@@ -80,14 +85,17 @@ public final class KeySearchCommands {
                     .forEach(types::add);
         }
         found = 0;
+        page.reset();
         long next = databases.scan(cursor, request.count(), collect);
-        request.reply(call.reply(), next, found);
+        Scan.replyCursor(call.reply(), next);
+        call.reply().array(found);
+        call.reply().raw(page.take());
     }
 
     private void collect(Entry entry) {
         Slice key = entry.key(name);
         if ((request.type() == null || types.contains(entry.type())) && request.selects(key)) {
-            request.items().bulk(key);
+            page.bulk(key);
             found++;
         }
     }
