@@ -8,6 +8,7 @@ public final class Integers {
     /** What {@link #parse} gives for bad text. It is also a valid number: {@link #isValid} tells the two apart. */
     public static final long INVALID = Long.MIN_VALUE;
 
+    private static final int EIGHT_DIGITS = 100_000_000;
     private static final Slice SMALLEST = Slice.of(Long.toString(Long.MIN_VALUE));
     private static final long[] POWERS_OF_TEN = new long[19];
 
@@ -62,11 +63,24 @@ public final class Integers {
         target[at] = '-';
         long rest = value > 0 ? -value : value; // Negative numbers reach one further than positive ones.
         int position = end;
+        for (; rest <= -EIGHT_DIGITS; rest /= EIGHT_DIGITS) {
+            position -= Long.BYTES;
+            LittleEndian.putLong(target, position, eightDigits((int) -(rest % EIGHT_DIGITS)));
+        }
+        int leading = (int) -rest;
         do {
-            long quotient = rest / 10;
-            target[--position] = (byte) ('0' + quotient * 10 - rest);
-            rest = quotient;
-        } while (rest != 0);
+            target[--position] = (byte) ('0' + leading % 10);
+            leading /= 10;
+        } while (leading != 0);
         return end;
+    }
+
+    /** Splits the number into halves, quarters and digits, dividing all parts of a word with one multiplication. */
+    private static long eightDigits(int number) {
+        long halves = (number / 10_000) | ((long) (number % 10_000) << 32);
+        long hundreds = ((halves * 10_486) >>> 20) & 0x0000007f0000007fL;
+        long quarters = hundreds | ((halves - 100 * hundreds) << 16);
+        long tens = ((quarters * 103) >>> 10) & 0x000f000f000f000fL;
+        return tens | ((quarters - 10 * tens) << 8) | 0x3030303030303030L;
     }
 }

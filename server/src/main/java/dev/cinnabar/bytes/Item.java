@@ -61,6 +61,11 @@ public final class Item {
         return text;
     }
 
+    /** Whether {@link #text} is there without printing. If it is not, this is a number. */
+    public boolean hasText() {
+        return hasText;
+    }
+
     /** The length of the text. */
     public int length() {
         return hasText ? text.length() : Integers.length(number);

@@ -22,6 +22,15 @@ public final class LongList implements LongConsumer {
         return values[index];
     }
 
+    public void set(int index, long value) {
+        values[index] = value;
+    }
+
+    /** Keeps only so many values from the front. */
+    public void truncate(int kept) {
+        size = kept;
+    }
+
     public int size() {
         return size;
     }

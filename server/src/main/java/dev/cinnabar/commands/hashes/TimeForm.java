@@ -41,8 +41,7 @@ enum TimeForm {
         }
         long base = relative ? now : 0;
         if (amount > (Hash.LATEST_DEADLINE - base) / millisPerUnit) {
-            throw new CommandException(
-                    "ERR invalid expire time in '" + args.text(0).toLowerCase(Locale.ROOT) + "' command");
+            throw CommandException.invalidExpireTime(args.text(0).toLowerCase(Locale.ROOT));
         }
         return base + amount * millisPerUnit;
     }

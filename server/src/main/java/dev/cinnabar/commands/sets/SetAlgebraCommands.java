@@ -165,6 +165,10 @@ final class SetAlgebraCommands {
     }
 
     private void send(Item member) {
-        reply.bulk(member.text());
+        if (member.hasText()) {
+            reply.bulk(member.text());
+        } else {
+            reply.bulk(member.number());
+        }
     }
 }

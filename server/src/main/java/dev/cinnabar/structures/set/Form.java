@@ -1,9 +1,12 @@
 package dev.cinnabar.structures.set;
 
+import static dev.cinnabar.memory.Memory.NULL;
+
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
 import dev.cinnabar.structures.Sampler;
@@ -41,6 +44,17 @@ abstract sealed class Form implements Population permits IntegerForm, PackedForm
             visitor.accept(handle);
             remove(handle, member(handle, spare));
         }
+    }
+
+    /** Of ascending numbers, keeps those that are members or, if {@code members} is false, those that are not. */
+    void sift(LongList numbers, boolean members, Item spare) {
+        int kept = 0;
+        for (int i = 0; i < numbers.size(); i++) {
+            if ((find(spare.of(numbers.get(i))) != NULL) == members) {
+                numbers.set(kept++, numbers.get(i));
+            }
+        }
+        numbers.truncate(kept);
     }
 
     long scan(long cursor, LongConsumer visitor) {

@@ -6,6 +6,7 @@ import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
@@ -25,6 +26,9 @@ import java.util.random.RandomGenerator;
 final class IntegerForm extends Form implements Population.Direct {
     private static final int WIDTH = Integer.BYTES;
     private static final int HEADER_BYTES = Long.BYTES - 1;
+
+    /** A search costs about as much as this many steps of a merge. */
+    private static final int STEPS_PER_SEARCH = 8;
 
     IntegerForm(Memory memory, Payload payload) {
         super(memory, payload);
@@ -90,6 +94,41 @@ final class IntegerForm extends Form implements Population.Direct {
     @Override
     public long random(RandomGenerator random) {
         return start() + (1 + random.nextLong(size())) * width();
+    }
+
+    /** Merges the two. Which side advances is as good as random, so the steps are arithmetic and not branches. */
+    @Override
+    void sift(LongList numbers, boolean members, Item spare) {
+        if (size() / STEPS_PER_SEARCH > numbers.size()) {
+            super.sift(numbers, members, spare);
+            return;
+        }
+        int width = width();
+        long last = PackedRun.end(payload);
+        int read = 0;
+        int kept = 0;
+        for (long handle = start() + width; handle <= last && read < numbers.size(); ) {
+            long number = numbers.get(read);
+            long member = numberAt(handle, width);
+            int below = number < member ? 1 : 0;
+            int above = number > member ? 1 : 0;
+            numbers.set(kept, number);
+            kept += members ? 1 - below - above : below;
+            read += 1 - above;
+            handle += width & (below - 1);
+        }
+        while (!members && read < numbers.size()) {
+            numbers.set(kept++, numbers.get(read++));
+        }
+        numbers.truncate(kept);
+    }
+
+    void listInto(LongList numbers) {
+        int width = width();
+        long last = PackedRun.end(payload);
+        for (long handle = start() + width; handle <= last; handle += width) {
+            numbers.accept(numberAt(handle, width));
+        }
     }
 
     /** The length of the longest member's text. */

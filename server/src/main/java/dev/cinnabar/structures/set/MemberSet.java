@@ -6,6 +6,7 @@ import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
@@ -154,6 +155,15 @@ public final class MemberSet {
             convert(needed);
         }
         form.add(member);
+    }
+
+    /** Appends the members in ascending order. Only for {@link Encoding#INTEGERS}. */
+    void listInto(LongList numbers) {
+        integers.listInto(numbers);
+    }
+
+    void sift(LongList numbers, boolean members) {
+        form.sift(numbers, members, spare);
     }
 
     /** The members must all be integers. */

@@ -3,6 +3,7 @@ package dev.cinnabar.structures.set;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Sampler;
@@ -146,6 +147,8 @@ public final class SetAlgebra implements AutoCloseable {
     /** Passes on those of the first operand's members that all the others have, or that none of them has. */
     private final class Filter implements LongConsumer {
         private Consumer<Item> visitor = _ -> {};
+        private final LongList numbers = new LongList();
+        private final Item number = new Item();
         private boolean shared;
         private long limit;
         private long found;
@@ -156,7 +159,9 @@ public final class SetAlgebra implements AutoCloseable {
             visitor = newVisitor;
             found = 0;
             MemberSet first = operands.getFirst();
-            if (limit >= first.size()) {
+            if (first.encoding() == Encoding.INTEGERS) {
+                siftIntegers(first);
+            } else if (limit >= first.size()) {
                 first.members().forEach(this);
             } else {
                 long cursor = 0;
@@ -165,6 +170,18 @@ public final class SetAlgebra implements AutoCloseable {
                 } while (cursor != 0 && found < limit);
             }
             return found;
+        }
+
+        /** Taking one operand at a time lets those that are also in order be merged. */
+        private void siftIntegers(MemberSet first) {
+            numbers.clear();
+            first.listInto(numbers);
+            for (int i = 1; i < operands.size(); i++) {
+                operands.get(i).sift(numbers, shared);
+            }
+            for (; found < Math.min(limit, numbers.size()); found++) {
+                visitor.accept(number.of(numbers.get((int) found)));
+            }
         }
 
         @Override
