@@ -26,7 +26,7 @@ class EmbeddedTest {
         Cinnabar server = Cinnabar.embedded().set("io-threads", "3").start();
         try (RespClient client = new RespClient(server.port())) {
             assertThat(client.ask("PING")).isEqualTo("+PONG");
-            assertThat(loopThreads()).isEqualTo(threadsBefore + 3);
+            assertThat(loopThreads()).isEqualTo(threadsBefore + 4); // One more accepts connections.
             assertThatThrownBy(() -> Cinnabar.embedded().port(server.port()).start())
                     .hasMessageContaining("Could not listen on 127.0.0.1:" + server.port());
             server.close();

@@ -5,12 +5,16 @@ import dev.cinnabar.commands.bitmaps.BitCommands;
 import dev.cinnabar.commands.bitmaps.BitFieldCommands;
 import dev.cinnabar.commands.bitmaps.BitopCommand;
 import dev.cinnabar.commands.bloom.BloomCommands;
+import dev.cinnabar.commands.connection.ClientCommands;
+import dev.cinnabar.commands.connection.ClientListCommands;
 import dev.cinnabar.commands.connection.ConnectionCommands;
+import dev.cinnabar.commands.connection.SessionCommands;
 import dev.cinnabar.commands.connection.UnblockCommand;
 import dev.cinnabar.commands.geo.PositionCommands;
 import dev.cinnabar.commands.geo.SearchCommands;
 import dev.cinnabar.commands.hashes.HashCommands;
 import dev.cinnabar.commands.hyperloglog.HyperLogLogCommands;
+import dev.cinnabar.commands.introspection.CommandCommands;
 import dev.cinnabar.commands.keys.DatabaseCommands;
 import dev.cinnabar.commands.keys.ExpiryCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
@@ -18,6 +22,10 @@ import dev.cinnabar.commands.keys.KeySearchCommands;
 import dev.cinnabar.commands.keys.TransferCommands;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
+import dev.cinnabar.commands.server.ConfigCommands;
+import dev.cinnabar.commands.server.DebugCommand;
+import dev.cinnabar.commands.server.InfoCommand;
+import dev.cinnabar.commands.server.ServerCommands;
 import dev.cinnabar.commands.sets.SetCommands;
 import dev.cinnabar.commands.sort.SortCommands;
 import dev.cinnabar.commands.sortedsets.SortedSets;
@@ -35,7 +43,16 @@ public final class Catalog {
 
     public static Declarations commands() {
         Declarations all = new Declarations();
+        InfoCommand.declare(all); // First, so that its fields lead their sections.
+        ServerCommands.declare(all);
+        ConfigCommands.declare(all);
+        CommandCommands.declare(all);
+        DebugCommand.declare(all);
+
         ConnectionCommands.declare(all);
+        SessionCommands.declare(all);
+        ClientCommands.declare(all);
+        ClientListCommands.declare(all);
         PubSubCommands.declare(all);
         TransactionCommands.declare(all);
         UnblockCommand.declare(all);

@@ -12,11 +12,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Waiters {
     final KeyIndex<SequencedSet<Waiter>> all;
     private final KeyIndex<SequencedSet<Waiter>> needingToken;
+    private final KeyIndex<SequencedSet<Waiter>> wokenByLoss;
     private final AtomicInteger count = new AtomicInteger();
 
     Waiters(Stripes stripes) {
         all = new KeyIndex<>(stripes);
         needingToken = new KeyIndex<>(stripes);
+        wokenByLoss = new KeyIndex<>(stripes);
     }
 
     public int count() {
@@ -27,6 +29,10 @@ public final class Waiters {
         return all.size();
     }
 
+    public int keysWatchedForLoss() {
+        return wokenByLoss.size();
+    }
+
     /** Whether a write under these locks might wake a waiter that only the token's holder can serve. */
     public boolean mayNeedToken(Guard guard) {
         return needingToken.size() > 0 && guard.holdsAnyOf(needingToken);
@@ -35,6 +41,9 @@ public final class Waiters {
     void add(Waiter waiter) {
         count.incrementAndGet();
         add(all, waiter);
+        if (waiter.wait.wakesOnLoss) {
+            add(wokenByLoss, waiter);
+        }
         if (waiter.needsToken()) {
             add(needingToken, waiter);
         }
@@ -43,6 +52,7 @@ public final class Waiters {
     void remove(Waiter waiter) {
         count.decrementAndGet();
         remove(all, waiter);
+        remove(wokenByLoss, waiter);
         remove(needingToken, waiter);
     }
 

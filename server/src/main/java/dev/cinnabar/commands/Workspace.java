@@ -9,9 +9,11 @@ import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
 import dev.cinnabar.structures.Table;
+import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One loop's tools for running commands. Only that loop uses them. */
 public final class Workspace {
@@ -23,6 +25,7 @@ public final class Workspace {
     private final Keyspace keys;
     private final Runner runner;
     private final RandomGenerator random = new SplittableRandom();
+    private @Nullable Instant requestTime;
 
     /** The observer is made before the keyspace, which its constructor therefore cannot use. */
     public Workspace(Server server, Loop loop, Function<Workspace, KeyObserver> observer) {
@@ -88,6 +91,19 @@ public final class Workspace {
 
     public RandomGenerator random() {
         return random;
+    }
+
+    /** Called for each request that a client sends, but not for the commands of a transaction or a script. */
+    public void startRequest() {
+        requestTime = null;
+    }
+
+    /** The time to the microsecond. It stands still from the first question until the request ends. */
+    public Instant requestTime() {
+        if (requestTime == null) {
+            requestTime = server.store().clock().instant();
+        }
+        return requestTime;
     }
 
     public Table newTable() {

@@ -1,5 +1,7 @@
 package dev.cinnabar.config;
 
+import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.Slice;
 import java.util.List;
 
 /** The value of {@code client-output-buffer-limit}: how much unsent output each class of client may have. */
@@ -39,22 +41,12 @@ public record OutputLimits(Limit normal, Limit replica, Limit pubsub) {
         }
 
         private static Limit limit(List<String> numbers) {
-            try {
-                var limit = new Limit(
-                        Types.parseSize(numbers.get(0)),
-                        Types.parseSize(numbers.get(1)),
-                        Types.parseInteger(numbers.get(2)));
-                if (limit.hardBytes < 0 || limit.softBytes < 0 || limit.softSeconds < 0) {
-                    throw badNumber();
-                }
-                return limit;
-            } catch (ConfigException e) {
-                throw badNumber();
+            var limit = new Limit(
+                    Sizes.parse(numbers.get(0)), Sizes.parse(numbers.get(1)), Integers.parse(Slice.of(numbers.get(2))));
+            if (limit.hardBytes < 0 || limit.softBytes < 0 || limit.softSeconds < 0) {
+                throw new ConfigException("Error in hard, soft or soft_seconds setting in buffer limit configuration.");
             }
-        }
-
-        private static ConfigException badNumber() {
-            return new ConfigException("Error in hard, soft or soft_seconds setting in buffer limit configuration.");
+            return limit;
         }
 
         @Override

@@ -3,14 +3,12 @@ package dev.cinnabar.config;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
 
 /** The general kinds of value. */
@@ -20,10 +18,6 @@ final class Types {
     static final ValueType<Integer> PERMISSIONS =
             new OneWord<>("octal, 0 to 777", Types::parsePermissions, Integer::toOctalString);
     static final ValueType<Path> DIRECTORY = new Directory();
-
-    private static final Map<String, Integer> UNITS = Map.of(
-            "", 1, "b", 1, "k", 1000, "kb", 1 << 10, "m", 1_000_000, "mb", 1 << 20, "g", 1_000_000_000, "gb", 1 << 30);
-    private static final int MAX_SIZE_LENGTH = 128;
 
     private Types() {}
 
@@ -98,7 +92,7 @@ final class Types {
         return text.toLowerCase(Locale.ROOT);
     }
 
-    static long parseInteger(String text) {
+    private static long parseInteger(String text) {
         Slice digits = Slice.of(text);
         long value = Integers.parse(digits);
         if (!Integers.isValid(value, digits)) {
@@ -107,18 +101,12 @@ final class Types {
         return value;
     }
 
-    /** The number of bytes, or -1 for more than a long holds. */
-    static long parseSize(String text) {
-        int digits = 0;
-        while (digits < text.length() && text.charAt(digits) >= '0' && text.charAt(digits) <= '9') {
-            digits++;
-        }
-        Integer unit = text.length() < MAX_SIZE_LENGTH ? UNITS.get(lowerCase(text.substring(digits))) : null;
-        if (unit == null) {
+    private static long parseSize(String text) {
+        long bytes = Sizes.parse(text);
+        if (bytes == Sizes.MALFORMED) {
             throw new ConfigException("argument must be a memory value");
         }
-        BigInteger bytes = new BigInteger("0" + text.substring(0, digits)).multiply(BigInteger.valueOf(unit));
-        return bytes.bitLength() < Long.SIZE ? bytes.longValue() : -1;
+        return bytes;
     }
 
     private static boolean parseYesNo(String text) {

@@ -70,6 +70,9 @@ final class Dispatcher {
         }
         Transaction transaction = connection.client.transaction();
         if (transaction != null && !command.isUnqueued()) {
+            if (isPaused(connection, command)) {
+                return false;
+            }
             if (transaction.add(command, args)) {
                 catchUp(connection.client, reply);
                 reply.raw(QUEUED);
@@ -102,6 +105,7 @@ final class Dispatcher {
 
     private void run(Command command, Call request) {
         catchUp(request.client(), request.reply());
+        workspace.startRequest();
         runner.run(command, request);
         blocking.parkIfWaiting(request, command);
         workspace.settle();

@@ -15,6 +15,8 @@ import java.util.List;
 public final class Engine implements AutoCloseable {
     private final Server server;
     private final List<EventLoop> loops = new ArrayList<>();
+    private final List<Thread> threads = new ArrayList<>();
+    private final Reception reception;
     private final Listeners listeners;
     private boolean closed;
 
@@ -32,16 +34,24 @@ public final class Engine implements AutoCloseable {
         for (int index = 0; index < loopCount; index++) {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }
-        listeners = new Listeners(server, platform.transport(), loops);
+        AcceptLoop acceptLoop = new AcceptLoop(server, platform.transport());
+        reception = new Reception(server, platform.transport(), loops);
+        listeners = new Listeners(server, platform.transport(), acceptLoop, reception);
         server.lifetime().whenOver(() -> {
             store.stripes().abandon();
             loops.forEach(EventLoop::wake);
         });
-        loops.forEach(loop -> loop.thread().start());
+        loops.forEach(loop -> threads.add(loop.thread()));
+        threads.add(acceptLoop.thread());
+        threads.forEach(Thread::start);
     }
 
     public Server server() {
         return server;
+    }
+
+    Reception reception() {
+        return reception;
     }
 
     /** Opens the configured sockets. Throws {@link ConfigException} if it cannot. */
@@ -72,10 +82,10 @@ public final class Engine implements AutoCloseable {
         closed = true;
         server.lifetime().stop();
         boolean interrupted = false;
-        for (EventLoop loop : loops) {
-            while (loop.thread().isAlive()) {
+        for (Thread thread : threads) {
+            while (thread.isAlive()) {
                 try {
-                    loop.thread().join();
+                    thread.join();
                 } catch (InterruptedException e) {
                     interrupted = true; // The memory cannot be freed under a running loop.
                 }

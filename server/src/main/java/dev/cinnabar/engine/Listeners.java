@@ -28,24 +28,26 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
-/** The listening sockets, which belong to the first loop. */
+/** The listening sockets, which follow the {@code port} and {@code bind} settings. */
 final class Listeners {
     private static final long ACCEPT_PAUSE_MILLIS = 500;
 
     private final Server server;
     private final Config config;
     private final Transport transport;
-    private final EventLoop loop;
+    private final AcceptLoop loop;
     private final Reception reception;
     private final List<Channel> tcp = new ArrayList<>();
     private boolean ownsUnixSocket;
 
-    Listeners(Server server, Transport transport, List<EventLoop> loops) {
+    Listeners(Server server, Transport transport, AcceptLoop loop, Reception reception) {
         this.server = server;
         this.config = server.config();
         this.transport = transport;
-        loop = loops.getFirst();
-        reception = new Reception(server, transport, loops);
+        this.loop = loop;
+        this.reception = reception;
+        config.onChange(Settings.PORT, _ -> reopenTcp("Unable to listen on this port. Check server logs."));
+        config.onChange(Settings.BIND, _ -> reopenTcp("Failed to bind to specified addresses."));
     }
 
     /** Listens on the configured addresses, and returns the port, which the system picks if it is 0. */
@@ -66,9 +68,18 @@ final class Listeners {
         return actual;
     }
 
-    void closeTcp() {
-        tcp.forEach(channel -> channel.close().awaitUninterruptibly());
+    /** Connections that are open stay. After a failure, the old settings come back and this is called again. */
+    private void reopenTcp(String failure) {
+        tcp.forEach(loop::close);
         tcp.clear();
+        try {
+            if (config.get(Settings.PORT) != 0) {
+                openTcp(config.get(Settings.PORT));
+            }
+        } catch (ConfigException e) {
+            server.log().log(WARNING, e.getMessage());
+            throw new ConfigException(failure);
+        }
     }
 
     void openUnixSocket() {

@@ -41,7 +41,7 @@ final class Reception {
         this.loops = loops;
     }
 
-    /** Called on the first loop. */
+    /** Called on the accepting thread. */
     void receive(Channel channel) {
         EventLoop loop = loops.get(nextLoop);
         nextLoop = (nextLoop + 1) % loops.size();

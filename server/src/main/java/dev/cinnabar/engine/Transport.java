@@ -43,6 +43,7 @@ public enum Transport {
     private static final int RING_BUFFER_BYTES = 16 * 1024;
     private static final int SUBMISSION_ENTRIES = 1024;
     private static final int COMPLETION_ENTRIES = 16 * 1024;
+    private static final int ACCEPTING_ENTRIES = 64;
     private static final int KEEPALIVE_PROBES = 3;
 
     public static Transport fastest() {
@@ -59,6 +60,11 @@ public enum Transport {
             case KQUEUE -> KQueueIoHandler.newFactory();
             case NIO -> NioIoHandler.newFactory();
         };
+    }
+
+    /** For a thread that only accepts, and so needs no buffers. */
+    IoHandlerFactory newAcceptingHandlerFactory() {
+        return this == IO_URING ? IoUringIoHandler.newFactory(ACCEPTING_ENTRIES) : newHandlerFactory();
     }
 
     ServerChannel newTcpListener() {

@@ -292,8 +292,8 @@ public final class Keyspace {
         announce(key, Event.DEL);
     }
 
-    @Nullable
-    Entry findEvenIfDead(Slice key) {
+    /** For inspecting storage. A command that serves data uses {@link #find}. */
+    public @Nullable Entry findEvenIfDead(Slice key) {
         long shard = lockedShard(key);
         long block = table.find(shard, key);
         return block == NULL ? null : entries.next().bind(shard, table.hash(key), block, Prefixed.size(key.length()));

@@ -33,6 +33,13 @@ public final class CommandException extends RuntimeException {
         return new CommandException("ERR invalid expire time in '" + command + "' command");
     }
 
+    /** For a subcommand whose arity alone does not rule the request out. */
+    public static CommandException badSubcommand(Arguments args, String container) {
+        String word = args.text(1);
+        return new CommandException("ERR unknown subcommand or wrong number of arguments for '"
+                + word.substring(0, Math.min(word.length(), 128)) + "'. Try " + container + " HELP.");
+    }
+
     public String text() {
         return String.valueOf(getMessage());
     }

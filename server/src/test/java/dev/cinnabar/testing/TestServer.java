@@ -54,6 +54,10 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
+    public Engine engine() {
+        return engine;
+    }
+
     public Server server() {
         return engine.server();
     }

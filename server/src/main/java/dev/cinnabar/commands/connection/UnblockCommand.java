@@ -29,8 +29,7 @@ public final class UnblockCommand {
     private void unblock(Call call) {
         Arguments args = call.args();
         if (args.count() > 4) {
-            throw new CommandException(
-                    "ERR unknown subcommand or wrong number of arguments for '" + args.text(1) + "'. Try CLIENT HELP.");
+            throw CommandException.badSubcommand(args, "CLIENT");
         }
         if (args.count() == 4 && !args.is(3, "TIMEOUT") && !args.is(3, "ERROR")) {
             throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");

@@ -1,6 +1,7 @@
 package dev.cinnabar.commands.lists;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.KeyspaceEvents.Flag;
@@ -23,6 +24,7 @@ public final class Lists {
     private final Keyspace keys;
     private final Memory memory;
     private final Config config;
+    private final DebugSwitches switches;
     private final ListView list;
     private BlockLimits limits = new BlockLimits(0);
 
@@ -30,6 +32,7 @@ public final class Lists {
         keys = workspace.keys();
         memory = workspace.memory();
         config = workspace.config();
+        switches = DebugSwitches.of(workspace.server());
         list = new ListView(workspace.allocator());
     }
 
@@ -57,8 +60,9 @@ public final class Lists {
 
     public BlockLimits limits() {
         int setting = config.get(Settings.LIST_MAX_LISTPACK_SIZE);
-        if (setting != limits.setting()) {
-            limits = new BlockLimits(setting);
+        int loneElementBytes = switches.loneListElementBytes;
+        if (setting != limits.setting() || loneElementBytes != limits.loneElementBytes()) {
+            limits = new BlockLimits(setting, loneElementBytes);
         }
         return limits;
     }

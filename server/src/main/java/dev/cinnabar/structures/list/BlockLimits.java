@@ -5,11 +5,16 @@ package dev.cinnabar.structures.list;
  * that a list changes its reported encoding on the same command.
  *
  * @param setting the most elements, or -1 to -5 for the most bytes: 4 KB to 64 KB
+ * @param loneElementBytes for tests, a length from which an element gets a block to itself; otherwise 0
  */
-public record BlockLimits(int setting) {
+public record BlockLimits(int setting, int loneElementBytes) {
     private static final int LISTPACK_FRAME_BYTES = 7;
     private static final int ASSUMED_ENTRY_OVERHEAD_BYTES = 8;
     private static final int BYTES_WHEN_COUNTING = 8192;
+
+    public BlockLimits(int setting) {
+        this(setting, 0);
+    }
 
     boolean allow(long elements, long entryBytes) {
         return LISTPACK_FRAME_BYTES + entryBytes <= mostBytes() && (setting < 0 || elements <= mostElements());
@@ -28,7 +33,7 @@ public record BlockLimits(int setting) {
 
     /** Whether an element of this length always gets a block to itself. */
     boolean isOversized(int length) {
-        return length > mostBytes();
+        return length > mostBytes() || (loneElementBytes > 0 && length >= loneElementBytes);
     }
 
     private int mostBytes() {

@@ -1,0 +1,13 @@
+package dev.cinnabar.commands;
+
+/** What tests can change with DEBUG in other features. Thread-safe. */
+public final class DebugSwitches {
+    /** A list element of this many bytes gets a block to itself, whatever the settings say; 0 for no such size. */
+    public volatile int loneListElementBytes;
+
+    private DebugSwitches() {}
+
+    public static DebugSwitches of(Server server) {
+        return server.feature(DebugSwitches.class, _ -> new DebugSwitches());
+    }
+}

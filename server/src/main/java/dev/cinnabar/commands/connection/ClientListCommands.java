@@ -1,0 +1,208 @@
+package dev.cinnabar.commands.connection;
+
+import static dev.cinnabar.commands.CommandFlag.ADMIN;
+
+import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.Client;
+import dev.cinnabar.commands.ClientLine;
+import dev.cinnabar.commands.Clients;
+import dev.cinnabar.commands.Command;
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.Link;
+import dev.cinnabar.commands.Preferences;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.CommandException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The subcommands of CLIENT that list and close connections. They roam, so that the clients' states hold still. */
+public final class ClientListCommands {
+    private static final String TYPES = "TYPE <NORMAL | MASTER | REPLICA | PUBSUB>";
+
+    private ClientListCommands() {}
+
+    public static void declare(Declarations all) {
+        Family<ClientListCommands> family =
+                all.family("connection", _ -> new ClientListCommands(), Category.CONNECTION);
+        ClientCommands.usual(family.add("client|info", 2, (_, call) -> describe(call, Stream.of(call.client()))))
+                .roaming()
+                .tips("nondeterministic_output")
+                .since("6.2.0")
+                .summary("Describes this connection.");
+        ClientCommands.usual(family.add("client|list", -2, ClientListCommands::list))
+                .flags(ADMIN)
+                .roaming()
+                .tips("nondeterministic_output")
+                .since("2.4.0")
+                .syntax("[" + TYPES + " | ID client-id:int...]")
+                .summary("Describes connections, one on each line.");
+        ClientCommands.usual(family.add("client|kill", -3, ClientListCommands::kill))
+                .flags(ADMIN)
+                .roaming()
+                .since("2.4.0")
+                .syntax(
+                        "<address | <ID client-id:int | " + TYPES
+                                + " | USER username | ADDR address | LADDR address | SKIPME <YES | NO> | MAXAGE seconds:int>...>")
+                .summary("Closes the connections that pass every filter.");
+    }
+
+    private void list(Call call) {
+        Arguments args = call.args();
+        Clients clients = call.server().clients();
+        if (args.count() == 2) {
+            describe(call, clients.all().stream());
+        } else if (args.count() == 4 && args.is(2, "TYPE")) {
+            describe(call, clients.all().stream().filter(ofType(args, 3)));
+        } else if (args.count() > 3 && args.is(2, "ID")) {
+            describe(
+                    call,
+                    IntStream.range(3, args.count())
+                            .mapToLong(i -> args.integer(i, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Invalid client ID"))
+                            .boxed()
+                            .flatMap(id -> Stream.ofNullable(clients.find(id))));
+        } else {
+            throw CommandException.syntax();
+        }
+    }
+
+    private void kill(Call call) {
+        if (call.args().count() > 3) {
+            call.reply().integer(close(call, filters(call)));
+        } else if (close(
+                        call,
+                        client ->
+                                client.link().remoteAddress().equals(call.args().text(2)))
+                > 0) {
+            call.reply().ok();
+        } else {
+            throw new CommandException("ERR No such client");
+        }
+    }
+
+    /** Of two filters of one kind, the later counts. */
+    private static Predicate<Client> filters(Call call) {
+        Map<String, Predicate<Client>> filters = new HashMap<>();
+        filters.put("SKIPME", client -> client.id() != call.client().id());
+        for (int i = 2; i < call.args().count(); i += 2) {
+            if (i + 1 == call.args().count()) {
+                throw CommandException.syntax();
+            }
+            String kind = call.args().text(i).toUpperCase(Locale.ROOT);
+            filters.put(kind, filter(call, kind, i + 1));
+        }
+        return client -> filters.values().stream().allMatch(filter -> filter.test(client));
+    }
+
+    private static Predicate<Client> filter(Call call, String kind, int index) {
+        Arguments args = call.args();
+        String text = args.text(index);
+        return switch (kind) {
+            case "ID" -> {
+                long id = args.integer(index, 1, Long.MAX_VALUE, "ERR client-id should be greater than 0");
+                yield client -> client.id() == id;
+            }
+            case "MAXAGE" -> {
+                long seconds = args.integer(
+                        index, Long.MIN_VALUE, Long.MAX_VALUE, "ERR maxage is not an integer or out of range");
+                if (seconds <= 0) {
+                    throw new CommandException("ERR maxage should be greater than 0");
+                }
+                yield client -> secondsSince(client.connectedAtMillis(), call) >= seconds;
+            }
+            case "USER" -> {
+                if (!text.equals(SessionCommands.USER)) {
+                    throw new CommandException("ERR No such user '" + text + "'");
+                }
+                yield _ -> true;
+            }
+            case "SKIPME" -> {
+                if (!args.is(index, "YES") && !args.is(index, "NO")) {
+                    throw CommandException.syntax();
+                }
+                yield client ->
+                        args.is(index, "NO") || client.id() != call.client().id();
+            }
+            case "TYPE" -> ofType(args, index);
+            case "ADDR" -> client -> client.link().remoteAddress().equals(text);
+            case "LADDR" -> client -> client.link().localAddress().equals(text);
+            default -> throw CommandException.syntax();
+        };
+    }
+
+    private static Predicate<Client> ofType(Arguments args, int index) {
+        return switch (args.text(index).toLowerCase(Locale.ROOT)) {
+            case "normal" -> client -> !client.describe().has('P');
+            case "pubsub" -> client -> client.describe().has('P');
+            case "master", "replica", "slave" -> _ -> false;
+            default -> throw new CommandException("ERR Unknown client type '" + args.text(index) + "'");
+        };
+    }
+
+    private static int close(Call call, Predicate<Client> filter) {
+        List<Client> chosen =
+                call.server().clients().all().stream().filter(filter).toList();
+        for (Client client : chosen) {
+            if (client.id() == call.client().id()) {
+                client.link().closeAfterReply();
+            } else {
+                client.link().close();
+            }
+        }
+        return chosen.size();
+    }
+
+    private static void describe(Call call, Stream<Client> clients) {
+        call.reply().verbatim("txt", clients.map(client -> line(client, call)).collect(Collectors.joining()));
+    }
+
+    /** Libraries expect all of these fields, so those for buffers that only Redis has are there, and empty. */
+    private static String line(Client client, Call call) {
+        Link link = client.link();
+        Preferences preferences = client.preferences();
+        ClientLine states = withOwnFlags(client);
+        Command last = client.lastCommand();
+        long input = link.queryBytes();
+        long output = link.outputBytes();
+        long queued = states.get("multi-mem", 0);
+        return "id=" + client.id() + " addr=" + link.remoteAddress() + " laddr=" + link.localAddress()
+                + " fd=-1 name=" + preferences.name
+                + " age=" + secondsSince(client.connectedAtMillis(), call)
+                + " idle=" + secondsSince(client.lastActiveMillis(), call)
+                + " flags=" + states.flags() + " db=" + client.database()
+                + " sub=" + states.get("sub", 0) + " psub=" + states.get("psub", 0) + " ssub=" + states.get("ssub", 0)
+                + " multi=" + states.get("multi", -1) + " watch=" + states.get("watch", 0)
+                + " qbuf=" + input + " qbuf-free=0 argv-mem=0 multi-mem=" + queued
+                + " rbs=0 rbp=0 obl=0 oll=0 omem=" + output + " tot-mem=" + (input + queued + output)
+                + " events=" + (output > 0 ? "rw" : "r") + " cmd=" + (last == null ? "NULL" : last.name())
+                + " user=" + SessionCommands.USER + " redir=" + states.get("redir", -1)
+                + " resp=" + (client.isResp3() ? 3 : 2)
+                + " lib-name=" + preferences.libraryName + " lib-ver=" + preferences.libraryVersion
+                + " io-thread=" + link.loopIndex() + "\n";
+    }
+
+    private static ClientLine withOwnFlags(Client client) {
+        ClientLine line = client.describe();
+        if (client.link().isUnixSocket()) {
+            line.flag('U');
+        }
+        if (client.preferences().noEvict) {
+            line.flag('e');
+        }
+        if (client.preferences().noTouch) {
+            line.flag('T');
+        }
+        return line;
+    }
+
+    private static long secondsSince(long millis, Call call) {
+        return Math.max(0, call.keys().now() - millis) / 1000;
+    }
+}

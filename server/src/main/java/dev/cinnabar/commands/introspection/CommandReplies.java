@@ -1,0 +1,197 @@
+package dev.cinnabar.commands.introspection;
+
+import dev.cinnabar.commands.Command;
+import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.KeySpec;
+import dev.cinnabar.commands.KeySpec.Counted;
+import dev.cinnabar.commands.KeySpec.Index;
+import dev.cinnabar.commands.KeySpec.Keyword;
+import dev.cinnabar.commands.KeySpec.Range;
+import dev.cinnabar.commands.KeySpec.Unknown;
+import dev.cinnabar.commands.KeyUse;
+import dev.cinnabar.resp.ReplyWriter;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Writes declarations in the shapes of COMMAND INFO and COMMAND DOCS. */
+final class CommandReplies {
+    private static final Set<KeyUse> UPPER_CASE_USES = EnumSet.of(KeyUse.RO, KeyUse.RW, KeyUse.OW, KeyUse.RM);
+
+    private final ReplyWriter reply;
+    private int keysSoFar;
+
+    CommandReplies(ReplyWriter reply) {
+        this.reply = reply;
+    }
+
+    void infos(Collection<Command> commands) {
+        reply.array(commands.size());
+        commands.forEach(this::info);
+    }
+
+    void info(Command command) {
+        reply.array(10);
+        reply.bulk(command.name());
+        reply.integer(command.arity());
+        statuses(Arrays.stream(CommandFlag.values())
+                .filter(flag -> command.has(flag) && flag != CommandFlag.MAY_REPLICATE)
+                .map(CommandReplies::lowerCase));
+        keyRange(command);
+        statuses(command.categories().stream().map(category -> "@" + lowerCase(category)));
+        reply.set(command.tips().size());
+        command.tips().forEach(reply::bulk);
+        reply.set(command.keySpecs().size());
+        command.keySpecs().forEach(this::keySpec);
+        if (command.subcommands().isEmpty()) {
+            reply.set(0);
+        } else {
+            infos(command.subcommands().all());
+        }
+    }
+
+    void uses(Set<KeyUse> uses) {
+        statuses(uses.stream().map(use -> UPPER_CASE_USES.contains(use) ? use.name() : lowerCase(use)));
+    }
+
+    void docs(Collection<Command> commands) {
+        reply.map(commands.size());
+        for (Command command : commands) {
+            List<Argument> arguments = Syntax.parse(command.docs().syntax());
+            reply.bulk(command.name());
+            reply.map(3 + countTrue(!arguments.isEmpty(), !command.subcommands().isEmpty()));
+            pair("summary", command.docs().summary());
+            pair("since", command.docs().since());
+            pair("group", command.docs().group());
+            keysSoFar = 0;
+            arguments(command, arguments);
+            if (!command.subcommands().isEmpty()) {
+                reply.bulk("subcommands");
+                docs(command.subcommands().all());
+            }
+        }
+    }
+
+    /** The older form, first key, last key and step, covers the fixed ranges that follow on from each other. */
+    private void keyRange(Command command) {
+        int first = 0;
+        int last = 0;
+        int step = 0;
+        for (KeySpec spec : command.keySpecs()) {
+            if (spec.start() instanceof Index(int index)
+                    && spec.extent() instanceof Range range
+                    && (first == 0 || index == last + 1)) {
+                first = first == 0 ? index : first;
+                last = range.last() < 0 ? range.last() : index + range.last();
+                step = range.step();
+            }
+        }
+        reply.integer(first);
+        reply.integer(last);
+        reply.integer(step);
+    }
+
+    private void keySpec(KeySpec spec) {
+        reply.map(3);
+        reply.bulk("flags");
+        uses(spec.uses());
+        reply.bulk("begin_search");
+        switch (spec.start()) {
+            case Index(int index) -> {
+                openSpec("index", 1);
+                pair("index", index);
+            }
+            case Keyword(String keyword, int from) -> {
+                openSpec("keyword", 2);
+                pair("keyword", keyword);
+                pair("startfrom", from);
+            }
+            case Unknown _ -> openSpec("unknown", 0);
+        }
+        reply.bulk("find_keys");
+        switch (spec.extent()) {
+            case Range(int last, int step, int limit) -> {
+                openSpec("range", 3);
+                pair("lastkey", last);
+                pair("keystep", step);
+                pair("limit", limit);
+            }
+            case Counted(int countOffset, int firstOffset, int step) -> {
+                openSpec("keynum", 3);
+                pair("keynumidx", countOffset);
+                pair("firstkey", firstOffset);
+                pair("keystep", step);
+            }
+            case Unknown _ -> openSpec("unknown", 0);
+        }
+    }
+
+    private void openSpec(String type, int pairs) {
+        reply.map(2);
+        pair("type", type);
+        reply.bulk("spec");
+        reply.map(pairs);
+    }
+
+    private void arguments(Command command, List<Argument> arguments) {
+        if (!arguments.isEmpty()) {
+            reply.bulk("arguments");
+            reply.array(arguments.size());
+            arguments.forEach(argument -> argument(command, argument));
+        }
+    }
+
+    private void argument(Command command, Argument argument) {
+        boolean key = argument.type().equals("key") && !command.keySpecs().isEmpty();
+        reply.map(3
+                + countTrue(key, !argument.token().isEmpty(), !argument.flags().isEmpty()));
+        pair("name", argument.name());
+        pair("type", argument.type());
+        if (argument.parts().isEmpty()) {
+            pair("display_text", argument.name());
+        }
+        if (key) {
+            pair("key_spec_index", Math.min(keysSoFar++, command.keySpecs().size() - 1));
+        }
+        if (!argument.token().isEmpty()) {
+            pair("token", argument.token());
+        }
+        if (!argument.flags().isEmpty()) {
+            reply.bulk("flags");
+            statuses(argument.flags().stream().sorted().map(CommandReplies::lowerCase));
+        }
+        arguments(command, argument.parts());
+    }
+
+    private void pair(String name, String value) {
+        reply.bulk(name);
+        reply.bulk(value);
+    }
+
+    private void pair(String name, int value) {
+        reply.bulk(name);
+        reply.integer(value);
+    }
+
+    private void statuses(Stream<String> texts) {
+        List<String> all = texts.toList();
+        reply.set(all.size());
+        all.forEach(reply::status);
+    }
+
+    private static int countTrue(boolean... conditions) {
+        int count = 0;
+        for (boolean condition : conditions) {
+            count += condition ? 1 : 0;
+        }
+        return count;
+    }
+
+    private static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

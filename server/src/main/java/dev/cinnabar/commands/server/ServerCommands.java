@@ -1,0 +1,132 @@
+package dev.cinnabar.commands.server;
+
+import static dev.cinnabar.commands.CommandFlag.ADMIN;
+import static dev.cinnabar.commands.CommandFlag.ALLOW_BUSY;
+import static dev.cinnabar.commands.CommandFlag.FAST;
+import static dev.cinnabar.commands.CommandFlag.LOADING;
+import static dev.cinnabar.commands.CommandFlag.NOSCRIPT;
+import static dev.cinnabar.commands.CommandFlag.NO_MULTI;
+import static dev.cinnabar.commands.CommandFlag.READONLY;
+import static dev.cinnabar.commands.CommandFlag.STALE;
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.KeyUse;
+import dev.cinnabar.commands.Versions;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.CommandException;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Small commands about the server as a whole. */
+public final class ServerCommands {
+    private static final long DEFAULT_SAMPLES = 5;
+
+    /** A cache line holds nine slots, and tables run about four fifths full. */
+    private static final long TABLE_BYTES_PER_KEY = 9;
+
+    private ServerCommands() {}
+
+    public static void declare(Declarations all) {
+        Family<ServerCommands> family = all.family("server", _ -> new ServerCommands());
+        family.add("time", 1, ServerCommands::time)
+                .flags(LOADING, STALE, FAST)
+                .tips("nondeterministic_output")
+                .since("2.6.0")
+                .summary("Returns the Unix time, as seconds and microseconds.");
+        family.add("role", 1, ServerCommands::role)
+                .flags(NOSCRIPT, LOADING, STALE, FAST)
+                .categories(Category.ADMIN, Category.DANGEROUS)
+                .since("2.8.12")
+                .summary("Tells the server's part in replication: always a primary with no replicas.");
+        family.add("shutdown", -1, ServerCommands::shutdown)
+                .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
+                .syntax("[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]")
+                .summary("Stops the server. SAVE is refused, as there is no persistence yet.");
+        family.add("lolwut", -1, ServerCommands::lolwut)
+                .flags(READONLY, FAST)
+                .since("5.0.0")
+                .syntax("[VERSION version:int]")
+                .summary("Draws a crystal, and gives the version.");
+        family.container("memory").since("4.0.0").summary("Commands about memory.");
+        family.help("memory").since("4.0.0");
+        family.add("memory|usage", -3, ServerCommands::memoryUsage)
+                .flags(READONLY)
+                .key(2, KeyUse.RO)
+                .since("4.0.0")
+                .syntax("key [SAMPLES count:int]")
+                .summary("Returns the bytes that a key and its value take.");
+    }
+
+    private void time(Call call) {
+        Instant time = call.workspace().requestTime();
+        call.reply().array(2);
+        call.reply().bulk(time.getEpochSecond());
+        call.reply().bulk(time.getNano() / 1000);
+    }
+
+    private void role(Call call) {
+        call.reply().array(3);
+        call.reply().bulk("master");
+        call.reply().integer(0);
+        call.reply().array(0);
+    }
+
+    private void shutdown(Call call) {
+        Set<String> options = IntStream.range(1, call.args().count())
+                .mapToObj(i -> call.args().text(i).toUpperCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        if (options.equals(Set.of("ABORT"))) {
+            throw new CommandException("ERR No shutdown in progress.");
+        }
+        if (!Set.of("NOSAVE", "SAVE", "NOW", "FORCE").containsAll(options)
+                || options.containsAll(Set.of("NOSAVE", "SAVE"))) {
+            throw CommandException.syntax();
+        }
+        if (options.contains("SAVE") && !options.contains("FORCE")) {
+            throw new CommandException(
+                    "ERR Errors trying to SHUTDOWN. Persistence is not built yet, so nothing can be saved.");
+        }
+        call.server().log().log(WARNING, "User requested shutdown...");
+        call.client().link().closeAfterReply();
+        call.server().lifetime().stop();
+    }
+
+    private void lolwut(Call call) {
+        if (call.args().count() > 2 && call.args().is(1, "VERSION")) {
+            call.args().integer(2);
+        }
+        String crystal = """
+                  /\\
+                 /::\\
+                 \\::/
+                  \\/
+                """;
+        call.reply()
+                .verbatim("txt", crystal + "Cinnabar " + Versions.CINNABAR + ". Redis ver. " + Versions.REDIS + "\n");
+    }
+
+    private void memoryUsage(Call call) {
+        Arguments args = call.args();
+        long samples = DEFAULT_SAMPLES;
+        for (int i = 3; i < args.count(); i += 2) {
+            samples = args.is(i, "SAMPLES") && i + 1 < args.count() ? args.integer(i + 1) : -1;
+            if (samples < 0) {
+                throw CommandException.syntax();
+            }
+        }
+        Entry entry = call.keys().find(args.get(2));
+        if (entry == null) {
+            call.reply().nil();
+        } else {
+            call.reply().integer(call.keys().bytes(entry, samples) + TABLE_BYTES_PER_KEY);
+        }
+    }
+}

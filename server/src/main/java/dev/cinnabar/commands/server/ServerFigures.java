@@ -1,0 +1,113 @@
+package dev.cinnabar.commands.server;
+
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.InfoSection;
+import dev.cinnabar.commands.InfoSection.Fields;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Versions;
+import dev.cinnabar.config.ByteText;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.stats.Counter;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+
+/** The sections of INFO that say what the server is and what it holds. */
+final class ServerFigures {
+    private static final int ID_BYTES = 20;
+
+    /** What stays the same for a server's whole life. */
+    private record Identity(String runId, String replicationId) {}
+
+    private ServerFigures() {}
+
+    static void declare(Declarations all) {
+        all.info(InfoSection.SERVER, ServerFigures::server);
+        all.info(InfoSection.CLIENTS, ServerFigures::clients);
+        all.info(InfoSection.PERSISTENCE, ServerFigures::persistence);
+        all.info(InfoSection.REPLICATION, ServerFigures::replication);
+        all.info(InfoSection.CLUSTER, (_, fields) -> fields.put("cluster_enabled", 0));
+        all.info(InfoSection.KEYSPACE, ServerFigures::keyspace);
+    }
+
+    private static void server(Server server, Fields fields) {
+        Instant now = server.store().clock().instant();
+        Duration uptime = Duration.ofMillis(now.toEpochMilli() - server.startedAtMillis());
+        Path file = server.config().sourceFile();
+        fields.put("redis_version", Versions.REDIS);
+        fields.put("cinnabar_version", Versions.CINNABAR);
+        fields.put("redis_mode", "standalone");
+        fields.put(
+                "os",
+                System.getProperty("os.name") + " " + System.getProperty("os.version") + " "
+                        + System.getProperty("os.arch"));
+        fields.put("arch_bits", Long.SIZE);
+        fields.put("java_version", Runtime.version());
+        fields.put("process_id", ProcessHandle.current().pid());
+        fields.put("process_supervised", "no");
+        fields.put("run_id", identity(server).runId);
+        fields.put("tcp_port", server.config().get(Settings.PORT));
+        fields.put("server_time_usec", now.getEpochSecond() * 1_000_000 + now.getNano() / 1000);
+        fields.put("uptime_in_seconds", uptime.toSeconds());
+        fields.put("uptime_in_days", uptime.toDays());
+        fields.put("config_file", file == null ? "" : ByteText.encode(file.toString()));
+        fields.put("io_threads", server.config().get(Settings.IO_THREADS));
+        fields.put("io_threads_active", server.config().get(Settings.IO_THREADS) > 1 ? 1 : 0);
+    }
+
+    private static void clients(Server server, Fields fields) {
+        fields.put("connected_clients", server.clients().count());
+        fields.put("cluster_connections", 0);
+        fields.put("maxclients", server.config().get(Settings.MAXCLIENTS));
+        fields.put("blocked_clients", server.waiters().count() + server.pause().heldCount());
+        fields.put("total_blocking_keys", server.waiters().keyCount());
+        fields.put("total_blocking_keys_on_nokey", server.waiters().keysWatchedForLoss());
+    }
+
+    /** Nothing is loaded or saved yet, and clients wait on these fields to learn that. */
+    private static void persistence(Server server, Fields fields) {
+        fields.put("loading", 0);
+        fields.put("async_loading", 0);
+        fields.put("rdb_changes_since_last_save", server.statistics().total(Counter.RDB_CHANGES_SINCE_LAST_SAVE));
+        fields.put("rdb_bgsave_in_progress", 0);
+        fields.put("rdb_saves", 0);
+        fields.put("aof_enabled", 0);
+        fields.put("aof_rewrite_in_progress", 0);
+        fields.put("aof_rewrite_scheduled", 0);
+        fields.put("aof_rewrites", 0);
+    }
+
+    private static void replication(Server server, Fields fields) {
+        fields.put("role", "master");
+        fields.put("connected_slaves", 0);
+        fields.put("master_failover_state", "no-failover");
+        fields.put("master_replid", identity(server).replicationId);
+        fields.put("master_repl_offset", 0);
+        fields.put("repl_backlog_active", 0);
+    }
+
+    private static void keyspace(Server server, Fields fields) {
+        for (int database = 0; database < server.store().databaseCount(); database++) {
+            Store.Census census = server.store().census(database);
+            if (census.keys() > 0) {
+                fields.put(
+                        "db" + database,
+                        "keys=" + census.keys() + ",expires=" + census.keysWithDeadline() + ",avg_ttl="
+                                + census.averageTtlMillis());
+            }
+        }
+    }
+
+    private static Identity identity(Server server) {
+        return server.feature(Identity.class, _ -> new Identity(randomId(), randomId()));
+    }
+
+    private static String randomId() {
+        byte[] id = new byte[ID_BYTES];
+        new SecureRandom().nextBytes(id);
+        return HexFormat.of().formatHex(id);
+    }
+}

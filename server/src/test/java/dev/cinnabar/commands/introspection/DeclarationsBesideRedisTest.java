@@ -1,0 +1,119 @@
+package dev.cinnabar.commands.introspection;
+
+import dev.cinnabar.commands.Command;
+import dev.cinnabar.testing.RealRedis;
+import dev.cinnabar.testing.Reply;
+import dev.cinnabar.testing.RespClient;
+import dev.cinnabar.testing.TestServer;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Every declared command and setting against real Redis's own account of it. */
+@Tag("peer")
+class DeclarationsBesideRedisTest {
+    private static final List<String> PARTS =
+            List.of("name", "arity", "flags", "first key", "last key", "step", "categories", "tips");
+    private static final int KEY_SPECS = 8;
+
+    private final RealRedis redis = RealRedis.start();
+    private final TestServer server = new TestServer();
+    private final RespClient theirs = redis.connect();
+    private final RespClient ours = server.connect();
+    private final SoftAssertions softly = new SoftAssertions();
+
+    @AfterEach
+    void finish() {
+        theirs.close();
+        redis.close();
+        server.close();
+        softly.assertAll();
+    }
+
+    /** The Bloom filter is a module in Redis, and the plain server does not have it. */
+    private List<Command> commands() {
+        return server.server().commands().all().stream()
+                .filter(command -> !command.name().startsWith("bf."))
+                .toList();
+    }
+
+    @Test
+    void commandsAreDeclaredAlike() {
+        theirs.ask("HELLO 3");
+        ours.ask("HELLO 3");
+        for (Command command : commands()) {
+            Reply expected = theirs.call("COMMAND", "INFO", command.name()).get(0);
+            Reply actual = ours.call("COMMAND", "INFO", command.name()).get(0);
+            for (int part = 0; part < PARTS.size(); part++) {
+                softly.assertThat(actual.get(part))
+                        .as("%s of %s", PARTS.get(part), command.name())
+                        .isEqualTo(expected.get(part));
+            }
+            softly.assertThat(keySpecs(actual)).as("keys of %s", command.name()).isEqualTo(keySpecs(expected));
+            Reply docs = theirs.call("COMMAND", "DOCS", command.name()).get(1);
+            softly.assertThat(command.docs().group() + " " + command.docs().since())
+                    .as("group and version of %s", command.name())
+                    .isEqualTo(docs.field("group") + " " + docs.field("since"));
+        }
+    }
+
+    /** Without Redis's notes, which are prose. */
+    private static List<List<Reply>> keySpecs(Reply info) {
+        return info.get(KEY_SPECS).items().stream()
+                .map(spec -> Stream.of("flags", "begin_search", "find_keys")
+                        .map(spec::field)
+                        .toList())
+                .toList();
+    }
+
+    @Test
+    void keysAreFoundAlike() {
+        List<String> tails = List.of(
+                "",
+                "a",
+                "a b",
+                "a b GET",
+                "1 a b c",
+                "2 a b c d",
+                "a 2 b c",
+                "a 9 b c",
+                "a 0 b",
+                "a GET u8 0",
+                "a SET u8 0 1",
+                "a BY STORE STORE b STORE c",
+                "COUNT 1 STREAMS a b 0 0",
+                "GROUP g c STREAMS a 0",
+                "a 0 0 1 km STORE b STOREDIST c");
+        for (Command command : commands()) {
+            for (String tail : tails) {
+                String request = ("COMMAND GETKEYSANDFLAGS " + command.name().replace('|', ' ') + " " + tail).strip();
+                softly.assertThat(ours.ask(request)).as(request).isEqualTo(theirs.ask(request));
+            }
+        }
+    }
+
+    @Test
+    void settingsHaveTheSameNamesDefaultsAndErrors() {
+        Reply expected = theirs.call("CONFIG", "GET", "*");
+        Reply actual = ours.call("CONFIG", "GET", "*");
+        softly.assertThat(actual.items()).hasSameSizeAs(expected.items());
+        for (int i = 0; i < expected.items().size(); i += 2) {
+            String name = expected.get(i).text();
+            if (!Set.of("port", "dir", "io-threads").contains(name)) {
+                softly.assertThat(actual.field(name)).as(name).isEqualTo(expected.get(i + 1));
+            }
+            if (expected.get(i + 1).text().matches("-?\\d+|yes|no")) {
+                for (String bad : List.of("@", "-9999999999")) {
+                    Reply refusal = ours.call("CONFIG", "SET", name, bad);
+                    if (!refusal.text().contains("not built yet")) {
+                        softly.assertThat(refusal).isEqualTo(theirs.call("CONFIG", "SET", name, bad));
+                    }
+                }
+            }
+        }
+    }
+}
