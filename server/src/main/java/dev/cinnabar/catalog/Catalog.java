@@ -29,6 +29,9 @@ import dev.cinnabar.commands.server.ServerCommands;
 import dev.cinnabar.commands.sets.SetCommands;
 import dev.cinnabar.commands.sort.SortCommands;
 import dev.cinnabar.commands.sortedsets.SortedSets;
+
+
+import dev.cinnabar.commands.streams.StreamCommands;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.IncrexCommand;
 import dev.cinnabar.commands.strings.LcsCommand;
@@ -85,6 +88,8 @@ public final class Catalog {
         SearchCommands.declare(all);
 
         SortCommands.declare(all);
+
+        StreamCommands.declare(all);
         return all;
     }
 }

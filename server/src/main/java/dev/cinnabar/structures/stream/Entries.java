@@ -166,7 +166,7 @@ final class Entries {
                 return;
             }
             if (blocks.isLive(block, index) && (gate == null || gate.test(id))) {
-                trim.lastRemoved().set(id);
+
                 blocks.delete(block, index);
                 adjust(LENGTH, -1);
             }

@@ -12,6 +12,7 @@ public final class EntryCursor {
     private final Blocks blocks;
     private final StreamId id = new StreamId();
     private final StreamId probe = new StreamId();
+    private final StreamId greatest = new StreamId().set(StreamId.MAX, StreamId.MAX);
     private long position;
     private long block;
     private int index;
@@ -76,6 +77,10 @@ public final class EntryCursor {
             from = 0;
         }
         return Math.min(count, limit);
+    }
+
+    public long countToEnd(long limit) {
+        return countUpTo(greatest, limit);
     }
 
     /** Holds until the next move, and must not be passed to one. */

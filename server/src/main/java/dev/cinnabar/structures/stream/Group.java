@@ -28,6 +28,7 @@ public final class Group {
     private final PendingList pending;
     private final Consumers consumers;
     private final StreamId lastId = new StreamId();
+    private final Slice noName = new Slice();
     private long record;
 
     Group(Allocator allocator, Table table, IdTree tree, NamedRecords records) {
@@ -74,6 +75,12 @@ public final class Group {
 
     public Consumers consumers() {
         return consumers;
+    }
+
+    /** Empty for a released entry. Holds until the next consumer's name is read. */
+    public Slice ownerName(long entry) {
+        long owner = pending.owner(entry);
+        return owner == PendingList.NOBODY ? noName : consumers.name(owner);
     }
 
     /** Its pending entries go with it. */

@@ -78,13 +78,11 @@ public final class Groups {
         return false;
     }
 
-    /** Takes the ID off every pending list, and tells whether it was on any. */
-    boolean forget(StreamId id) {
-        boolean found = false;
+    /** Takes the ID off every pending list. */
+    void forget(StreamId id) {
         for (int i = list() - 1; i >= 0; i--) {
-            found |= listed(i).pending().remove(id);
+            listed(i).pending().remove(id);
         }
-        return found;
     }
 
     /** Lists the groups once for a command that asks about many IDs. Returns their number. */

@@ -105,6 +105,11 @@ public final class PendingList {
         return pending;
     }
 
+    public long findOrAdd(StreamId id) {
+        long pending = find(id);
+        return pending == NULL ? add(id) : pending;
+    }
+
     public void assign(long pending, long consumer, long deliveryTime) {
         if (owner(pending) != consumer) {
             if (consumer != NOBODY) {
@@ -139,6 +144,15 @@ public final class PendingList {
 
     public long nextPosition(long position) {
         return tree.next(position);
+    }
+
+    /** How many entries there are from this position on, or {@code limit} if that is less. */
+    public long countFrom(long position, long limit) {
+        long count = 0;
+        for (long at = position; at != NULL && count < limit; at = tree.next(at)) {
+            count++;
+        }
+        return count;
     }
 
     public long pendingAt(long position) {

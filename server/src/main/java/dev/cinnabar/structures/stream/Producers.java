@@ -66,9 +66,11 @@ public final class Producers {
         producers.create(root + TABLE);
     }
 
-    /** Forgets all receipts. */
+    /** A change forgets all receipts. */
     public void configure(int durationSeconds, int maxSize) {
-        release(Budget.unlimited());
+        if (durationSeconds != durationSeconds() || maxSize != maxSize()) {
+            release(Budget.unlimited());
+        }
         memory.putInt(root + DURATION, durationSeconds);
         memory.putInt(root + MAX_SIZE, maxSize);
     }

@@ -6,6 +6,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Table;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 
 /**
@@ -33,8 +34,7 @@ public final class Stream {
     public enum Deletion {
         DELETED,
         ABSENT,
-        /** It was gone already, but still pending somewhere. Now it is not. */
-        FORGOTTEN,
+
         STILL_NEEDED
     }
 
@@ -156,9 +156,11 @@ public final class Stream {
         if (references == References.ACKED && groups.need(id)) {
             return Deletion.STILL_NEEDED;
         }
-        boolean wasPending = references == References.DELREF && groups.forget(id);
+        if (references == References.DELREF) {
+            groups.forget(id);
+        }
         if (!ownCursor.seek(id)) {
-            return wasPending ? Deletion.FORGOTTEN : Deletion.ABSENT;
+            return Deletion.ABSENT;
         }
         ownCursor.delete();
         if (maxDeletedId().isBefore(id)) {
@@ -186,18 +188,18 @@ public final class Stream {
         group.moveTo(next, read);
     }
 
-    /** How many entries the group has yet to read, or UNKNOWN if deletions hide that. */
-    public long lag(Group group) {
+    /** How many entries the group has yet to read, unless deletions hide that. */
+    public OptionalLong lag(Group group) {
         StreamId position = group.lastId();
         if (entriesAdded() == 0 || length() == 0) {
-            return 0;
+            return OptionalLong.of(0);
         }
         if (position.isBefore(firstId()) && maxDeletedId().isBefore(firstId)) {
-            return length();
+            return OptionalLong.of(length());
         }
         long read =
                 group.entriesRead() == UNKNOWN || hasGapsFrom(position) ? entriesUpTo(position) : group.entriesRead();
-        return read == UNKNOWN ? UNKNOWN : entriesAdded() - read;
+        return read == UNKNOWN ? OptionalLong.empty() : OptionalLong.of(entriesAdded() - read);
     }
 
     private boolean hasGapsFrom(StreamId id) {

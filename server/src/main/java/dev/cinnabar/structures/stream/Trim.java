@@ -5,7 +5,7 @@ public final class Trim {
     private static final long BY_ID = -1;
 
     private final StreamId minId = new StreamId();
-    private final StreamId lastRemoved = new StreamId();
+
     private long maxLength;
     private boolean approximate;
     private long limit;
@@ -29,13 +29,8 @@ public final class Trim {
         return this;
     }
 
-    public boolean isApproximate() {
+    boolean isApproximate() {
         return approximate;
-    }
-
-    /** After a trim that heeded {@link References#ACKED} and removed anything: the greatest ID that went. */
-    public StreamId lastRemoved() {
-        return lastRemoved;
     }
 
     long limit() {

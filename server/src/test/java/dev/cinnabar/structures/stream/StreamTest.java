@@ -191,11 +191,9 @@ class StreamTest {
 
     private static Delivery delivery(Group group, long pending) {
         PendingList list = group.pending();
-        long owner = list.owner(pending);
+
         return new Delivery(
-                list.id(pending, new StreamId()),
-                owner == NOBODY ? "" : group.consumers().name(owner).toString(),
-                list.deliveryTime(pending));
+                list.id(pending, new StreamId()), group.ownerName(pending).toString(), list.deliveryTime(pending));
     }
 
     private void append(SplittableRandom random, Limits limits) {
