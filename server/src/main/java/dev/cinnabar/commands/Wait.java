@@ -37,14 +37,18 @@ public final class Wait {
             }
             seconds = Doubles.parseBound(text.array(), text.offset(), text.offset() + text.length());
         }
-        double millis = Math.ceil(seconds * 1000);
+        return checkMillis((long) Math.ceil(seconds * 1000), nowMillis);
+    }
+
+    /** Returns a timeout in milliseconds if it is one that can be waited for. */
+    public static long checkMillis(long millis, long nowMillis) {
         if (millis < 0) {
             throw new CommandException("ERR timeout is negative");
         }
-        if (millis >= Long.MAX_VALUE - (double) nowMillis) {
+        if (millis > Long.MAX_VALUE - nowMillis) {
             throw new CommandException("ERR timeout is out of range");
         }
-        return (long) millis;
+        return millis;
     }
 
     /** Also runs the command again when a key is deleted or changes its type. */

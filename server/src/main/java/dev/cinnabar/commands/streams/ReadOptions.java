@@ -1,5 +1,6 @@
 package dev.cinnabar.commands.streams;
 
+import dev.cinnabar.commands.Wait;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 
@@ -63,7 +64,7 @@ final class ReadOptions {
             long count = args.integer(index + 1);
             limit = count > 0 ? count : Long.MAX_VALUE;
         } else if (args.is(index, "BLOCK") && following >= 1) {
-            timeoutMillis = timeout(args, index + 1, now);
+            timeoutMillis = Wait.checkMillis(anyInteger(args, index + 1, "ERR timeout is not an integer or out of range"), now);
         } else if (args.is(index, "CLAIM") && following >= 1) {
             requireGroup(forGroup, "CLAIM");
             claimIdleMillis = anyInteger(args, index + 1, "ERR min-idle-time is not an integer or out of range");
@@ -78,17 +79,6 @@ final class ReadOptions {
 
     static long anyInteger(Arguments args, int index, String error) {
         return args.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, error);
-    }
-
-    private static long timeout(Arguments args, int index, long now) {
-        long millis = anyInteger(args, index, "ERR timeout is not an integer or out of range");
-        if (millis < 0) {
-            throw new CommandException("ERR timeout is negative");
-        }
-        if (millis > Long.MAX_VALUE - now) {
-            throw new CommandException("ERR timeout is out of range");
-        }
-        return millis;
     }
 
     private static void requireGroup(boolean forGroup, String option) {
