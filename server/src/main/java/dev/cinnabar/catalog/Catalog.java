@@ -29,8 +29,6 @@ import dev.cinnabar.commands.server.ServerCommands;
 import dev.cinnabar.commands.sets.SetCommands;
 import dev.cinnabar.commands.sort.SortCommands;
 import dev.cinnabar.commands.sortedsets.SortedSets;
-
-
 import dev.cinnabar.commands.streams.StreamCommands;
 import dev.cinnabar.commands.strings.CounterCommands;
 import dev.cinnabar.commands.strings.IncrexCommand;

@@ -14,6 +14,7 @@ enum Comparison {
     TYPE,
     SECONDS,
     MILLIS,
+    STREAM,
     IGNORED;
 
     /** How far apart the two servers may run the same command. */
@@ -30,6 +31,7 @@ enum Comparison {
             case TYPE -> ours.type() == theirs.type() && ours.isNull() == theirs.isNull() && size(ours) == size(theirs);
             case SECONDS -> near(ours, theirs, LAG_SECONDS);
             case MILLIS -> near(ours, theirs, LAG_SECONDS * 1000);
+            case STREAM -> StreamReplies.match(ours, theirs, LAG_SECONDS * 1000);
             case IGNORED -> true;
         };
     }

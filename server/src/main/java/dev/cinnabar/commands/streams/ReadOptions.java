@@ -64,7 +64,8 @@ final class ReadOptions {
             long count = args.integer(index + 1);
             limit = count > 0 ? count : Long.MAX_VALUE;
         } else if (args.is(index, "BLOCK") && following >= 1) {
-            timeoutMillis = Wait.checkMillis(anyInteger(args, index + 1, "ERR timeout is not an integer or out of range"), now);
+            timeoutMillis =
+                    Wait.checkMillis(anyInteger(args, index + 1, "ERR timeout is not an integer or out of range"), now);
         } else if (args.is(index, "CLAIM") && following >= 1) {
             requireGroup(forGroup, "CLAIM");
             claimIdleMillis = anyInteger(args, index + 1, "ERR min-idle-time is not an integer or out of range");
