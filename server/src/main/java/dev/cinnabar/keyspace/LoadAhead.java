@@ -1,5 +1,6 @@
 package dev.cinnabar.keyspace;
 
+import dev.cinnabar.memory.Prefetcher;
 import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
@@ -15,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Pulls into the cache what a batch of commands is about to read.
  *
  * <p>A lookup is a chain of cache misses: bucket, entry, value, and for a member of a large collection a bucket and an
- * element again. Taking one link for all keys before the next lets the processor wait for many at once. Java has no
- * prefetch instruction, so these are plain loads, summed into a field. No lock is held: all that is read here is a guess,
+ * element again. Taking one link for all keys before the next lets the processor wait for many at once. No lock is held: all that is read here is a guess,
  * and each command looks its key up again.
  */
 public final class LoadAhead {
@@ -31,6 +31,7 @@ public final class LoadAhead {
     private final Stripes stripes;
     private final Memory memory;
     private final Table table;
+    private final Prefetcher lines;
 
     /** For each lookup, the last link reached: a table's root, then a bucket, then an element. */
     private final long[] links = new long[CAPACITY];
@@ -40,14 +41,13 @@ public final class LoadAhead {
     private final int[] keyBytes = new int[CAPACITY];
     private int count;
 
-    @SuppressWarnings("UnusedVariable")
-    private long loaded;
 
     public LoadAhead(Keyspace keys) {
         store = keys.store;
         stripes = store.stripes();
         memory = keys.allocator.memory();
         table = keys.table;
+        lines = new Prefetcher(memory);
     }
 
     public int size() {
@@ -74,23 +74,24 @@ public final class LoadAhead {
     }
 
     private void loadElements(int lookups) {
-        long sum = 0;
         for (int i = 0; i < lookups; i++) {
             long bucket = table.guessBucket(links[i], hashes[i]);
             links[i] = bucket;
-            sum += memory.peek(bucket) + memory.peek(bucket + CACHE_LINE_BYTES);
+            lines.add(bucket);
+            lines.add(bucket + CACHE_LINE_BYTES);
         }
+        lines.load();
         for (int i = 0; i < lookups; i++) {
             long element = table.guessElement(links[i], hashes[i]);
             links[i] = element;
-            sum += memory.peek(element) + memory.peek(element + CACHE_LINE_BYTES - Long.BYTES);
+            lines.add(element);
+            lines.add(element + CACHE_LINE_BYTES - 1);
         }
-        loaded += sum;
+        lines.load();
     }
 
     /** Returns the number of member lookups, which it leaves at the front of the arrays. */
     private int loadValues() {
-        long sum = 0;
         int memberLookups = 0;
         for (int i = 0; i < count; i++) {
             if (links[i] == NULL) {
@@ -102,17 +103,19 @@ public final class LoadAhead {
             if (length == Entry.APART) {
                 length = Math.min((int) memory.peek(payload + ADDRESS_BYTES), MOST_VALUE_BYTES);
                 payload = memory.peek(payload) & ADDRESS_MASK;
-                sum += memory.peek(payload);
+                lines.add(payload);
             }
-            for (int offset = length; offset > 0; offset -= CACHE_LINE_BYTES) {
-                sum += memory.peek(payload + offset - 1);
+            if (payload + length - links[i] > CACHE_LINE_BYTES || payload < links[i]) {
+                for (int offset = length; offset > 0; offset -= CACHE_LINE_BYTES) {
+                    lines.add(payload + offset - 1);
+                }
             }
             if (memberHashes[i] != NO_MEMBER && Kind.of((int) header & Entry.KIND_MASK).shape == Kind.Shape.TABLE) {
                 hashes[memberLookups] = memberHashes[i];
                 links[memberLookups++] = payload;
             }
         }
-        loaded += sum;
+        lines.load();
         return memberLookups;
     }
 }

@@ -1,5 +1,6 @@
 package dev.cinnabar.structures;
 
+import dev.cinnabar.memory.Prefetcher;
 import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
@@ -47,13 +48,12 @@ final class Segments {
     private final Allocator allocator;
     private final Memory memory;
 
-    /** Keeps the compiler from dropping loads that only warm the cache. */
-    @SuppressWarnings("UnusedVariable")
-    private long loaded;
+    private final Prefetcher lines;
 
     Segments(Allocator allocator) {
         this.allocator = allocator;
         this.memory = allocator.memory();
+        lines = new Prefetcher(memory);
     }
 
     static long address(long segment) {
@@ -219,14 +219,13 @@ final class Segments {
     }
 
     private void loadElements(long firstBucket, int buckets) {
-        long sum = 0;
         for (int index = 0; index < buckets; index++) {
             long bucket = firstBucket + (long) index * CACHE_LINE_BYTES;
             for (int slot = memory.getByte(bucket + COUNT) - 1; slot >= 0; slot--) {
-                sum += memory.peek(element(bucket, slot));
+                lines.add(element(bucket, slot));
             }
         }
-        loaded += sum;
+        lines.load();
     }
 
     private void place(long segment, int fingerprint, long element) {
