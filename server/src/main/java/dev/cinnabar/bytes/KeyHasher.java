@@ -13,7 +13,7 @@ public final class KeyHasher {
     private final Hasher64 hasher;
 
     public KeyHasher(long seed) {
-        hasher = Hashing.polymurHash2_0(0, seed);
+        hasher = Hashing.komihash5_0(seed);
     }
 
     public long hash(Slice key) {

@@ -69,6 +69,19 @@ public final class Slice implements Comparable<Slice> {
         return array[offset + index];
     }
 
+    /** The first eight bytes as a little-endian word, padded with zeros. */
+    public long head() {
+        if (array.length - offset >= Long.BYTES) {
+            long word = LittleEndian.getLong(array, offset);
+            return length >= Long.BYTES ? word : word & ((1L << (length * Byte.SIZE)) - 1);
+        }
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= Byte.toUnsignedLong(array[offset + i]) << (i * Byte.SIZE);
+        }
+        return word;
+    }
+
     /** Whether these bytes spell {@code word}, which is given in upper case, in any letter case. */
     public boolean is(String word) {
         if (length != word.length()) {

@@ -11,9 +11,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds commands by the word that a client sends, in any letter case, without allocating. */
 public final class CommandIndex {
-    private static final int LOWER_CASE_BIT = 0x20;
+    private static final long LOWER_CASE_BITS = 0x2020202020202020L;
 
-    private record Slot(String word, Command command) {}
+    /** Most names fit in their {@link Slice#head()}, and so compare in one step. */
+    private record Slot(String word, int length, long head, long caseBits, Command command) {
+        static Slot of(String word, Command command) {
+            long head = Slice.of(word).head();
+            long caseBits = head ^ Slice.of(word.toLowerCase(Locale.ROOT)).head();
+            return new Slot(word, word.length(), head, caseBits, command);
+        }
+
+        boolean matches(Slice sent, long sentHead) {
+            return (sentHead & ~caseBits) == head && sent.length() == length && (length <= Long.BYTES || sent.is(word));
+        }
+    }
 
     private final Map<String, Command> byWord;
     private final @Nullable Slot[] slots;
@@ -27,11 +38,11 @@ public final class CommandIndex {
         this.byWord = byWord;
         slots = new Slot[Integer.highestOneBit(8 * byWord.size())];
         byWord.forEach((word, command) -> {
-            int index = home(Slice.of(word));
+            int index = home(Slice.of(word).head());
             while (slots[index] != null) {
                 index = (index + 1) & (slots.length - 1);
             }
-            slots[index] = new Slot(word, command);
+            slots[index] = Slot.of(word, command);
         });
     }
 
@@ -55,25 +66,22 @@ public final class CommandIndex {
     }
 
     public @Nullable Command find(Slice word) {
-        if (isEmpty() || word.isEmpty()) {
+        if (isEmpty()) {
             return null;
         }
-        for (int index = home(word); ; index = (index + 1) & (slots.length - 1)) {
+        long head = word.head();
+        for (int index = home(head); ; index = (index + 1) & (slots.length - 1)) {
             Slot slot = slots[index];
             if (slot == null) {
                 return null;
             }
-            if (word.is(slot.word)) {
+            if (slot.matches(word, head)) {
                 return slot.command;
             }
         }
     }
 
-    /** Three letters and the length tell nearly all names apart. */
-    private int home(Slice word) {
-        int length = word.length();
-        int letters = word.byteAt(0) | (word.byteAt(length / 2) << 8) | (word.byteAt(length - 1) << 16);
-        int folded = (letters | (LOWER_CASE_BIT * 0x010101)) ^ (length << 24);
-        return ((folded * 0x9E3779B1) >>> 16) & (slots.length - 1);
+    private int home(long head) {
+        return (int) (((head | LOWER_CASE_BITS) * 0x9E3779B97F4A7C15L) >>> 52) & (slots.length - 1);
     }
 }

@@ -29,7 +29,7 @@ import java.util.concurrent.RejectedExecutionException;
  */
 final class EventLoop implements Loop {
     /** After this many requests the replies go out, so that clients can work while the loop does. */
-    private static final int REQUESTS_PER_TURN = 1024;
+    private static final int REQUESTS_PER_TURN = 4096;
 
     /** A lock is usually free again at once, or as soon as its holder gets the core back. */
     private static final int EAGER_RETRIES = 2000;

@@ -46,7 +46,7 @@ public final class Keyspace {
         allocator = store.heap().newAllocator();
         stripes = store.stripes();
         guard = new Guard(stripes, loop);
-        table = new Table(allocator, store.hasher());
+        table = new Table(allocator, store.hasher(), Table.Density.QUICK);
         entries = new Entries(allocator, table);
         garbage = new Garbage(store, allocator, this.layouts, counters);
         readClock();

@@ -104,12 +104,12 @@ public abstract class Memory {
         if (lastWord < 0) {
             return compare(address, bytes.length(), bytes) == 0;
         }
-        for (int i = 0; i < lastWord; i += Long.BYTES) {
-            if (getLong(address + i) != LittleEndian.getLong(array, offset + i)) {
-                return false;
-            }
+        long differences = (getLong(address) ^ LittleEndian.getLong(array, offset))
+                | (getLong(address + lastWord) ^ LittleEndian.getLong(array, offset + lastWord));
+        for (int i = Long.BYTES; i < lastWord; i += Long.BYTES) {
+            differences |= getLong(address + i) ^ LittleEndian.getLong(array, offset + i);
         }
-        return getLong(address + lastWord) == LittleEndian.getLong(array, offset + lastWord);
+        return differences == 0;
     }
 
     /** Orders as {@code memcmp} does, shorter first on a tie. */

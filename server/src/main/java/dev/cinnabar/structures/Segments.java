@@ -47,10 +47,12 @@ final class Segments {
 
     private final Allocator allocator;
     private final Memory memory;
+    private final int fullEighths;
 
     private final Prefetcher lines;
 
-    Segments(Allocator allocator) {
+    Segments(Allocator allocator, int fullEighths) {
+        this.fullEighths = fullEighths;
         this.allocator = allocator;
         this.memory = allocator.memory();
         lines = new Prefetcher(memory);
@@ -80,13 +82,12 @@ final class Segments {
         return fingerprint >>> Byte.SIZE;
     }
 
-    /** Past seven eighths full, runs of full buckets grow quickly. */
-    static int capacity(int buckets) {
-        return buckets * SLOTS * 7 / 8;
+    int capacity(int buckets) {
+        return buckets * SLOTS * fullEighths / 8;
     }
 
     /** Sizes rise in four steps for each doubling, which keeps the bytes for each element nearly level. */
-    static int bucketsFor(int elements) {
+    int bucketsFor(int elements) {
         int lines = 2;
         while (capacity(lines - 1) < elements) {
             lines += Math.max(1, Integer.highestOneBit(lines) / 4);

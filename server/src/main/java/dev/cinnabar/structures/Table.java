@@ -36,8 +36,19 @@ public final class Table {
     private static final int EARLIEST_IN_SWEEP = 24;
     private static final int NEXT_TO_DRAIN = EARLIEST_IN_SWEEP;
 
-    /** Two halves merge when they would fill under half of the largest segment. */
-    private static final int MERGE_BELOW = Segments.capacity(Segments.MOST_BUCKETS) / 2;
+    /** How full segments get. All tools that add to or remove from one table must agree on it. */
+    public enum Density {
+        /** About 10 bytes for each element, of which one in twenty is outside its home bucket. */
+        QUICK(6),
+        /** Under 9 bytes, with one in seven outside. Any fuller, and runs of full buckets grow quickly. */
+        TIGHT(7);
+
+        private final int fullEighths;
+
+        Density(int fullEighths) {
+            this.fullEighths = fullEighths;
+        }
+    }
 
     // A scan's cursor: prefix | depth:5 | position:8.
     private static final int CURSOR_DEPTH_SHIFT = 8;
@@ -53,10 +64,14 @@ public final class Table {
     private final LongList splitHashes = new LongList();
 
     public Table(Allocator allocator, KeyHasher hasher) {
+        this(allocator, hasher, Density.TIGHT);
+    }
+
+    public Table(Allocator allocator, KeyHasher hasher, Density density) {
         this.memory = allocator.memory();
         this.hasher = hasher;
         directory = new Directory(allocator);
-        segments = new Segments(allocator);
+        segments = new Segments(allocator, density.fullEighths);
         hints = new DeadlineHints(allocator, segments);
     }
 
@@ -100,7 +115,7 @@ public final class Table {
     /** Adds an element whose key is not in the table. */
     public void add(long root, long hash, long element) {
         long segment = directory.segment(root, hash);
-        while (segment == NULL || segments.size(segment) == Segments.capacity(Segments.buckets(segment))) {
+        while (segment == NULL || segments.size(segment) >= segments.capacity(Segments.buckets(segment))) {
             grow(root, hash, segment);
             segment = directory.segment(root, hash);
         }
@@ -118,7 +133,7 @@ public final class Table {
         long segment = directory.segment(root, hash);
         segments.remove(segment, Segments.fingerprint(hash), element);
         memory.putLong(root + SIZE, size(root) - 1);
-        if (segments.size(segment) <= Segments.capacity(Segments.buckets(segment)) / 2) {
+        if (segments.size(segment) <= segments.capacity(Segments.buckets(segment)) / 2) {
             shrink(root, hash, segment);
         }
     }
@@ -256,8 +271,10 @@ public final class Table {
         int depth = Segments.depth(segment);
         int size = segments.size(segment);
         long twin = depth == 0 ? NULL : directory.segment(root, hash ^ (1L << (depth - 1)));
-        if (twin != NULL && Segments.depth(twin) == depth && size + segments.size(twin) < MERGE_BELOW) {
-            long merged = segments.allocate(Segments.bucketsFor(withHeadroom(size + segments.size(twin))), depth - 1);
+        if (twin != NULL
+                && Segments.depth(twin) == depth
+                && size + segments.size(twin) < segments.capacity(Segments.MOST_BUCKETS) / 2) {
+            long merged = segments.allocate(segments.bucketsFor(withHeadroom(size + segments.size(twin))), depth - 1);
             absorb(merged, segment);
             absorb(merged, twin);
             directory.install(root, hash, merged);
@@ -266,7 +283,7 @@ public final class Table {
         } else if (size(root) == 0 && depth == 0) {
             free(segment);
             create(root);
-        } else if (Segments.bucketsFor(withHeadroom(size)) < Segments.buckets(segment)) {
+        } else if (segments.bucketsFor(withHeadroom(size)) < Segments.buckets(segment)) {
             rebuild(root, hash, segment, withHeadroom(size));
         }
     }
@@ -277,7 +294,7 @@ public final class Table {
     }
 
     private void rebuild(long root, long hash, long segment, int capacity) {
-        long rebuilt = segments.allocate(Segments.bucketsFor(capacity), Segments.depth(segment));
+        long rebuilt = segments.allocate(segments.bucketsFor(capacity), Segments.depth(segment));
         absorb(rebuilt, segment);
         directory.install(root, hash, rebuilt);
     }
@@ -300,8 +317,8 @@ public final class Table {
             splitHashes.accept(hashOf(splitElements.get(i)));
             upperSize += Long.bitCount(splitHashes.get(i) & bit);
         }
-        long lower = segments.allocate(Segments.bucketsFor(splitElements.size() - upperSize), depth + 1);
-        long upper = segments.allocate(Segments.bucketsFor(upperSize), depth + 1);
+        long lower = segments.allocate(segments.bucketsFor(splitElements.size() - upperSize), depth + 1);
+        long upper = segments.allocate(segments.bucketsFor(upperSize), depth + 1);
         for (int i = 0; i < splitElements.size(); i++) {
             long elementHash = splitHashes.get(i);
             segments.add(
