@@ -15,18 +15,19 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A few dozen requests, from any number of connections, that are parsed together, loaded ahead together and then run in
+ * About a hundred requests, from any number of connections, that are parsed together, loaded ahead together and then run in
  * order.
  *
  * <p>A request stays in its connection's input until it has run. So if a connection stops short, because it blocks or
  * cannot get a lock, the rest of its share is simply dropped here and parsed again later.
  */
 final class Batch {
-    private static final int CAPACITY = 64;
+    private static final int CAPACITY = 128;
 
     private static final class Request {
         final Arguments args = new Arguments();
         int wireBytes;
+        int firstLookup;
 
         @Nullable
         Command command;
@@ -64,7 +65,7 @@ final class Batch {
         config = workspace.config();
         commands = workspace.server().commands();
         dispatcher = new Dispatcher(workspace);
-        loadAhead = new LoadAhead(workspace.keys());
+        loadAhead = workspace.keys().loadAhead();
         reply = workspace.newReplyWriter();
         muffler = new Muffler(dispatcher, workspace.newReplyWriter(), reply);
         Arrays.setAll(requests, _ -> new Request());
@@ -72,7 +73,7 @@ final class Batch {
 
     /** Leaves room for a worthwhile share, so that a short pipeline is not cut in two. */
     boolean isFull() {
-        return size > CAPACITY * 3 / 4 || loadAhead.size() > LoadAhead.CAPACITY * 3 / 8;
+        return size > CAPACITY * 3 / 4 || loadAhead.size() > LoadAhead.CAPACITY / 2;
     }
 
     /** Parses as many of the connection's requests as fit. It must not be in the batch already. */
@@ -105,6 +106,7 @@ final class Batch {
         for (int share = 0; share < shares; share++) {
             runShare(connections[share], share == 0 ? 0 : shareEnds[share - 1], shareEnds[share], rests[share]);
         }
+        loadAhead.clear();
         int count = size;
         size = 0;
         shares = 0;
@@ -135,6 +137,7 @@ final class Batch {
                 break;
             }
             request.wireBytes = end - at;
+            request.firstLookup = loadAhead.size();
             at = end;
             resolve(request);
         }
@@ -167,6 +170,7 @@ final class Batch {
         int next = from;
         for (; next < to && connection.isRunning(); next++) {
             Request request = requests[next];
+            loadAhead.expect(request.firstLookup);
             if (request.args.count() > 0 && !dispatch(connection, request)) {
                 connection.setbacks++;
                 break;

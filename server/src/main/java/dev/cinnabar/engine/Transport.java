@@ -39,7 +39,10 @@ public enum Transport {
     NIO;
 
     private static final short BUFFER_GROUP = 1;
-    private static final short RING_BUFFERS = 64;
+    private static final short RING_BUFFERS = 256;
+
+    /** The ring grows by this many when it runs out. A larger one than needed only churns the cache. */
+    private static final int RING_BUFFERS_PER_STEP = 16;
     private static final int RING_BUFFER_BYTES = 16 * 1024;
     private static final int SUBMISSION_ENTRIES = 1024;
     private static final int COMPLETION_ENTRIES = 16 * 1024;
@@ -144,7 +147,7 @@ public enum Transport {
                 .setBufferRingConfig(IoUringBufferRingConfig.builder()
                         .bufferGroupId(BUFFER_GROUP)
                         .bufferRingSize(RING_BUFFERS)
-                        .batchSize(RING_BUFFERS)
+                        .batchSize(RING_BUFFERS_PER_STEP)
                         .allocator(new IoUringFixedBufferRingAllocator(RING_BUFFER_BYTES))
                         .build());
     }

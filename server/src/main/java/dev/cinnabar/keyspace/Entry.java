@@ -148,6 +148,7 @@ public final class Entry implements Payload {
         block = allocator.allocate(blockBytes(length, deadline != NO_DEADLINE));
         Prefixed.write(memory, block, key);
         table.add(shard, hash, block);
+        Store.restamp(memory, shard);
         header = kind.code();
         describe(length, apart, deadline);
         recordDeadline(NO_DEADLINE, deadline);
@@ -211,6 +212,7 @@ public final class Entry implements Payload {
     /** Removes the key from its shard and frees its blocks, but nothing that the payload points to. */
     void remove() {
         table.remove(shard, hash, block);
+        Store.restamp(memory, shard);
         recordDeadline(deadline(), NO_DEADLINE);
         free();
         owner.noteChange();
@@ -262,6 +264,7 @@ public final class Entry implements Payload {
         long moved = oldBytes == newBytes ? block : allocator.resize(block, oldBytes, newBytes);
         if (moved != block) {
             table.replace(shard, hash, block, moved);
+            Store.restamp(memory, shard);
             block = moved;
         }
     }

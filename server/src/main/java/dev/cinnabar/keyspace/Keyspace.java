@@ -32,6 +32,7 @@ public final class Keyspace {
     private final Stripes stripes;
     private final Guard guard;
     private final Garbage garbage;
+    private final LoadAhead loadAhead;
 
     private int database;
     private long now;
@@ -49,6 +50,7 @@ public final class Keyspace {
         table = new Table(allocator, store.hasher(), Table.Density.QUICK);
         entries = new Entries(allocator, table);
         garbage = new Garbage(store, allocator, this.layouts, counters);
+        loadAhead = new LoadAhead(store, table);
         readClock();
     }
 
@@ -58,6 +60,10 @@ public final class Keyspace {
 
     public Guard guard() {
         return guard;
+    }
+
+    public LoadAhead loadAhead() {
+        return loadAhead;
     }
 
     public Garbage garbage() {
@@ -295,8 +301,12 @@ public final class Keyspace {
     /** For inspecting storage. A command that serves data uses {@link #find}. */
     public @Nullable Entry findEvenIfDead(Slice key) {
         long shard = lockedShard(key);
-        long block = table.find(shard, key);
-        return block == NULL ? null : entries.next().bind(shard, table.hash(key), block, Prefixed.size(key.length()));
+        long hash = table.hash(key);
+        long block = loadAhead.recall(shard, hash);
+        if (block == NULL || !Prefixed.equals(allocator.memory(), block, key)) {
+            block = table.find(shard, key);
+        }
+        return block == NULL ? null : entries.next().bind(shard, hash, block, Prefixed.size(key.length()));
     }
 
     void expire(Slice key, Entry entry) {

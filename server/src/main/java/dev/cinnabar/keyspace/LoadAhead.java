@@ -1,6 +1,5 @@
 package dev.cinnabar.keyspace;
 
-import dev.cinnabar.memory.Prefetcher;
 import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
@@ -8,19 +7,24 @@ import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
+import dev.cinnabar.structures.Guesses;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Pulls into the cache what a batch of commands is about to read.
  *
  * <p>A lookup is a chain of cache misses: bucket, entry, value, and for a member of a large collection a bucket and an
- * element again. Taking one link for all keys before the next lets the processor wait for many at once. No lock is held: all that is read here is a guess,
- * and each command looks its key up again.
+ * element again. Taking one link for all keys before the next lets the processor wait for many at once.
+ *
+ * <p>No lock is held, so all that is read here is a guess. But a shard's stamp changes after every change to its table:
+ * if a command finds the stamp as it was before the guess, the guess is a live entry, and saves it the search.
  */
 public final class LoadAhead {
-    public static final int CAPACITY = 128;
+    public static final int CAPACITY = 256;
 
     /** The processor's own prefetcher takes over from there. */
     private static final int MOST_VALUE_BYTES = 4 * CACHE_LINE_BYTES;
@@ -33,89 +37,106 @@ public final class LoadAhead {
     private final Table table;
     private final Prefetcher lines;
 
-    /** For each lookup, the last link reached: a table's root, then a bucket, then an element. */
-    private final long[] links = new long[CAPACITY];
-
-    private final long[] hashes = new long[CAPACITY];
+    private final Guesses keys;
+    private final long[] shards = new long[CAPACITY];
+    private final long[] stamps = new long[CAPACITY];
     private final long[] memberHashes = new long[CAPACITY];
     private final int[] keyBytes = new int[CAPACITY];
-    private int count;
+    private final Guesses members;
 
+    /** The key that the running command should look up next. */
+    private int expected;
 
-    public LoadAhead(Keyspace keys) {
-        store = keys.store;
+    private int guessed;
+
+    LoadAhead(Store store, Table table) {
+        this.store = store;
+        this.table = table;
         stripes = store.stripes();
-        memory = keys.allocator.memory();
-        table = keys.table;
+        memory = store.heap().memory();
         lines = new Prefetcher(memory);
+        keys = new Guesses(memory, CAPACITY);
+        members = new Guesses(memory, CAPACITY);
     }
 
     public int size() {
-        return count;
+        return keys.size();
     }
 
     /** Past the capacity, keys are ignored. */
     public void add(int database, Slice key, @Nullable Slice member) {
-        if (count < CAPACITY) {
+        int index = keys.size();
+        if (index < CAPACITY) {
             long hash = table.hash(key);
-            hashes[count] = hash;
-            memberHashes[count] = member == null ? NO_MEMBER : table.hash(member);
-            keyBytes[count] = Prefixed.size(key.length());
-            links[count++] = store.shard(database, stripes.of(hash));
+            long shard = store.shard(database, stripes.of(hash));
+            stamps[index] = memory.getLong(shard + Store.STAMP);
+            memberHashes[index] = member == null ? NO_MEMBER : table.hash(member);
+            keyBytes[index] = Prefixed.size(key.length());
+            shards[index] = shard;
+            VarHandle.loadLoadFence();
+            keys.add(shard, hash);
         }
     }
 
     public void run() {
-        if (count > 1) { // A lone lookup has nothing to overlap with.
-            loadElements(count);
-            loadElements(loadValues());
+        if (keys.size() > 1) { // A lone lookup has nothing to overlap with.
+            keys.run();
+            VarHandle.loadLoadFence();
+            loadValues();
+            members.run();
+            guessed = keys.size();
         }
-        count = 0;
     }
 
-    private void loadElements(int lookups) {
-        for (int i = 0; i < lookups; i++) {
-            long bucket = table.guessBucket(links[i], hashes[i]);
-            links[i] = bucket;
-            lines.add(bucket);
-            lines.add(bucket + CACHE_LINE_BYTES);
-        }
-        lines.load();
-        for (int i = 0; i < lookups; i++) {
-            long element = table.guessElement(links[i], hashes[i]);
-            links[i] = element;
-            lines.add(element);
-            lines.add(element + CACHE_LINE_BYTES - 1);
-        }
-        lines.load();
+    /** Tells which command runs next, by what {@link #size} was before its keys were added. */
+    public void expect(int index) {
+        expected = index;
     }
 
-    /** Returns the number of member lookups, which it leaves at the front of the arrays. */
-    private int loadValues() {
-        int memberLookups = 0;
-        for (int i = 0; i < count; i++) {
-            if (links[i] == NULL) {
-                continue;
-            }
-            long header = memory.peek(links[i] + keyBytes[i]);
-            long payload = links[i] + keyBytes[i] + Entry.HEADER_BYTES;
+    public void clear() {
+        keys.clear();
+        members.clear();
+        guessed = 0;
+    }
+
+    /** An entry that is surely in the shard, which the caller has locked, and probably has this hash; or NULL. */
+    long recall(long shard, long hash) {
+        int index = expected;
+        if (index >= guessed || keys.hash(index) != hash) {
+            return NULL;
+        }
+        expected = index + 1;
+        return shards[index] == shard && stamps[index] == memory.getLong(shard + Store.STAMP)
+                ? keys.element(index)
+                : NULL;
+    }
+
+    private void loadValues() {
+        for (int i = 0; i < keys.size(); i++) {
+            long entry = keys.element(i);
+            long header = memory.peek(entry + keyBytes[i]);
             int length = (int) (header >>> Integer.SIZE) & 0xff;
-            if (length == Entry.APART) {
-                length = Math.min((int) memory.peek(payload + ADDRESS_BYTES), MOST_VALUE_BYTES);
-                payload = memory.peek(payload) & ADDRESS_MASK;
-                lines.add(payload);
-            }
-            if (payload + length - links[i] > CACHE_LINE_BYTES || payload < links[i]) {
-                for (int offset = length; offset > 0; offset -= CACHE_LINE_BYTES) {
-                    lines.add(payload + offset - 1);
-                }
-            }
-            if (memberHashes[i] != NO_MEMBER && Kind.of((int) header & Entry.KIND_MASK).shape == Kind.Shape.TABLE) {
-                hashes[memberLookups] = memberHashes[i];
-                links[memberLookups++] = payload;
+            boolean longerThanALine = keyBytes[i] + Entry.HEADER_BYTES + length > CACHE_LINE_BYTES;
+            if (entry != NULL && (longerThanALine || memberHashes[i] != NO_MEMBER)) {
+                loadValue(entry + keyBytes[i] + Entry.HEADER_BYTES, length, (int) header, memberHashes[i]);
             }
         }
         lines.load();
-        return memberLookups;
+    }
+
+    private void loadValue(long inline, int inlineLength, int header, long memberHash) {
+        long payload = inline;
+        int length = inlineLength;
+        if (length == Entry.APART) {
+            length = Math.min((int) memory.peek(inline + ADDRESS_BYTES), MOST_VALUE_BYTES);
+            payload = memory.peek(inline) & ADDRESS_MASK;
+            lines.add(payload);
+        }
+        for (int offset = length; offset > 0; offset -= CACHE_LINE_BYTES) {
+            lines.add(payload + offset - 1);
+        }
+        if (memberHash != NO_MEMBER && Kind.of(header & Entry.KIND_MASK).shape == Kind.Shape.TABLE) {
+            members.add(payload, memberHash);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.cinnabar.keyspace;
 
+import java.lang.invoke.VarHandle;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
 import static dev.cinnabar.memory.Memory.NULL;
 
@@ -16,12 +17,13 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * The data that all loops share. They work on it through a {@link Keyspace} each.
  *
  * <p>A database gets its block when it is first used. The block has one cache line for each stripe, called a shard: a
- * table's root, then the number of keys with a deadline and the sum of those deadlines.
+ * table's root, then the number of keys with a deadline, the sum of those deadlines, and a stamp for {@link LoadAhead}.
  */
 public final class Store implements AutoCloseable {
     static final int SHARD_BYTES = CACHE_LINE_BYTES;
     static final int DEADLINE_COUNT = Table.ROOT_BYTES;
     static final int DEADLINE_SUM = DEADLINE_COUNT + Long.BYTES;
+    static final int STAMP = DEADLINE_SUM + Long.BYTES;
 
     /** One database's figures. They are read without locks, so they are exact only while nothing writes. */
     public record Census(long keys, long keysWithDeadline, long averageTtlMillis) {}
@@ -132,6 +134,13 @@ public final class Store implements AutoCloseable {
         table.create(shard);
         memory.putLong(shard + DEADLINE_COUNT, 0);
         memory.putDouble(shard + DEADLINE_SUM, 0);
+        restamp(memory, shard);
+    }
+
+    /** Must follow every change to the shard's table. The stamp may start at any value. */
+    static void restamp(Memory memory, long shard) {
+        VarHandle.storeStoreFence();
+        memory.putLong(shard + STAMP, memory.getLong(shard + STAMP) + 1);
     }
 
     /** The caller holds every stripe. */

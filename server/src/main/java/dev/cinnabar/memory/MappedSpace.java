@@ -23,8 +23,8 @@ final class MappedSpace extends AddressSpace {
     private static final int MADV_HUGEPAGE = 14;
     private static final long FAILED = -1;
 
-    /** Up to here, moving words beats the fixed cost of a call to the JVM's copy routine. */
-    private static final int SHORT_COPY_BYTES = 64;
+    /** Up to here, moving two or four overlapping words beats a call to the JVM's copy routine. */
+    private static final int SHORT_COPY_BYTES = 32;
 
     /** One chunk to align the start, and one behind the end for a peek at the last address. */
     private static final long SLACK_BYTES = 2L * CHUNK_BYTES;
@@ -145,10 +145,13 @@ final class MappedSpace extends AddressSpace {
             PlatformDependent.copyMemory(base + address, target, offset, length);
         } else if (length >= Long.BYTES) {
             int lastWord = length - Long.BYTES;
-            for (int i = 0; i < lastWord; i += Long.BYTES) {
-                PlatformDependent.putLong(target, offset + i, getLong(address + i));
-            }
+            PlatformDependent.putLong(target, offset, getLong(address));
             PlatformDependent.putLong(target, offset + lastWord, getLong(address + lastWord));
+            if (lastWord > Long.BYTES) {
+                PlatformDependent.putLong(target, offset + Long.BYTES, getLong(address + Long.BYTES));
+                int beforeLast = lastWord - Long.BYTES;
+                PlatformDependent.putLong(target, offset + beforeLast, getLong(address + beforeLast));
+            }
         } else {
             for (int i = 0; i < length; i++) {
                 target[offset + i] = (byte) getByte(address + i);
@@ -163,10 +166,13 @@ final class MappedSpace extends AddressSpace {
             PlatformDependent.copyMemory(source, offset, base + address, length);
         } else if (length >= Long.BYTES) {
             int lastWord = length - Long.BYTES;
-            for (int i = 0; i < lastWord; i += Long.BYTES) {
-                putLong(address + i, PlatformDependent.getLong(source, offset + i));
-            }
+            putLong(address, PlatformDependent.getLong(source, offset));
             putLong(address + lastWord, PlatformDependent.getLong(source, offset + lastWord));
+            if (lastWord > Long.BYTES) {
+                putLong(address + Long.BYTES, PlatformDependent.getLong(source, offset + Long.BYTES));
+                int beforeLast = lastWord - Long.BYTES;
+                putLong(address + beforeLast, PlatformDependent.getLong(source, offset + beforeLast));
+            }
         } else {
             for (int i = 0; i < length; i++) {
                 putByte(address + i, source[offset + i]);

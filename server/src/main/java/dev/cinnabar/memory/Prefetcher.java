@@ -10,7 +10,7 @@ import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
  * times less.
  */
 public final class Prefetcher {
-    private static final int CAPACITY = 256;
+    private static final int CAPACITY = 512;
 
     private final Memory memory;
     private final long[] lines = new long[CAPACITY];

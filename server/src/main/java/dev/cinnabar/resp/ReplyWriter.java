@@ -155,13 +155,10 @@ public final class ReplyWriter implements StringSink {
     public void bulk(Memory memory, long address, int length) {
         header('$', length);
         int done = 0;
-        do {
-            int step = Math.min(length - done, KEPT_BYTES);
-            reserve(step);
-            memory.read(address + done, buffer, position, step);
-            position += step;
-            done += step;
-        } while (done < length);
+        for (; length - done > KEPT_BYTES; done += KEPT_BYTES) {
+            raw(memory, address + done, KEPT_BYTES);
+        }
+        raw(memory, address + done, length - done);
         endLine();
     }
 
@@ -262,6 +259,12 @@ public final class ReplyWriter implements StringSink {
         }
     }
 
+    private void raw(Memory memory, long address, int length) {
+        reserve(length);
+        memory.read(address, buffer, position, length);
+        position += length;
+    }
+
     private void nil(char resp2Marker) {
         if (resp3) {
             reserve(1);
@@ -285,31 +288,27 @@ public final class ReplyWriter implements StringSink {
 
     private void header(char marker, long number) {
         reserve(LONGEST_HEADER);
-        position = writeHeader(marker, number, position);
+        if (number >= 0 && number < 100) { // Nearly all are, and go out as one word.
+            int tens = ((int) number * 103) >>> 10;
+            long ending = ('0' + number - 10L * tens) | (CRLF << 8);
+            LittleEndian.putLong(buffer, position, marker | ((tens == 0 ? ending : ('0' + tens) | (ending << 8)) << 8));
+            position += tens == 0 ? SHORTEST_HEADER : SHORTEST_HEADER + 1;
+        } else {
+            position = writeHeader(marker, number, position);
+        }
     }
 
     private int writeHeader(char marker, long number, int at) {
-        if (number >= 0 && number < 10) {
-            LittleEndian.putInt(buffer, at, marker | (('0' + (int) number) << 8) | (CRLF << 16));
-            return at + SHORTEST_HEADER;
-        }
         buffer[at] = (byte) marker;
-        int end = at + 3;
-        if (number >= 0 && number < 100) {
-            buffer[at + 1] = (byte) ('0' + (int) number / 10);
-            buffer[at + 2] = (byte) ('0' + (int) number % 10);
-        } else {
-            end = Integers.write(number, buffer, at + 1);
-        }
+        int end = Integers.write(number, buffer, at + 1);
         buffer[end] = '\r';
         buffer[end + 1] = '\n';
         return end + 2;
     }
 
     private void endLine() {
-        reserve(2);
-        buffer[position] = '\r';
-        buffer[position + 1] = '\n';
+        reserve(Integer.BYTES);
+        LittleEndian.putInt(buffer, position, CRLF);
         position += 2;
     }
 

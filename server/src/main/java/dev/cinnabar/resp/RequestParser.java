@@ -1,5 +1,6 @@
 package dev.cinnabar.resp;
 
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.bytes.Words;
@@ -110,13 +111,14 @@ public final class RequestParser {
     /** Reads the number after the marker at {@code line}, and returns the start of the next line. */
     private int readNumber(byte[] bytes, int line, int to, String tooLong) throws ProtocolException {
         if (to - line >= 5) { // Nearly every number has one or two digits.
-            int first = bytes[line + 1] - '0';
-            int second = bytes[line + 2] - '0';
+            int word = LittleEndian.getInt(bytes, line);
+            int first = ((word >>> 8) & 0xff) - '0';
+            int second = ((word >>> 16) & 0xff) - '0';
             if (second == '\r' - '0' && first >= 0 && first <= 9) {
                 number = first;
                 return line + 4;
             }
-            if (bytes[line + 3] == '\r' && first >= 1 && first <= 9 && second >= 0 && second <= 9) {
+            if (word >>> 24 == '\r' && first >= 1 && first <= 9 && second >= 0 && second <= 9) {
                 number = 10L * first + second;
                 return line + 5;
             }

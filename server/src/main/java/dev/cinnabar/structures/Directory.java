@@ -47,7 +47,7 @@ final class Directory {
     }
 
     /** {@link #segment} for load-ahead. */
-    long guessSegment(long root, long hash) {
+    static long guessSegment(Memory memory, long root, long hash) {
         long word = memory.peek(root);
         return Segments.depth(word) == 0 ? word : memory.peek(cell(word, hash));
     }

@@ -134,18 +134,24 @@ final class Segments {
         }
     }
 
-    /** The likely result of {@link #find}, read without a lock, from the home bucket and the two after it. */
-    long guess(long homeBucket, int fingerprint) {
-        for (long bucket = homeBucket; bucket <= homeBucket + 2 * CACHE_LINE_BYTES; bucket += CACHE_LINE_BYTES) {
-            long matches = matches(memory.peek(bucket), (int) memory.peek(bucket + Long.BYTES) & 0xff, fingerprint);
-            if (matches != 0) {
-                return memory.peek(addressAt(bucket, firstSlot(matches)) - 3) >>> 24;
-            }
-            if (memory.peek(bucket + COUNT - 7) >>> 56 < SLOTS) {
-                break;
-            }
+    /** Without a lock: the bucket's first element with the fingerprint's tag, or NULL. Further ones go to the prefetcher. */
+    static long guess(Memory memory, long bucket, int fingerprint, Prefetcher others) {
+        long matches = matches(memory.peek(bucket), (int) memory.peek(bucket + Long.BYTES) & 0xff, fingerprint);
+        if (matches == 0 || firstSlot(matches) >= guessCount(memory, bucket)) {
+            return NULL;
         }
-        return NULL;
+        for (long rest = matches & (matches - 1); rest != 0; rest &= rest - 1) {
+            others.add(guessElement(memory, bucket, firstSlot(rest)));
+        }
+        return guessElement(memory, bucket, firstSlot(matches));
+    }
+
+    static int guessCount(Memory memory, long bucket) {
+        return (int) (memory.peek(bucket + COUNT - 7) >>> 56);
+    }
+
+    private static long guessElement(Memory memory, long bucket, int slot) {
+        return memory.peek(addressAt(bucket, slot) - 3) >>> 24;
     }
 
     /** The segment must be below its capacity. */
@@ -320,7 +326,7 @@ final class Segments {
         return address(segment) + (index + 1L) * CACHE_LINE_BYTES;
     }
 
-    private static long next(long segment, long bucket) {
+    static long next(long segment, long bucket) {
         return bucket == bucket(segment, buckets(segment) - 1) ? bucket(segment, 0) : bucket + CACHE_LINE_BYTES;
     }
 }

@@ -102,14 +102,9 @@ public final class Table {
         return segment == NULL ? NULL : segments.find(segment, Segments.fingerprint(hash), key);
     }
 
-    /** The first step of load-ahead: the address of the bucket that a lookup will probably read. Needs no lock. */
+    /** The address of the bucket that a lookup reads first, for prefetching. */
     public long guessBucket(long root, long hash) {
-        return Segments.homeBucket(directory.guessSegment(root, hash), Segments.fingerprint(hash));
-    }
-
-    /** The second step of load-ahead: the element that the lookup will probably find, or NULL. Needs no lock. */
-    public long guessElement(long bucket, long hash) {
-        return segments.guess(bucket, Segments.fingerprint(hash));
+        return Segments.homeBucket(Directory.guessSegment(memory, root, hash), Segments.fingerprint(hash));
     }
 
     /** Adds an element whose key is not in the table. */
