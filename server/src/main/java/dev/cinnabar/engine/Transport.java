@@ -43,6 +43,7 @@ public enum Transport {
 
     /** The ring grows by this many when it runs out. A larger one than needed only churns the cache. */
     private static final int RING_BUFFERS_PER_STEP = 16;
+
     private static final int RING_BUFFER_BYTES = 16 * 1024;
     private static final int SUBMISSION_ENTRIES = 1024;
     private static final int COMPLETION_ENTRIES = 16 * 1024;

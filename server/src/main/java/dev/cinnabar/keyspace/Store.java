@@ -1,6 +1,5 @@
 package dev.cinnabar.keyspace;
 
-import java.lang.invoke.VarHandle;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
 import static dev.cinnabar.memory.Memory.NULL;
 
@@ -9,6 +8,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Heap;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Table;
+import java.lang.invoke.VarHandle;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;

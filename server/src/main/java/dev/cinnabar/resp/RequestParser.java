@@ -1,7 +1,7 @@
 package dev.cinnabar.resp;
 
-import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.bytes.Words;
 import java.util.List;

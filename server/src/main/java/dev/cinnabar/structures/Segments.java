@@ -1,6 +1,5 @@
 package dev.cinnabar.structures;
 
-import dev.cinnabar.memory.Prefetcher;
 import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
@@ -9,6 +8,7 @@ import static dev.cinnabar.memory.Memory.NULL;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import java.util.function.LongConsumer;
 
 /**
