@@ -14,6 +14,7 @@ import dev.cinnabar.commands.KeySpec;
 import dev.cinnabar.commands.KeyUse;
 import dev.cinnabar.resp.Arguments;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -51,15 +52,23 @@ record UsedKey(Slice name, Set<KeyUse> uses) {
         widest.remove(KeyUse.VARIABLE_FLAGS);
         return switch (command.name()) {
             case "set" -> hasWord(request, 3, "GET") ? widest : EnumSet.of(OW, UPDATE);
-            case "bitfield" ->
-                hasWord(request, 2, "SET") || hasWord(request, 2, "INCRBY") ? widest : EnumSet.of(RO, ACCESS);
-            case "delex" -> request.count() > 2 ? widest : EnumSet.of(RM, DELETE);
+            case "bitfield" -> onlyGetsFields(request) ? EnumSet.of(RO, ACCESS) : widest;
+            case "delex" -> hasWord(request, 2, "IFEQ", "IFNE", "IFDEQ", "IFDNE") ? widest : EnumSet.of(RM, DELETE);
             default -> widest;
         };
     }
 
-    private static boolean hasWord(Arguments request, int from, String word) {
-        return IntStream.range(from, request.count()).anyMatch(index -> request.is(index, word));
+    private static boolean hasWord(Arguments request, int from, String... words) {
+        return IntStream.range(from, request.count())
+                .anyMatch(index -> Arrays.stream(words).anyMatch(word -> request.is(index, word)));
+    }
+
+    private static boolean onlyGetsFields(Arguments request) {
+        int next = 2;
+        while (request.is(next, "GET") || request.is(next, "OVERFLOW")) {
+            next += request.is(next, "GET") ? 3 : 2;
+        }
+        return next == request.count();
     }
 
     /** The word STORE may also be a pattern, and only the last STORE counts. */

@@ -1,0 +1,112 @@
+package dev.cinnabar.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The server as a process. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class MainTest {
+    private final List<Process> started = new ArrayList<>();
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    void stop() {
+        started.forEach(Process::destroyForcibly);
+    }
+
+    private Process start(String arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(List.of(arguments.split(" ", -1)));
+        started.add(new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .start());
+        return started.getLast();
+    }
+
+    private static ServerSocket takePort() throws IOException {
+        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    }
+
+    private static int exitStatus(Process process) throws InterruptedException {
+        assertThat(process.waitFor(60, SECONDS)).isTrue();
+        return process.exitValue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            server --version | 0 | (Redis v=8.8.0)
+            serve | 2 | cinnabar: there is no command 'serve'
+            server --prot 1 | 1 | cinnabar: command line: 'prot': Bad directive
+            server --logfile none/log | 1 | none/log: No such file or directory
+            server --port 0 | 1 | cinnabar: Configured to not listen anywhere
+            server --bind 127.0.0.1 --rename-command nope x | 1 | there is no command named nope
+            server --bind 127.0.0.1 --port TAKEN | 1 | cinnabar: Could not listen on 127.0.0.1:
+            """)
+    void saysOneLineAndExits(String arguments, int status, String line) throws Exception {
+        try (ServerSocket taken = takePort()) {
+            Process process = start(arguments.replace("TAKEN", Integer.toString(taken.getLocalPort())));
+            assertThat(process.inputReader().readAllLines())
+                    .singleElement()
+                    .asString()
+                    .contains(line);
+            assertThat(exitStatus(process)).isEqualTo(status);
+        }
+    }
+
+    @Test
+    void logsKeepsAPidFileAndStopsCleanlyOnASignal() throws Exception {
+        int port;
+        try (ServerSocket free = takePort()) {
+            port = free.getLocalPort();
+        }
+        Process process = start("server --bind 127.0.0.1 --pidfile pid --enable-debug-command local --port " + port);
+        BufferedReader log = process.inputReader();
+        assertThat(log.lines()
+                        .takeWhile(line -> !line.endsWith("* Ready to accept connections tcp"))
+                        .toList())
+                .allMatch(line ->
+                        line.matches(process.pid() + ":M \\d\\d [A-Z][a-z]{2} \\d{4} [\\d:]{8}\\.\\d{3} [*#] .+"))
+                .anyMatch(line -> line.endsWith(" PID: " + process.pid()))
+                .anyMatch(line -> line.endsWith("Server initialized"));
+        assertThat(directory.resolve("pid")).hasContent(Long.toString(process.pid()));
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            client.getOutputStream().write("""
+                    CONFIG SET loglevel nothing
+                    DEBUG LOG unseen
+                    CONFIG SET loglevel warning
+                    DEBUG LOG "one\\n{0} line"
+                    """.getBytes(UTF_8));
+            assertThat(log.readLine()).endsWith("# DEBUG LOG: one {0} line");
+        }
+        process.toHandle().destroy();
+        assertThat(log.readAllLines()).last().asString().endsWith("bye bye...");
+        assertThat(exitStatus(process)).isZero();
+        assertThat(directory).isEmptyDirectory();
+    }
+}
