@@ -10,6 +10,8 @@ import dev.cinnabar.stats.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -56,11 +58,19 @@ final class ResourceFigures {
     }
 
     private static void processorTime(Fields fields) {
+        ProcessorTime.exact().or(ResourceFigures::timeInTicks).ifPresent(time -> {
+            fields.put("used_cpu_sys", String.format(Locale.ROOT, "%.6f", time.systemSeconds()));
+            fields.put("used_cpu_user", String.format(Locale.ROOT, "%.6f", time.userSeconds()));
+        });
+    }
+
+    private static Optional<ProcessorTime> timeInTicks() {
         Matcher ticks = USER_AND_SYSTEM_TICKS.matcher(ownProcess("stat"));
-        if (ticks.lookingAt()) {
-            fields.put("used_cpu_sys", InfoCommand.twoDecimals(Long.parseLong(ticks.group(2)) / TICKS_PER_SECOND));
-            fields.put("used_cpu_user", InfoCommand.twoDecimals(Long.parseLong(ticks.group(1)) / TICKS_PER_SECOND));
-        }
+        return ticks.lookingAt()
+                ? Optional.of(new ProcessorTime(
+                        Long.parseLong(ticks.group(1)) / TICKS_PER_SECOND,
+                        Long.parseLong(ticks.group(2)) / TICKS_PER_SECOND))
+                : Optional.empty();
     }
 
     private static void size(Fields fields, String name, long bytes) {

@@ -1,0 +1,48 @@
+package dev.cinnabar.commands.server;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Optional;
+
+/** The process's time from {@code getrusage}, which counts microseconds where the JDK and {@code /proc} count 10 ms. */
+record ProcessorTime(double userSeconds, double systemSeconds) {
+    private static final int RUSAGE_SELF = 0;
+    private static final long RUSAGE_BYTES = 144;
+    private static final long TIMEVAL_BYTES = 16;
+
+    /** Empty without the launcher's flag for native access, as the JVM would print a warning. */
+    private static final Optional<MethodHandle> GETRUSAGE =
+            ProcessorTime.class.getModule().isNativeAccessEnabled() ? link(Linker.nativeLinker()) : Optional.empty();
+
+    static Optional<ProcessorTime> exact() {
+        return GETRUSAGE.flatMap(ProcessorTime::read);
+    }
+
+    private static Optional<MethodHandle> link(Linker linker) {
+        return linker.defaultLookup()
+                .find("getrusage")
+                .map(symbol -> linker.downcallHandle(symbol, FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS)));
+    }
+
+    private static Optional<ProcessorTime> read(MethodHandle getrusage) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment usage = arena.allocate(RUSAGE_BYTES, Long.BYTES);
+            return (int) getrusage.invokeExact(RUSAGE_SELF, usage) == 0
+                    ? Optional.of(new ProcessorTime(seconds(usage, 0), seconds(usage, TIMEVAL_BYTES)))
+                    : Optional.empty();
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static double seconds(MemorySegment usage, long timeval) {
+        return usage.get(JAVA_LONG, timeval) + usage.get(JAVA_INT, timeval + Long.BYTES) / 1e6;
+    }
+}
