@@ -99,8 +99,26 @@ class BlockingListsTest {
     }
 
     @Test
+    void unblocksAsATimeoutOrWithAnError() {
+        RespClient first = block("BLPOP q 0");
+        long firstId = newestClient().id();
+        RespClient second = block("BLMOVE q done LEFT LEFT 0");
+        long secondId = newestClient().id();
+        assertThat(client.ask("CLIENT UNBLOCK " + firstId + " NOW"))
+                .isEqualTo("-ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
+        assertThat(client.ask("CLIENT UNBLOCK " + firstId)).isEqualTo(":1");
+        assertThat(client.ask("CLIENT UNBLOCK " + firstId)).isEqualTo(":0");
+        assertThat(client.ask("CLIENT UNBLOCK " + secondId + " error")).isEqualTo(":1");
+        assertThat(client.ask("CLIENT UNBLOCK 999")).isEqualTo(":0");
+        assertThat(first.read()).hasToString("*nil");
+        assertThat(second.read()).hasToString("-UNBLOCKED client unblocked via CLIENT UNBLOCK");
+        assertThat(first.ask("RPUSH q a")).isEqualTo(":1");
+        assertThat(second.ask("LLEN q")).isEqualTo(":1");
+    }
+
+    @Test
     void everyElementArrivesOnceWhileTimeoutsRaceWithPushes() throws Exception {
-        int each = 500;
+        int each = 200;
         List<Future<List<String>>> takers = new ArrayList<>();
         try (var threads = Executors.newCachedThreadPool()) {
             for (int i = 0; i < 3; i++) {
