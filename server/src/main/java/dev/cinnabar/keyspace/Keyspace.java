@@ -120,17 +120,12 @@ public final class Keyspace {
 
     /** A read that is no use of the key, as for TYPE and TTL. */
     public @Nullable Entry inspect(Slice key) {
-        return counted(key, find(key));
+        return announcingMiss(key, inspectSilently(key));
     }
 
-    private @Nullable Entry counted(Slice key, @Nullable Entry entry) {
-        if (entry == null) {
-            counters.increment(Counter.KEYSPACE_MISSES);
-            announce(key, Event.MISS);
-        } else {
-            counters.increment(Counter.KEYSPACE_HITS);
-        }
-        return entry;
+    /** An {@link #inspect} whose miss is no event, as for OBJECT. */
+    public @Nullable Entry inspectSilently(Slice key) {
+        return counted(find(key));
     }
 
     /** A lookup that leaves no trace in statistics or events, unless it deletes a dead key. */
@@ -173,8 +168,12 @@ public final class Keyspace {
     }
 
     /** A {@link #write} that also counts as a read, for a command that returns the value. */
+    public @Nullable Entry readThenWrite(Slice key) {
+        return announcingMiss(key, counted(write(key)));
+    }
+
     public @Nullable Entry readThenWrite(Slice key, Type type) {
-        return checked(counted(key, write(key)), type);
+        return checked(readThenWrite(key), type);
     }
 
     /** Makes a key that {@link #write} did not find. The caller fills the payload. */
@@ -325,6 +324,18 @@ public final class Keyspace {
         int stripe = stripes.of(table.hash(key));
         guard.require(stripe);
         return store.shard(database, stripe);
+    }
+
+    private @Nullable Entry counted(@Nullable Entry entry) {
+        counters.increment(entry == null ? Counter.KEYSPACE_MISSES : Counter.KEYSPACE_HITS);
+        return entry;
+    }
+
+    private @Nullable Entry announcingMiss(Slice key, @Nullable Entry entry) {
+        if (entry == null) {
+            announce(key, Event.MISS);
+        }
+        return entry;
     }
 
     private @Nullable Entry touched(@Nullable Entry entry) {

@@ -10,6 +10,14 @@ record Check(List<String> command, Comparison comparison) {
         this(List.of(command), comparison);
     }
 
+    static Check closingStep(Comparison ofEvents) {
+        return new Check(ofEvents, "PUBLISH", Side.STEP_CHANNEL, "");
+    }
+
+    boolean closesStep() {
+        return command.size() == 3 && command.get(1).equals(Side.STEP_CHANNEL);
+    }
+
     /** As typed into redis-cli. */
     @Override
     public String toString() {

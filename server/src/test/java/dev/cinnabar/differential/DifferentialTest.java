@@ -3,7 +3,6 @@ package dev.cinnabar.differential;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.cinnabar.testing.RealRedis;
-import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,8 +37,8 @@ class DifferentialTest {
             for (long seed = firstSeed; seed < firstSeed + rounds && differences.size() < SHOWN_DIFFERENCES; seed++) {
                 int protocol = Integer.getInteger("protocol", 2 + Math.floorMod(seed, 2));
                 String replay = "-Dfamily=%s -Dseed=%d -Dcount=1 (RESP%d)%n".formatted(name, seed, protocol);
-                try (var ours = new RespClient(cinnabar.port());
-                        var theirs = redis.connect()) {
+                try (var ours = new Side(cinnabar.port());
+                        var theirs = new Side(redis.port())) {
                     new Duel(ours, theirs, new Generator(family, seed))
                             .run(protocol)
                             .ifPresent(text -> differences.add(replay + text));

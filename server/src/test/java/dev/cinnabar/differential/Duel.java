@@ -3,7 +3,6 @@ package dev.cinnabar.differential;
 import static java.util.stream.Collectors.joining;
 
 import dev.cinnabar.testing.Reply;
-import dev.cinnabar.testing.RespClient;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,13 +17,13 @@ final class Duel {
     private static final int SHOWN_COMMANDS = 12;
     private static final int SHOWN_CHARACTERS = 600;
 
-    private final RespClient ours;
-    private final RespClient theirs;
+    private final Side ours;
+    private final Side theirs;
     private final Generator generator;
     private final List<Check> history = new ArrayList<>();
     private String difference;
 
-    Duel(RespClient ours, RespClient theirs, Generator generator) {
+    Duel(Side ours, Side theirs, Generator generator) {
         this.ours = ours;
         this.theirs = theirs;
         this.generator = generator;
@@ -57,17 +56,19 @@ final class Duel {
 
     /** Returns Redis's replies. */
     private List<Reply> run(List<Check> checks) {
-        for (RespClient server : List.of(ours, theirs)) {
-            checks.forEach(check -> server.queue(check.command().toArray()));
-            server.flush();
-        }
+        ours.send(checks);
+        theirs.send(checks);
         List<Reply> replies = new ArrayList<>();
         for (Check check : checks) {
-            Reply expected = theirs.read();
-            Reply actual = ours.read();
+            Reply expected = theirs.read(check);
+            Reply actual = ours.read(check);
             if (difference == null && !check.comparison().accepts(actual, expected)) {
                 difference = "%s%n> %s%n  Redis: %s%n  ours:  %s"
-                        .formatted(leadUp(check), check, show(expected), show(actual));
+                        .formatted(
+                                leadUp(check),
+                                check.closesStep() ? "keyspace events" : check,
+                                show(expected),
+                                show(actual));
             }
             history.add(check);
             replies.add(expected);
@@ -78,7 +79,7 @@ final class Duel {
     private String leadUp(Check failed) {
         List<String> keys = failed.command().stream().filter(generator::isKey).toList();
         return history.reversed().stream()
-                .filter(check -> !check.command().getFirst().equals("OBJECT"))
+                .filter(check -> !check.command().getFirst().equals("OBJECT") && !check.closesStep())
                 .filter(check -> keys.isEmpty() || !Collections.disjoint(check.command(), keys))
                 .limit(SHOWN_COMMANDS)
                 .toList()

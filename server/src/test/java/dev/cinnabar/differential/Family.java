@@ -32,6 +32,7 @@ final class Family {
         rules.put(
                 "$command", draft -> draft.generator().plainTemplate().phrase().addTo(draft));
         rules.put("$it", draft -> draft.append(draft.generator().inspectedKey()));
+        settings.put("notify-keyspace-events", Side.EVENT_CLASSES);
         read(COMMON);
         Map<String, Phrase> common = Map.copyOf(rules);
         for (String name : names) {

@@ -31,6 +31,7 @@ final class Generator {
     private final Random random;
     private final List<String> pools;
     private final List<Template> plain;
+
     private String inspectedKey;
 
     Generator(Family family, long seed) {
@@ -43,7 +44,7 @@ final class Generator {
                 .toList();
     }
 
-    /** The commands of one template, and then a look at the encoding of each key that they name. */
+    /** The commands of one template, and then a look at the encoding of each key that they name and at their events. */
     List<Check> step() {
         Template template = pick(family.templates());
         List<List<String>> commands = expand(template);
@@ -62,6 +63,7 @@ final class Generator {
                         unpredictable
                                 ? new Check(Comparison.IGNORED, "DEL", key)
                                 : new Check(Comparison.EXACT, "OBJECT", "ENCODING", key)));
+        checks.add(Check.closingStep(unpredictable ? Comparison.IGNORED : Comparison.EXACT));
         return checks;
     }
 

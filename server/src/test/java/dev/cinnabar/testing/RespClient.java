@@ -1,6 +1,7 @@
 package dev.cinnabar.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -46,6 +47,14 @@ public final class RespClient implements AutoCloseable {
     /** Calls a command whose arguments are separated by single spaces, and gives the reply's compact text. */
     public String ask(String line) {
         return call((Object[]) line.split(" ", -1)).toString();
+    }
+
+    /** Checks a dialogue of lines like {@code GET k -> nil}, each as {@link #ask} takes and gives them. */
+    public void expect(String dialogue) {
+        dialogue.lines().forEach(line -> {
+            String[] sides = line.split(" -> ?", 2);
+            assertThat(ask(sides[0])).as(sides[0]).isEqualTo(sides[1]);
+        });
     }
 
     /** Sends at once, without waiting for the reply. */

@@ -43,6 +43,8 @@ public final class BitFieldCommands {
     /** The length that the writes need; 0 if there are none. */
     private int bytesNeeded;
 
+    private int acceptedWrites;
+
     private BitFieldCommands(Workspace workspace) {
         strings = new Strings(workspace);
         memory = workspace.memory();
@@ -84,8 +86,12 @@ public final class BitFieldCommands {
         }
         Entry found = call.keys().write(key, Type.STRING);
         boolean grows = bytesNeeded > strings.length(found);
+        acceptedWrites = 0;
         if (run(call, strings.editable(key, found, bytesNeeded)) || grows) {
-            call.keys().changed(key, BitCommands.SETBIT);
+            call.keys().modified(key);
+            if (acceptedWrites > 0) {
+                call.keys().announce(key, BitCommands.SETBIT);
+            }
         }
     }
 
@@ -147,6 +153,7 @@ public final class BitFieldCommands {
             call.reply().nil();
             return before;
         }
+        acceptedWrites++;
         long after = overflow == Overflow.WRAP ? field.wrap(wanted) : clamped;
         call.reply().integer(replaces ? before : after);
         return after;

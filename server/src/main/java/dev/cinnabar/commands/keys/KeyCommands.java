@@ -76,7 +76,7 @@ public final class KeyCommands {
 
     private static Declaration object(Family<KeyCommands> family, String name, BiConsumer<Call, Entry> describe) {
         return family.add("object|" + name, 3, (_, call) -> {
-                    Entry entry = call.keys().inspect(call.args().get(2));
+                    Entry entry = call.keys().inspectSilently(call.args().get(2));
                     if (entry == null) {
                         call.reply().nil();
                     } else {

@@ -207,7 +207,8 @@ public final class StringCommands {
         if (args.count() != 2 && args.count() != 4) {
             throw CommandException.wrongArity("delex");
         }
-        Entry entry = call.keys().write(args.get(1));
+        Entry entry =
+                args.count() == 2 ? call.keys().write(args.get(1)) : call.keys().readThenWrite(args.get(1));
         if (entry == null || (args.count() == 4 && !admitsDeletion(args, entry))) {
             call.reply().integer(0);
         } else {
