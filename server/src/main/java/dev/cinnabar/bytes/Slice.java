@@ -96,6 +96,17 @@ public final class Slice implements Comparable<Slice> {
         return true;
     }
 
+    public boolean startsWith(Slice prefix) {
+        return prefix.length <= length
+                && Arrays.equals(
+                        array,
+                        offset,
+                        offset + prefix.length,
+                        prefix.array,
+                        prefix.offset,
+                        prefix.offset + prefix.length);
+    }
+
     public Slice copy() {
         return of(toByteArray());
     }

@@ -36,6 +36,7 @@ import dev.cinnabar.commands.strings.LcsCommand;
 import dev.cinnabar.commands.strings.MultipleStringCommands;
 import dev.cinnabar.commands.strings.StringCommands;
 import dev.cinnabar.commands.strings.SubstringCommands;
+import dev.cinnabar.commands.tracking.TrackingCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
 
 /** Everything that a server can do. */
@@ -55,6 +56,7 @@ public final class Catalog {
         ClientCommands.declare(all);
         ClientListCommands.declare(all);
         PubSubCommands.declare(all);
+        TrackingCommands.declare(all);
         TransactionCommands.declare(all);
         UnblockCommand.declare(all);
 

@@ -89,7 +89,7 @@ public final class Call {
         }
     }
 
-    boolean isWaiting() {
+    public boolean isWaiting() {
         return wait != null;
     }
 

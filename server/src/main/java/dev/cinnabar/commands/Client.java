@@ -31,6 +31,7 @@ public final class Client {
     private long lastActiveMillis;
     private @Nullable Command lastCommand;
     private @Nullable Transaction transaction;
+    private @Nullable CommandListener listener;
     private volatile boolean left;
 
     public Client(long id, Link link, long nowMillis, boolean authenticated) {
@@ -130,6 +131,25 @@ public final class Client {
 
     public void setTransaction(@Nullable Transaction transaction) {
         this.transaction = transaction;
+    }
+
+    /** Called when one of its requests has been answered with an error without being run. */
+    public void noteRefusal() {
+        if (transaction != null) {
+            transaction.spoil();
+        }
+        if (listener != null) {
+            listener.refused();
+        }
+    }
+
+    @Nullable
+    CommandListener listener() {
+        return listener;
+    }
+
+    public void setListener(@Nullable CommandListener listener) {
+        this.listener = listener;
     }
 
     /** True from the moment the connection is known to be gone, though its states are released a little later. */

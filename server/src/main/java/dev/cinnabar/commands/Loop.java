@@ -6,6 +6,9 @@ import java.util.concurrent.Future;
 public interface Loop {
     int index();
 
+    /** Whether this is the loop's own thread. */
+    boolean isCurrent();
+
     /** Runs the task on this loop, between commands and with no lock. Any thread may call it. */
     void execute(Runnable task);
 

@@ -46,6 +46,10 @@ public final class Runner {
 
     /** Leaves exactly one reply in the call's writer, unless the command waits. */
     public void run(Command command, Call call) {
+        CommandListener listener = call.client().listener();
+        if (listener != null) {
+            listener.starting(command, call);
+        }
         ReplyWriter reply = call.reply();
         long errorsBefore = reply.errorCount();
         long mark = reply.mark();
@@ -69,6 +73,9 @@ public final class Runner {
         }
         if (!call.isWaiting()) {
             count(command, reply.errorCount() != errorsBefore);
+        }
+        if (listener != null) {
+            listener.ended(command, call);
         }
     }
 

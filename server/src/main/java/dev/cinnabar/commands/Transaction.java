@@ -62,7 +62,7 @@ public final class Transaction {
         return spoiled;
     }
 
-    public void spoil() {
+    void spoil() {
         spoiled = true;
     }
 

@@ -10,6 +10,8 @@ import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
 import dev.cinnabar.structures.Table;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -24,6 +26,7 @@ public final class Workspace {
     private final Blocking blocking;
     private final Keyspace keys;
     private final Runner runner;
+    private final Map<Class<?>, Object> tools = new HashMap<>();
     private final RandomGenerator random = new SplittableRandom();
     private @Nullable Instant requestTime;
 
@@ -104,6 +107,16 @@ public final class Workspace {
             requestTime = server.store().clock().instant();
         }
         return requestTime;
+    }
+
+    /** The loop's one instance of a tool that several of its parts share, made on first use. */
+    public <T> T tool(Class<T> type, Function<Workspace, T> constructor) {
+        Object tool = tools.get(type);
+        if (tool == null) {
+            tool = constructor.apply(this);
+            tools.put(type, tool);
+        }
+        return type.cast(tool);
     }
 
     public Table newTable() {

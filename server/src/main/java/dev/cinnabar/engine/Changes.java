@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.Announcer;
+import dev.cinnabar.commands.tracking.Invalidator;
 import dev.cinnabar.commands.transactions.WatchedKeys;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.KeyObserver;
@@ -17,12 +18,14 @@ final class Changes implements KeyObserver {
     private final Blocking blocking;
     private final WatchedKeys watchedKeys;
     private final Announcer announcer;
+    private final Invalidator invalidator;
     private final Counters counters;
 
     Changes(Workspace workspace) {
         this.workspace = workspace;
         blocking = workspace.blocking();
         announcer = new Announcer(workspace);
+        invalidator = Invalidator.of(workspace);
         watchedKeys = WatchedKeys.of(workspace.server());
         counters = workspace.counters();
     }
@@ -32,16 +35,25 @@ final class Changes implements KeyObserver {
         counters.increment(Counter.RDB_CHANGES_SINCE_LAST_SAVE);
         blocking.keyChanged(database, key);
         watchedKeys.modified(database, key);
+        invalidator.modified(key);
     }
 
     @Override
     public void announced(int database, Slice key, Event event) {
-        announcer.announce(database, key, event, List.of());
+        announcer.announce(database, key, event);
+    }
+
+    @Override
+    public void announcedSubkeys(int database, Slice key, Event event, List<Slice> subkeys) {
+        announcer.announceSubkeys(database, key, event, subkeys);
     }
 
     @Override
     public void replacing(int database, int replacement) {
         blocking.databaseChanged(database);
         watchedKeys.replacing(database, replacement, workspace.keys());
+        if (replacement < 0) {
+            invalidator.flushed();
+        }
     }
 }

@@ -148,13 +148,10 @@ final class Dispatcher {
             guard.releaseAll();
             runner.reject(
                     command, reply, "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
-            return;
+        } else {
+            runner.reject(command, reply, error);
         }
-        Transaction transaction = client.transaction();
-        if (transaction != null) {
-            transaction.spoil();
-        }
-        runner.reject(command, reply, error);
+        client.noteRefusal();
     }
 
     private void rejectUnknown(Connection connection, Arguments args, ReplyWriter reply) {

@@ -111,7 +111,8 @@ final class EventLoop implements Loop {
         return queryArrays;
     }
 
-    boolean isCurrent() {
+    @Override
+    public boolean isCurrent() {
         return io.inEventLoop();
     }
 

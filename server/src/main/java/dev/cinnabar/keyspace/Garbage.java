@@ -106,7 +106,8 @@ public final class Garbage {
         });
     }
 
-    private void add(Predicate<Budget> job) {
+    /** Queues a job that frees some memory with each budget, and returns true when it is done. */
+    public void add(Predicate<Budget> job) {
         jobs.add(job);
         store.pendingGarbage.incrementAndGet();
     }

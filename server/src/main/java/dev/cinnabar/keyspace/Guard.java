@@ -49,7 +49,7 @@ public final class Guard {
         return tryLock(stripes.of(key));
     }
 
-    boolean tryLock(int lock) {
+    public boolean tryLock(int lock) {
         if (holds(lock) || (lock != stripes.awaited && take(lock))) {
             return true;
         }

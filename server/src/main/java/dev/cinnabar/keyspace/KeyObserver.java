@@ -11,7 +11,7 @@ public interface KeyObserver {
     void announced(int database, Slice key, Event event);
 
     /** Follows {@link #announced} for an event that concerns some fields of a hash, if the settings ask for their names. */
-    default void announcedSubkeys(int database, Slice key, Event event, List<Slice> subkeys) {}
+    void announcedSubkeys(int database, Slice key, Event event, List<Slice> subkeys);
 
     /** The database is about to lose all its keys and get those of {@code replacement}, or none if that is -1. */
     void replacing(int database, int replacement);

@@ -25,10 +25,14 @@ class DifferentialTest {
                 : Stream.of(chosen.split(",", -1));
     }
 
+    static Family family(String name) throws IOException {
+        return new Family(name.equals(ALL) ? Family.names() : List.of(name.split("\\+", -1)));
+    }
+
     @ParameterizedTest
     @MethodSource("families")
     void answersAsRedisDoes(String name) throws IOException {
-        Family family = new Family(name.equals(ALL) ? Family.names() : List.of(name.split("\\+", -1)));
+        Family family = family(name);
         long firstSeed = Long.getLong("seed", 1);
         long rounds = Math.ceilDiv(Long.getLong("count", 20_000), Duel.STEPS);
         List<String> differences = new ArrayList<>();

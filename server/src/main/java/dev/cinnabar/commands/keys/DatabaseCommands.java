@@ -91,6 +91,7 @@ public final class DatabaseCommands {
         }
         Garbage garbage = call.keys().garbage();
         if (!async) {
+            call.replyWithPushes(); // As in Redis, a client that waits for the flush hears of it first.
             garbage.collect(new Budget().refill(UNITS_FREED_AT_ONCE));
         }
         if (async || garbage.isEmpty() || !call.mayWait()) {

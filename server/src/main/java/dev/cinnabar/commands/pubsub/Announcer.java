@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
-import dev.cinnabar.config.KeyspaceEvents;
 import dev.cinnabar.config.KeyspaceEvents.Flag;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Event;
@@ -23,54 +22,48 @@ public final class Announcer {
         publisher = new Publisher(workspace);
     }
 
-    /** Whether {@link #announce} could do anything with the names of a hash's fields. */
-    public boolean wantsSubkeys() {
-        if (!subscriptions.mayHearEvents()) {
-            return false;
-        }
-        KeyspaceEvents enabled = config.get(Settings.NOTIFY_KEYSPACE_EVENTS);
-        return enabled.has(Flag.SUBKEYSPACE_CHANNEL)
-                || enabled.has(Flag.SUBKEYEVENT_CHANNEL)
-                || enabled.has(Flag.SUBKEYSPACE_ITEM_CHANNEL)
-                || enabled.has(Flag.SUBKEYSPACE_EVENT_CHANNEL);
-    }
-
-    public void announce(int database, Slice key, Event event, List<String> subkeys) {
-        if (subscriptions.mayHearEvents()) {
-            KeyspaceEvents enabled = config.get(Settings.NOTIFY_KEYSPACE_EVENTS);
-            if (enabled.has(event.category())) {
-                announceKey(enabled, database, key, event.name());
-                announceSubkeys(enabled, database, key, event.name(), subkeys);
-            }
+    public void announce(int database, Slice key, Event event) {
+        if (isHeard(event)) {
+            publishKey(database, key.toString(), event.name());
         }
     }
 
-    private void announceKey(KeyspaceEvents enabled, int database, Slice key, String event) {
-        if (enabled.has(Flag.KEYSPACE_CHANNEL)) {
-            publish("keyspace", database, key.toString(), event);
-        }
-        if (enabled.has(Flag.KEYEVENT_CHANNEL)) {
-            publish("keyevent", database, event, key.toString());
+    public void announceSubkeys(int database, Slice key, Event event, List<Slice> subkeys) {
+        if (isHeard(event)) {
+            publishSubkeys(database, key.toString(), event.name(), subkeys);
         }
     }
 
-    private void announceSubkeys(KeyspaceEvents enabled, int database, Slice name, String event, List<String> subkeys) {
-        if (subkeys.isEmpty()) {
-            return;
+    private boolean isHeard(Event event) {
+        return subscriptions.mayHearEvents() && isOn(event.category());
+    }
+
+    private boolean isOn(Flag flag) {
+        return config.get(Settings.NOTIFY_KEYSPACE_EVENTS).has(flag);
+    }
+
+    private void publishKey(int database, String key, String event) {
+        if (isOn(Flag.KEYSPACE_CHANNEL)) {
+            publish("keyspace", database, key, event);
         }
-        String key = name.toString();
-        String list = subkeys.stream().map(Announcer::counted).collect(joining(","));
-        if (enabled.has(Flag.SUBKEYSPACE_CHANNEL)) {
+        if (isOn(Flag.KEYEVENT_CHANNEL)) {
+            publish("keyevent", database, event, key);
+        }
+    }
+
+    private void publishSubkeys(int database, String key, String event, List<Slice> subkeys) {
+        String list = subkeys.stream().map(subkey -> counted(subkey.toString())).collect(joining(","));
+        if (isOn(Flag.SUBKEYSPACE_CHANNEL)) {
             publish("subkeyspace", database, key, event + "|" + list);
         }
-        if (enabled.has(Flag.SUBKEYEVENT_CHANNEL)) {
+        if (isOn(Flag.SUBKEYEVENT_CHANNEL)) {
             publish("subkeyevent", database, event, counted(key) + "|" + list);
         }
         // A line feed in the key would leave it open where the subkey begins.
-        if (enabled.has(Flag.SUBKEYSPACE_ITEM_CHANNEL) && key.indexOf('\n') < 0) {
+        if (isOn(Flag.SUBKEYSPACE_ITEM_CHANNEL) && key.indexOf('\n') < 0) {
             subkeys.forEach(subkey -> publish("subkeyspaceitem", database, key + "\n" + subkey, event));
         }
-        if (enabled.has(Flag.SUBKEYSPACE_EVENT_CHANNEL)) {
+        if (isOn(Flag.SUBKEYSPACE_EVENT_CHANNEL)) {
             publish("subkeyspaceevent", database, event + "|" + key, list);
         }
     }

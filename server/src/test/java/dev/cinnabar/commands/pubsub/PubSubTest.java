@@ -75,6 +75,20 @@ class PubSubTest {
     }
 
     @Test
+    void subkeyEventsNameTheFields() {
+        server.server().config().set("notify-keyspace-events", "hSTIV");
+        listener.ask("PSUBSCRIBE __subkey*");
+        speaker.ask("HSET h a 1 b,c 2");
+        assertThat(Stream.generate(listener::read).limit(5).map(event -> event.get(2) + " " + event.get(3)))
+                .containsExactly(
+                        "__subkeyspace@0__:h hset|1:a,3:b,c",
+                        "__subkeyevent@0__:hset 1:h|1:a,3:b,c",
+                        "__subkeyspaceitem@0__:h\na hset",
+                        "__subkeyspaceitem@0__:h\nb,c hset",
+                        "__subkeyspaceevent@0__:hset|h 1:a,3:b,c");
+    }
+
+    @Test
     void allSubscribersSeeOneOrderWithEachTransactionTogether() {
         int rounds = 500;
         List<RespClient> listeners = List.of(listener, server.connect(), server.connect());
