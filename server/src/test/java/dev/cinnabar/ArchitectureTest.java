@@ -13,7 +13,18 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final List<String> BOTTOM_UP = List.of(
-            "bytes", "config", "stats", "memory", "structures", "resp", "keyspace", "commands", "catalog", "engine");
+            "bytes",
+            "config",
+            "stats",
+            "memory",
+            "structures",
+            "resp",
+            "rdb",
+            "keyspace",
+            "commands",
+            "scripting",
+            "catalog",
+            "engine");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -28,7 +28,8 @@ public final class MemoryLimit {
         return used - baseline;
     }
 
-    void startRun() {
+    /** Growth counts from here on. */
+    public void startRun() {
         baseline = UNMEASURED;
     }
 

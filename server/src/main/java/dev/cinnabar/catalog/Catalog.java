@@ -38,6 +38,7 @@ import dev.cinnabar.commands.strings.StringCommands;
 import dev.cinnabar.commands.strings.SubstringCommands;
 import dev.cinnabar.commands.tracking.TrackingCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
+import dev.cinnabar.scripting.Scripting;
 
 /** Everything that a server can do. */
 public final class Catalog {
@@ -90,6 +91,8 @@ public final class Catalog {
         SortCommands.declare(all);
 
         StreamCommands.declare(all);
+
+        Scripting.declare(all);
         return all;
     }
 }

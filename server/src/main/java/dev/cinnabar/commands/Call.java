@@ -16,6 +16,7 @@ public final class Call {
     private Client client;
     private Arguments args;
     private boolean mayWait;
+    private boolean fromScript;
     private @Nullable Wait wait;
 
     public Call(Workspace workspace, Client client, Arguments args, ReplyWriter reply) {
@@ -42,6 +43,16 @@ public final class Call {
     public Call allowWaiting() {
         mayWait = true;
         return this;
+    }
+
+    /** For the commands of a script, which chooses the protocol of their replies itself. */
+    public Call fromScript() {
+        fromScript = true;
+        return this;
+    }
+
+    public boolean isFromScript() {
+        return fromScript;
     }
 
     public Arguments args() {

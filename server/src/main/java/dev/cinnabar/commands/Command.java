@@ -4,6 +4,7 @@ import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.IntConsumer;
 
 /** All that is known about one command or subcommand. It is made from a {@link Declaration} and never changes. */
@@ -24,6 +25,8 @@ public final class Command {
     private final int member;
     private final boolean roaming;
     private final boolean unqueued;
+    private final boolean lockFreeWhenBusy;
+    private final BiPredicate<Server, Arguments> readOnlyIf;
 
     final boolean brief;
     final Family<?> family;
@@ -44,6 +47,8 @@ public final class Command {
         roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
         brief = declared.brief || has(CommandFlag.FAST);
         unqueued = declared.unqueued;
+        lockFreeWhenBusy = declared.lockFreeWhenBusy;
+        readOnlyIf = declared.readOnlyIf;
         family = declared.family;
         handler = declared.handler;
     }
@@ -103,6 +108,15 @@ public final class Command {
     /** Whether it runs at once after MULTI too. */
     public boolean isUnqueued() {
         return unqueued;
+    }
+
+    public boolean isLockFreeWhenBusy() {
+        return lockFreeWhenBusy;
+    }
+
+    /** Whether the request may write or publish. */
+    public boolean mayWrite(Server server, Arguments args) {
+        return has(CommandFlag.WRITE) || (has(CommandFlag.MAY_REPLICATE) && !readOnlyIf.test(server, args));
     }
 
     /** The index of the argument that names a member of the first key's collection, or 0. */

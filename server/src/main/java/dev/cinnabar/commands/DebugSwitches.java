@@ -5,6 +5,9 @@ public final class DebugSwitches {
     /** A list element of this many bytes gets a block to itself, whatever the settings say; 0 for no such size. */
     public volatile int loneListElementBytes;
 
+    /** Whether scripts may call commands that have the NOSCRIPT flag. */
+    public volatile boolean scriptsMayCallAnything;
+
     private DebugSwitches() {}
 
     public static DebugSwitches of(Server server) {

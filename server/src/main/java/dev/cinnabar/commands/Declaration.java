@@ -3,12 +3,14 @@ package dev.cinnabar.commands;
 import dev.cinnabar.commands.KeySpec.Counted;
 import dev.cinnabar.commands.KeySpec.Index;
 import dev.cinnabar.commands.KeySpec.Range;
+import dev.cinnabar.resp.Arguments;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 
 /** The one place where a command is described. Dispatch, locking, load-ahead, COMMAND, HELP and the docs follow from it. */
 public final class Declaration {
@@ -28,6 +30,8 @@ public final class Declaration {
     boolean roaming;
     boolean brief;
     boolean unqueued;
+    boolean lockFreeWhenBusy;
+    BiPredicate<Server, Arguments> readOnlyIf = (_, _) -> false;
 
     Declaration(int id, Family<?> family, String name, int arity, BiConsumer<Object, Call> handler) {
         this.id = id;
@@ -96,6 +100,18 @@ public final class Declaration {
     /** For a command that runs at once after MULTI too. */
     public Declaration unqueued() {
         unqueued = true;
+        return this;
+    }
+
+    /** For a roaming command that must reach a long script: once the server is busy, it runs with no lock. */
+    public Declaration lockFreeWhenBusy() {
+        lockFreeWhenBusy = true;
+        return this;
+    }
+
+    /** Exempts some requests from the MAY_REPLICATE flag. The test may run with no lock. */
+    public Declaration readOnlyIf(BiPredicate<Server, Arguments> test) {
+        readOnlyIf = test;
         return this;
     }
 

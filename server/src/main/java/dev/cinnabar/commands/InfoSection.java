@@ -1,5 +1,7 @@
 package dev.cinnabar.commands;
 
+import java.math.BigDecimal;
+
 /** The sections of INFO, in order. A feature adds its fields with {@link Declarations#info}. */
 public enum InfoSection {
     SERVER("Server"),
@@ -22,6 +24,15 @@ public enum InfoSection {
 
     public interface Fields {
         void put(String name, Object value);
+
+        /** Also puts the size in a larger unit, for people. */
+        default void putSize(String name, long bytes) {
+            String units = "BKMGTPE";
+            int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10;
+            BigDecimal amount = BigDecimal.valueOf(Math.round(bytes / Math.pow(1024, unit) * 100), 2);
+            put(name, bytes);
+            put(name + "_human", (unit == 0 ? Long.toString(bytes) : amount.toPlainString()) + units.charAt(unit));
+        }
     }
 
     private final String title;

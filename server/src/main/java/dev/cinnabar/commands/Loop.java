@@ -15,6 +15,9 @@ public interface Loop {
     /** Runs the task on this loop as if it were a roaming command. Only the loop itself may call it. */
     void roam(Runnable task);
 
+    /** Answers the loop's other clients from inside a command that has made the server busy, and keeps its locks. */
+    void serveWhileBusy();
+
     /** {@link #roam}, after a delay. Any thread may cancel it. */
     Future<?> roamAfter(long millis, Runnable task);
 }

@@ -58,7 +58,9 @@ public final class Runner {
         keys.startCommand();
         keys.select(call.client().database());
         keys.setTouching(!call.client().preferences().noTouch);
-        reply.setResp3(call.client().isResp3());
+        if (!call.isFromScript()) {
+            reply.setResp3(call.client().isResp3());
+        }
         try {
             command.handler.accept(handlersOf(command), call);
         } catch (CommandException e) {

@@ -7,6 +7,7 @@ import dev.cinnabar.stats.Statistics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What the loops of one server share. It only holds the parts; each part says how it may be used. */
 public final class Server {
@@ -22,6 +23,8 @@ public final class Server {
     private final Lifetime lifetime = new Lifetime();
     private final long startedAtMillis;
     private final Map<Class<?>, Object> features = new HashMap<>();
+
+    private volatile @Nullable String busyError;
 
     public Server(Config config, CommandTable commands, Store store, System.Logger log) {
         this.config = config;
@@ -78,6 +81,15 @@ public final class Server {
 
     public long startedAtMillis() {
         return startedAtMillis;
+    }
+
+    /** While a script runs long, the answer to every command without the ALLOW_BUSY flag. Otherwise null. */
+    public @Nullable String busyError() {
+        return busyError;
+    }
+
+    public void setBusyError(@Nullable String error) {
+        busyError = error;
     }
 
     public boolean needsPassword() {

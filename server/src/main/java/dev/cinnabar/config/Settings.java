@@ -166,7 +166,12 @@ public final class Settings {
             "busy-reply-threshold lua-time-limit",
             longInteger(0),
             5000L,
-            "Milliseconds that a script runs before other clients are answered with BUSY.");
+            "Milliseconds that a script runs before other clients are answered with BUSY; 0 for never.");
+    public static final Setting<Long> SCRIPT_MAX_MEMORY = CATALOG.working(
+            "script-max-memory",
+            size(1 << 20),
+            2L << 30,
+            "How far one run of a script may grow the Java heap. Redis has no such setting.");
 
     static {
         MeaninglessSettings.declare(CATALOG);

@@ -59,13 +59,17 @@ final class Batch {
     private final Rest[] rests = new Rest[CAPACITY];
     private int shares;
 
-    Batch(EventLoop loop, Workspace workspace) {
+    private int runningShare;
+    private int runningRequest;
+
+    /** A nested batch is for the requests that arrive while the loop is inside a long script. */
+    Batch(EventLoop loop, Workspace workspace, boolean nested) {
         this.loop = loop;
         this.workspace = workspace;
         config = workspace.config();
         commands = workspace.server().commands();
-        dispatcher = new Dispatcher(workspace);
         loadAhead = workspace.keys().loadAhead();
+        dispatcher = new Dispatcher(workspace, nested);
         reply = workspace.newReplyWriter();
         muffler = new Muffler(dispatcher, workspace.newReplyWriter(), reply);
         Arrays.setAll(requests, _ -> new Request());
@@ -103,14 +107,30 @@ final class Batch {
     int run() {
         loadAhead.run();
         dispatcher.readClock();
-        for (int share = 0; share < shares; share++) {
-            runShare(connections[share], share == 0 ? 0 : shareEnds[share - 1], shareEnds[share], rests[share]);
+        for (runningShare = 0; runningShare < shares; runningShare++) {
+            runShare(runningShare);
         }
         loadAhead.clear();
         int count = size;
         size = 0;
         shares = 0;
         return count;
+    }
+
+    /**
+     * Drops all that follows the request that is running, to be parsed again, so that the loop can read and serve in the
+     * middle of that request. Returns its connection.
+     */
+    Connection cutShort() {
+        requests[runningRequest].args.detach();
+        shareEnds[runningShare] = runningRequest + 1;
+        rests[runningShare] = Rest.MORE;
+        for (int share = runningShare; share < shares; share++) {
+            connections[share].parser.forgetProgress();
+            loop.serveLater(connections[share]);
+        }
+        shares = runningShare + 1;
+        return connections[runningShare];
     }
 
     /** Lets go of the buffers and connections of past requests. */
@@ -164,11 +184,13 @@ final class Batch {
                 member > 0 && member < request.args.count() ? request.args.get(member) : null);
     }
 
-    private void runShare(Connection connection, int from, int to, Rest rest) {
+    private void runShare(int share) {
+        Connection connection = connections[share];
         reply.switchTo(connection);
         connection.client.noteActivity(workspace.keys().now());
-        int next = from;
-        for (; next < to && connection.isRunning(); next++) {
+        int next = share == 0 ? 0 : shareEnds[share - 1];
+        for (; next < shareEnds[share] && connection.isRunning(); next++) {
+            runningRequest = next;
             Request request = requests[next];
             loadAhead.expect(request.firstLookup);
             if (request.args.count() > 0 && !dispatch(connection, request)) {
@@ -180,12 +202,12 @@ final class Batch {
         }
         reply.switchTo(null);
         connection.input.trim();
-        if (next < to) {
+        if (next < shareEnds[share]) {
             connection.parser.forgetProgress();
         }
         if (connection.setbacks > 0) {
             loop.retryLater(connection);
-        } else if (next < to || rest == Rest.MORE) {
+        } else if (next < shareEnds[share] || rests[share] == Rest.MORE) {
             loop.serveLater(connection);
         } else if (connection.isRunning()) {
             connection.ranDry();

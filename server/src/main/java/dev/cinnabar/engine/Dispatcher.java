@@ -38,10 +38,14 @@ final class Dispatcher {
     private final Runner runner;
     private final Blocking blocking;
     private final Locker locker;
+    /** Whether it runs inside a long script, whose locks, clock and unsettled effects it must leave alone. */
+    private final boolean nested;
+
     private @Nullable Call call;
     private long clockReadAtNanos;
 
-    Dispatcher(Workspace workspace) {
+    Dispatcher(Workspace workspace, boolean nested) {
+        this.nested = nested;
         this.workspace = workspace;
         server = workspace.server();
         keys = workspace.keys();
@@ -52,8 +56,10 @@ final class Dispatcher {
     }
 
     void readClock() {
-        keys.readClock();
-        clockReadAtNanos = runner.busyNanos();
+        if (!nested) {
+            keys.readClock();
+            clockReadAtNanos = runner.busyNanos();
+        }
     }
 
     /** Returns false, having done nothing, if the request must be tried again later. */
@@ -70,7 +76,7 @@ final class Dispatcher {
         }
         Transaction transaction = connection.client.transaction();
         if (transaction != null && !command.isUnqueued()) {
-            if (isPaused(connection, command)) {
+            if (isPaused(connection, command, args)) {
                 return false;
             }
             if (transaction.add(command, args)) {
@@ -81,8 +87,13 @@ final class Dispatcher {
             }
             return true;
         }
+        if (nested || (command.isLockFreeWhenBusy() && server.busyError() != null)) {
+            catchUp(connection.client, reply);
+            runner.run(command, callFor(connection, args, reply));
+            return true;
+        }
         boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
-                && !isPaused(connection, command);
+                && !isPaused(connection, command, args);
         if (goes) {
             run(command, callFor(connection, args, reply));
         }
@@ -90,17 +101,17 @@ final class Dispatcher {
         return goes;
     }
 
-    private boolean isPaused(Connection connection, Command command) {
+    private boolean isPaused(Connection connection, Command command, Arguments args) {
         Pause pause = server.pause();
-        return pause.isActive() && pause.holds(connection.client, mayWrite(connection.client, command));
+        return pause.isActive() && pause.holds(connection.client, mayWrite(connection.client, command, args));
     }
 
-    private static boolean mayWrite(Client client, Command command) {
+    private boolean mayWrite(Client client, Command command, Arguments args) {
         Transaction transaction = client.transaction();
         if (transaction != null && Transaction.isExec(command)) {
-            return transaction.has(CommandFlag.WRITE) || transaction.has(CommandFlag.MAY_REPLICATE);
+            return transaction.mayWrite(server);
         }
-        return command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE);
+        return command.mayWrite(server, args);
     }
 
     private void run(Command command, Call request) {
@@ -136,7 +147,7 @@ final class Dispatcher {
             return "ERR Can't execute '" + command.name()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
         }
-        return null;
+        return command.has(CommandFlag.ALLOW_BUSY) ? null : server.busyError();
     }
 
     /** A refused request spoils the client's transaction, and a refused EXEC ends it. */
@@ -145,7 +156,9 @@ final class Dispatcher {
         if (command != null && Transaction.isExec(command)) {
             client.setTransaction(null);
             Watcher.dismiss(client, workspace);
-            guard.releaseAll();
+            if (!nested) {
+                guard.releaseAll();
+            }
             runner.reject(
                     command, reply, "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
         } else {

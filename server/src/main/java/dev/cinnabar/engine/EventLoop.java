@@ -7,6 +7,7 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Guard;
+import dev.cinnabar.lua.LuaState;
 import dev.cinnabar.resp.ReplyWriter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread that owns some connections and runs their commands to completion. Each turn has four phases: read what has
@@ -36,7 +38,6 @@ final class EventLoop implements Loop {
 
     private static final long RETRY_NANOS = MILLISECONDS.toNanos(1);
     private static final long LONGEST_TIMER_MILLIS = Long.MAX_VALUE / 4_000_000;
-    private static final int STACK_BYTES = 8 * 1024 * 1024;
 
     private final int index;
     private final Server server;
@@ -54,15 +55,18 @@ final class EventLoop implements Loop {
     private final Queue<Connection> toFlush = new ArrayDeque<>();
     private final Queue<Runnable> roamingTasks = new ArrayDeque<>();
     private int turnsWithRetries;
+    private @Nullable Batch nestedBatch;
+    /** While the loop serves others from inside a long script, the connection that sent the script. */
+    private @Nullable Connection interrupted;
 
     EventLoop(int index, int loops, Server server, Transport transport) {
         this.index = index;
         this.server = server;
-        thread = new FastThreadLocalThread(null, this::run, "cinnabar-loop-" + index, STACK_BYTES);
+        thread = new FastThreadLocalThread(null, this::run, "cinnabar-loop-" + index, LuaState.THREAD_STACK_BYTES);
         thread.setDaemon(true);
         io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
         workspace = new Workspace(server, this, Changes::new);
-        batch = new Batch(this, workspace);
+        batch = new Batch(this, workspace, false);
         inboxWriter = workspace.newReplyWriter();
         housekeeping = new Housekeeping(workspace, loops);
     }
@@ -89,6 +93,32 @@ final class EventLoop implements Loop {
     @Override
     public Future<?> roamAfter(long millis, Runnable task) {
         return io.schedule(() -> roam(task), Math.min(millis, LONGEST_TIMER_MILLIS), MILLISECONDS);
+    }
+
+    @Override
+    public void serveWhileBusy() {
+        Connection owner = batch.cutShort();
+        if (nestedBatch == null) {
+            nestedBatch = new Batch(this, workspace, true);
+        }
+        interrupted = owner;
+        try {
+            io.runNow();
+            takeRetries();
+            serve(nestedBatch);
+            flush();
+        } finally {
+            interrupted = null;
+            nestedBatch.release();
+        }
+        flushLater(owner);
+    }
+
+    /** Time stands still while a script runs. */
+    void readClock() {
+        if (interrupted == null) {
+            workspace.keys().readClock();
+        }
     }
 
     ChannelFuture register(Channel channel) {
@@ -179,7 +209,7 @@ final class EventLoop implements Loop {
     private void turn() {
         read();
         runRoamingTasks();
-        serve();
+        serve(batch);
         flush();
         if (housekeeping.isBusy()) {
             housekeeping.work();
@@ -198,17 +228,21 @@ final class EventLoop implements Loop {
         } else if (io.runNow() == 0) {
             Guard.yieldCore();
         }
+        takeRetries();
+    }
+
+    private void takeRetries() {
         while (!toRetry.isEmpty()) {
             toServe.add(toRetry.remove());
         }
     }
 
-    private void serve() {
+    private void serve(Batch batch) {
         for (int requests = 0; requests < REQUESTS_PER_TURN && !toServe.isEmpty(); ) {
             while (!batch.isFull() && !toServe.isEmpty()) {
                 Connection connection = toServe.remove();
                 connection.queued = false;
-                if (connection.isRunning()) {
+                if (connection.isRunning() && !connection.equals(interrupted)) {
                     batch.add(connection);
                 }
             }
@@ -219,6 +253,10 @@ final class EventLoop implements Loop {
     private void flush() {
         while (!toFlush.isEmpty()) {
             Connection connection = toFlush.remove();
+            if (connection.equals(interrupted)) {
+                connection.unflushed = false; // Its pushes must not overtake the replies that the batch still holds.
+                continue;
+            }
             collectInbox(connection);
             connection.unflushed = false;
             connection.flush();
@@ -236,7 +274,7 @@ final class EventLoop implements Loop {
     }
 
     private void tick() {
-        if (housekeeping.tick()) {
+        if (interrupted == null && housekeeping.tick()) {
             batch.release();
             workspace.keys().readClock();
             int idleLimitSeconds = server.config().get(Settings.TIMEOUT);

@@ -56,7 +56,7 @@ final class Reception {
 
     private void admit(EventLoop loop, Channel channel) {
         Peer peer = Peer.of(channel, config.get(Settings.UNIXSOCKET));
-        loop.workspace().keys().readClock();
+        loop.readClock();
         Connection connection = new Connection(loop, channel, peer);
         if (!peer.isLocal() && config.get(Settings.PROTECTED_MODE) && !server.needsPassword()) {
             turnAway(loop, channel, PROTECTED);

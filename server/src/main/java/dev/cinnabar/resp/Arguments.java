@@ -100,6 +100,13 @@ public final class Arguments {
         add(word.array(), word.offset(), word.length());
     }
 
+    /** Makes these words themselves last, by moving them out of the connection's input. */
+    public void detach() {
+        for (int index = 0; index < count; index++) {
+            slices[index].wrap(slices[index].copy());
+        }
+    }
+
     public Arguments copy() {
         Arguments copy = new Arguments();
         copy.count = count;

@@ -67,8 +67,13 @@ public final class ReplyWriter implements StringSink {
 
     /** The text starts with its code. */
     public void error(String text) {
-        errorCount++;
         errorObserver.accept(text);
+        repeatError(text);
+    }
+
+    /** An error that the statistics have already seen. */
+    public void repeatError(String text) {
+        errorCount++;
         line('-', text);
     }
 

@@ -4,6 +4,7 @@ import dev.cinnabar.lua.Arguments;
 import dev.cinnabar.lua.Arithmetic;
 import dev.cinnabar.lua.LuaTable;
 import dev.cinnabar.lua.Values;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 
 /** The {@code math} library. Its random numbers are POSIX's lrand48, as in Redis, so a seed gives the same series. */
@@ -38,11 +39,11 @@ final class MathLibrary {
         unary(math, "tanh", Math::tanh);
         unary(math, "deg", x -> x / RADIANS_PER_DEGREE);
         unary(math, "rad", x -> x * RADIANS_PER_DEGREE);
-        math.defineFunction("atan2", args -> Math.atan2(args.number(1), args.number(2)));
-        math.defineFunction("pow", args -> Arithmetic.power(args.number(1), args.number(2)));
-        math.defineFunction("ldexp", args -> Math.scalb(args.number(1), args.int32(2)));
-        math.defineFunction("fmod", MathLibrary::remainder);
-        math.defineFunction("mod", MathLibrary::remainder);
+        binary(math, "atan2", Math::atan2);
+        binary(math, "pow", Arithmetic::power);
+        binary(math, "ldexp", (x, exponent) -> Math.scalb(x, (int) Values.truncate(exponent)));
+        binary(math, "fmod", MathLibrary::remainder);
+        binary(math, "mod", MathLibrary::remainder);
         math.defineFunction("modf", MathLibrary::splitFraction);
         math.defineFunction("frexp", MathLibrary::splitExponent);
         math.defineFunction("min", args -> extreme(args, -1));
@@ -56,8 +57,16 @@ final class MathLibrary {
         math.defineFunction(name, args -> function.applyAsDouble(args.number(1)));
     }
 
-    private static Object remainder(Arguments args) {
-        double remainder = args.number(1) % args.number(2);
+    /** If both arguments are bad, Redis blames the second. */
+    private static void binary(LuaTable math, String name, DoubleBinaryOperator function) {
+        math.defineFunction(name, args -> {
+            double second = args.number(2);
+            return function.applyAsDouble(args.number(1), second);
+        });
+    }
+
+    private static double remainder(double dividend, double divisor) {
+        double remainder = dividend % divisor;
         return Double.isNaN(remainder) ? Arithmetic.INVALID : remainder;
     }
 

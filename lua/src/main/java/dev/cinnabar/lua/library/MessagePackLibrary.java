@@ -20,8 +20,8 @@ final class MessagePackLibrary {
         library.define("_VERSION", LuaString.of("lua-cmsgpack 0.4.0"));
         library.defineFunction("pack", MessagePackLibrary::pack);
         library.defineFunction("unpack", args -> unpack(args, 0, 0));
-        library.defineFunction("unpack_one", args -> unpack(args, 1, args.int32(2, 0)));
-        library.defineFunction("unpack_limit", args -> unpack(args, args.int32(2), args.int32(3, 0)));
+        library.defineFunction("unpack_one", args -> unpack(args, 1, args.integer(2, 0)));
+        library.defineFunction("unpack_limit", args -> unpack(args, args.integer(2), args.integer(3, 0)));
         return library;
     }
 
@@ -36,17 +36,17 @@ final class MessagePackLibrary {
     }
 
     /** With a limit or an offset, the values follow the offset of what is left, or -1. */
-    private static Object unpack(Arguments args, int limit, int offset) {
+    private static Object unpack(Arguments args, long limit, long offset) {
         LuaState lua = args.lua();
         LuaString input = args.string(1);
         if (offset < 0 || limit < 0) {
-            throw lua.error(
-                    "Invalid request to unpack with offset of " + offset + " and limit of " + input.length() + ".");
+            throw lua.error("Invalid request to unpack with offset of " + (int) offset + " and limit of "
+                    + input.length() + ".");
         } else if (offset > input.length()) {
-            throw lua.error("Start offset " + offset + " greater than input length " + input.length() + ".");
+            throw lua.error("Start offset " + (int) offset + " greater than input length " + input.length() + ".");
         }
         boolean all = limit == 0 && offset == 0;
-        MessagePackDecoder decoder = new MessagePackDecoder(lua, input, offset);
+        MessagePackDecoder decoder = new MessagePackDecoder(lua, input, (int) offset);
         List<@Nullable Object> values = new ArrayList<>();
         while (decoder.position() < input.length() && (all || values.size() < limit)) {
             if (values.size() + 1 >= LuaState.MAX_NATIVE_VALUES) {

@@ -17,22 +17,22 @@ final class StringLibrary {
     private StringLibrary() {}
 
     static LuaTable create() {
-        LuaTable library = new LuaTable();
-        library.defineFunction("len", args -> (double) args.string(1).length());
-        library.defineFunction("sub", StringLibrary::substring);
+        LuaTable library = new LuaTable(0, 15);
         library.defineFunction("byte", StringLibrary::codes);
         library.defineFunction("char", StringLibrary::fromCodes);
-        library.defineFunction("lower", args -> map(args, Ascii::toLower));
-        library.defineFunction("upper", args -> map(args, Ascii::toUpper));
-        library.defineFunction("reverse", StringLibrary::reverse);
-        library.defineFunction("rep", StringLibrary::repeat);
         library.defineFunction("dump", StringLibrary::dump);
-        library.defineFunction("format", StringFormat::format);
         library.defineFunction("find", StringSearch::find);
-        library.defineFunction("match", StringSearch::match);
-        library.defineFunction("gmatch", StringSearch::iterate);
+        library.defineFunction("format", StringFormat::format);
         library.defineFunction("gfind", StringSearch::iterate);
+        library.defineFunction("gmatch", StringSearch::iterate);
         library.defineFunction("gsub", StringSearch::substitute);
+        library.defineFunction("len", args -> (double) args.string(1).length());
+        library.defineFunction("lower", args -> map(args, Ascii::toLower));
+        library.defineFunction("match", StringSearch::match);
+        library.defineFunction("rep", StringLibrary::repeat);
+        library.defineFunction("reverse", StringLibrary::reverse);
+        library.defineFunction("sub", StringLibrary::substring);
+        library.defineFunction("upper", args -> map(args, Ascii::toUpper));
         return library;
     }
 

@@ -6,6 +6,7 @@ import dev.cinnabar.lua.LuaString;
 
 /** Steps through the fields of a {@code struct} format, with the sizes of a 64-bit, little-endian C. */
 final class StructFormat {
+    private static final String OPTIONS = "bBhHiIlLTfdcsx";
     private static final int MAX_INTEGER_SIZE = 32;
     private static final int NATIVE_ALIGNMENT = 8;
 
@@ -40,6 +41,12 @@ final class StructFormat {
         return false;
     }
 
+    void checkOption() {
+        if (OPTIONS.indexOf(option) < 0) {
+            throw args.bad(1, "invalid format option '" + (char) option + "'");
+        }
+    }
+
     /** The bytes to skip before the field, if it would start at this offset. */
     int padding(long offset) {
         int unit = Math.min(size, alignment);
@@ -48,14 +55,13 @@ final class StructFormat {
 
     private int readSize() {
         return switch (option) {
-            case 's' -> 0;
             case 'b', 'B', 'x' -> 1;
             case 'h', 'H' -> 2;
             case 'f' -> 4;
             case 'l', 'L', 'T', 'd' -> 8;
             case 'c' -> readNumber(1);
             case 'i', 'I' -> readIntegerSize();
-            default -> throw args.bad(1, "invalid format option '" + (char) option + "'");
+            default -> 0;
         };
     }
 

@@ -30,6 +30,7 @@ final class StructLibrary {
         Buffer output = new Buffer(args.lua());
         int argument = 1;
         while (field.next()) {
+            field.checkOption();
             output.addInteger(0, field.padding(output.length()), false);
             if (field.option == 'x') {
                 output.add(0);
@@ -73,6 +74,7 @@ final class StructLibrary {
         while (field.next()) {
             offset += field.padding(offset);
             args.check(offset >= 0 && offset <= data.length() - field.size, 2, TOO_SHORT);
+            field.checkOption();
             if (values.size() + args.count() + 2 > LuaState.MAX_NATIVE_VALUES) {
                 throw args.lua().error("stack overflow (too many results)");
             }
@@ -130,6 +132,9 @@ final class StructLibrary {
         StructFormat field = new StructFormat(args);
         long size = 0;
         while (field.next()) {
+            if (!Ascii.isLetterOrDigit(field.option)) {
+                field.checkOption();
+            }
             args.check(field.option != 's', 1, "option 's' has no fixed size");
             args.check(field.option != 'c' || field.size > 0, 1, "option 'c0' has no fixed size");
             size += (long) field.padding(size) + field.size;

@@ -1,6 +1,7 @@
 package dev.cinnabar.lua.syntax;
 
 import dev.cinnabar.lua.LuaString;
+import dev.cinnabar.lua.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +54,24 @@ final class ExpressionParser {
             lexer.advance();
             left = readNow(left);
             Expression right = above(operator.rightPrecedence());
-            left = new Expression.Binary(operator, left, right, lexer.previousLine());
+            left = combine(operator, left, right);
             operator = Operator.binary(lexer.token());
         }
         parser.ascend();
         return left;
+    }
+
+    /** A constant that cannot decide an "and" or an "or" drops out, and errors then name the other operand. */
+    private Expression combine(Operator operator, Expression left, Expression right) {
+        Expression bare = left;
+        while (bare instanceof Expression.Parenthesized parenthesized) {
+            bare = parenthesized.inner();
+        }
+        if (bare instanceof Expression.Constant constant
+                && operator == (Values.isTrue(constant.value()) ? Operator.AND : Operator.OR)) {
+            return new Expression.Parenthesized(right);
+        }
+        return new Expression.Binary(operator, left, right, lexer.previousLine());
     }
 
     private Expression unary() {

@@ -68,6 +68,13 @@ public final class DebugCommand {
                     "<0 | 1>",
                     "Stops or starts the removal of dead keys that no command meets.",
                     DebugCommand::setActiveExpire),
+            new Subcommand(
+                    "SET-DISABLE-DENY-SCRIPTS",
+                    3,
+                    3,
+                    "<0 | 1>",
+                    "Lets scripts call the commands that they otherwise may not, or stops that.",
+                    DebugCommand::setScriptsMayCallAnything),
             new Subcommand("SLEEP", 3, 3, "seconds", "Holds up every command with keys.", DebugCommand::sleep),
             new Subcommand("HELP", 2, 2, "", "Lists the subcommands.", this::help));
 
@@ -161,6 +168,11 @@ public final class DebugCommand {
 
     private static void setActiveExpire(Call call) {
         call.server().store().setSweeping(call.args().integer(2) != 0);
+        call.reply().ok();
+    }
+
+    private static void setScriptsMayCallAnything(Call call) {
+        DebugSwitches.of(call.server()).scriptsMayCallAnything = call.args().integer(2) != 0;
         call.reply().ok();
     }
 

@@ -20,7 +20,6 @@ import java.util.regex.Pattern;
  * left out on other systems.
  */
 final class ResourceFigures {
-    private static final String UNITS = "KMGTP";
     private static final Pattern RESIDENT_KILOBYTES = Pattern.compile("VmRSS:\\s*(\\d+)");
 
     /** The 12th and 13th fields after the program's name, which is in brackets and may hold anything. */
@@ -37,19 +36,18 @@ final class ResourceFigures {
 
     private static void memory(Server server, Fields fields) {
         long used = server.store().heap().usedBytes();
-        size(fields, "used_memory", used);
+        fields.putSize("used_memory", used);
         Matcher resident = RESIDENT_KILOBYTES.matcher(ownProcess("status"));
         if (resident.find()) {
-            size(fields, "used_memory_rss", 1024 * Long.parseLong(resident.group(1)));
+            fields.putSize("used_memory_rss", 1024 * Long.parseLong(resident.group(1)));
         }
-        size(fields, "used_memory_peak", server.statistics().trends().peakMemory(used));
+        fields.putSize("used_memory_peak", server.statistics().trends().peakMemory(used));
         fields.put("allocator_allocated", used);
         fields.put("allocator_resident", server.store().heap().committedBytes());
-        size(
-                fields,
+        fields.putSize(
                 "java_heap_used",
                 Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
-        size(fields, "maxmemory", 0);
+        fields.putSize("maxmemory", 0);
         fields.put("maxmemory_policy", "noeviction");
         fields.put("mem_not_counted_for_evict", 0);
         fields.put("mem_allocator", "cinnabar");
@@ -71,16 +69,6 @@ final class ResourceFigures {
                         Long.parseLong(ticks.group(1)) / TICKS_PER_SECOND,
                         Long.parseLong(ticks.group(2)) / TICKS_PER_SECOND))
                 : Optional.empty();
-    }
-
-    private static void size(Fields fields, String name, long bytes) {
-        int unit = Math.min((Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10, UNITS.length());
-        fields.put(name, bytes);
-        fields.put(
-                name + "_human",
-                unit == 0
-                        ? bytes + "B"
-                        : InfoCommand.twoDecimals(bytes / Math.pow(1024, unit)) + UNITS.charAt(unit - 1));
     }
 
     private static String ownProcess(String file) {

@@ -90,6 +90,10 @@ public final class ServerCommands {
                 || options.containsAll(Set.of("NOSAVE", "SAVE"))) {
             throw CommandException.syntax();
         }
+        String busyError = call.server().busyError();
+        if (busyError != null && !options.contains("NOSAVE")) {
+            throw new CommandException(busyError);
+        }
         if (options.contains("SAVE") && !options.contains("FORCE")) {
             throw new CommandException(
                     "ERR Errors trying to SHUTDOWN. Persistence is not built yet, so nothing can be saved.");

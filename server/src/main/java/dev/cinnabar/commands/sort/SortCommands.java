@@ -92,7 +92,8 @@ public final class SortCommands {
         SortRequest request = new SortRequest(call.args(), mayStore);
         Entry found = keys.read(call.args().get(1));
         Entry entry = found == null ? null : found.retain();
-        if (request.unsorted && entry != null && entry.type() == Type.SET && request.destination != null) {
+        boolean mustBeRepeatable = request.destination != null || call.isFromScript();
+        if (request.unsorted && entry != null && entry.type() == Type.SET && mustBeRepeatable) {
             request.sortByName();
         }
         long size = entry == null ? 0 : source.size(entry);

@@ -1,0 +1,32 @@
+package dev.cinnabar.rdb;
+
+/** The numbers of the RDB format. */
+public final class Rdb {
+    /** Redis 7.2 and later, and Valkey, all read this version. */
+    public static final int OLDEST_WRITTEN_VERSION = 11;
+
+    /** Precedes the source of a function library. */
+    public static final int FUNCTION = 0xf5;
+    /** The form of a function in the release candidates of Redis 7.0. */
+    public static final int PRERELEASE_FUNCTION = 0xf6;
+
+    // The first byte of a length. Below LENGTH_14 it is the length; up to LENGTH_32 it holds the high six bits of 14.
+    static final int LENGTH_14 = 0x40;
+    static final int LENGTH_32 = 0x80;
+    static final int LENGTH_64 = 0x81;
+
+    // In place of the length of a string that is stored in another way.
+    static final int INT_8 = 0xc0;
+    static final int INT_16 = 0xc1;
+    static final int INT_32 = 0xc2;
+    static final int LZF = 0xc3;
+
+    private static final int NEWEST_REDIS_VERSION = 14;
+    private static final int VALKEY_VERSION = 80;
+
+    private Rdb() {}
+
+    public static boolean isReadable(int version) {
+        return version <= NEWEST_REDIS_VERSION || version == VALKEY_VERSION;
+    }
+}

@@ -1,0 +1,5 @@
+/** The coding that Redis's snapshot files and DUMP payloads share. */
+@NullMarked
+package rdb;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.cinnabar.scripting;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cinnabar.bytes.Doubles;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.Client;
+import dev.cinnabar.commands.Command;
+import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.DebugSwitches;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.lua.LuaError;
+import dev.cinnabar.lua.LuaString;
+import dev.cinnabar.lua.LuaTable;
+import dev.cinnabar.lua.NumberFormat;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.resp.ReplyWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scripts and functions on one loop, one at a time, and the commands that they call. */
+final class Execution {
+    /** EVAL, EVALSHA and FCALL all have their number of keys here, and then the keys and the other arguments. */
+    static final int KEY_COUNT = 2;
+
+    /** What a command costs, in the units of work after some thousands of which Lua checks in. */
+    private static final int COMMAND_COST = 16;
+
+    private static final double LARGEST_WRITTEN_AS_INTEGER = 0x1p62;
+
+    private final Workspace workspace;
+    private final Scripting scripting;
+    private final DebugSwitches switches;
+    private final Watchdog watchdog;
+    private final Arguments commandArgs = new Arguments();
+    private final ReplyWriter commandReply;
+    private final Slice replyView = new Slice();
+    private @Nullable Call commandCall;
+    private boolean readOnly;
+
+    Execution(Workspace workspace) {
+        this.workspace = workspace;
+        scripting = Scripting.of(workspace.server());
+        switches = DebugSwitches.of(workspace.server());
+        watchdog = new Watchdog(workspace, scripting);
+        commandReply = workspace.newReplyWriter();
+    }
+
+    static int checkKeyCount(long keyCount, Arguments args) {
+        if (keyCount > args.count() - KEY_COUNT - 1) {
+            throw new CommandException("ERR Number of keys can't be greater than number of args");
+        } else if (keyCount < 0) {
+            throw new CommandException("ERR Number of keys can't be negative");
+        }
+        return (int) keyCount;
+    }
+
+    /** Runs the program and writes its reply. {@code readOnlyCommand} is for EVAL_RO and the like. */
+    void run(Call call, Program program, int keyCount, boolean readOnlyCommand) {
+        if (readOnlyCommand && program.declaresWrites()) {
+            throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
+        }
+        readOnly = readOnlyCommand || program.declaresNoWrites();
+        Client client = call.client();
+        int database = client.database();
+        prepareCommands(client);
+        Arguments args = call.args();
+        LuaTable keys = sequence(args, KEY_COUNT + 1, KEY_COUNT + 1 + keyCount);
+        LuaTable argv = sequence(args, KEY_COUNT + 1 + keyCount, args.count());
+        watchdog.start(program, args);
+        try {
+            Object result = scripting.interpreter(program.kind()).run(this, program, keys, argv);
+            LuaToReply.write(result, call.reply(), commandReply.isResp3());
+        } catch (LuaError error) {
+            String place = error.site().chunkName() + ":" + error.site().line();
+            ErrorTable.reply(error.value(), " script: " + program.name() + ", on " + place + ".", call.reply());
+        } finally {
+            watchdog.stop();
+            client.select(database);
+            commandArgs.release();
+        }
+    }
+
+    private void prepareCommands(Client client) {
+        if (commandCall == null) {
+            commandCall = new Call(workspace, client, commandArgs, commandReply).fromScript();
+        }
+        commandCall.pointAt(client, commandArgs, commandReply);
+        commandReply.setResp3(false);
+    }
+
+    private static LuaTable sequence(Arguments args, int from, int to) {
+        @Nullable Object[] strings = new Object[to - from];
+        for (int index = from; index < to; index++) {
+            strings[index - from] = new LuaString(args.get(index).toByteArray());
+        }
+        return new LuaTable(strings);
+    }
+
+    void checkIn() {
+        watchdog.checkIn();
+    }
+
+    void setResp3(boolean resp3) {
+        commandReply.setResp3(resp3);
+    }
+
+    /** {@code redis.call} */
+    @Nullable
+    Object call(dev.cinnabar.lua.Arguments words) {
+        words.lua().spend(COMMAND_COST);
+        Command command = lookUp(words);
+        String refusal = command == null ? "ERR Unknown Redis command called from script" : refusal(command);
+        commandReply.reset();
+        if (command == null || refusal != null) {
+            workspace.runner().reject(command, commandReply, requireNonNull(refusal));
+        } else {
+            if (command.has(CommandFlag.WRITE)) {
+                watchdog.beforeWrite();
+            }
+            workspace.runner().run(command, requireNonNull(commandCall));
+        }
+        Slice reply = commandReply.view(replyView);
+        words.lua().reserve(reply.length());
+        Object value = ReplyToLua.convert(reply);
+        boolean failed = reply.byteAt(0) == '-';
+        commandReply.reset();
+        replyView.clear();
+        if (failed) {
+            throw LuaError.of(value);
+        }
+        return value;
+    }
+
+    private @Nullable String refusal(Command command) {
+        if (!command.accepts(commandArgs.count())) {
+            return "ERR Wrong number of args calling Redis command from script";
+        } else if (command.has(CommandFlag.NOSCRIPT) && !isAllowedForTests(command)) {
+            return "ERR This Redis command is not allowed from script";
+        } else if (readOnly && (command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE))) {
+            return "ERR Write commands are not allowed from read-only scripts.";
+        }
+        return null;
+    }
+
+    /** Not even then may a script run another, or end the transaction that it is part of. */
+    private boolean isAllowedForTests(Command command) {
+        return switches.scriptsMayCallAnything
+                && !command.categories().contains(Category.SCRIPTING)
+                && !command.categories().contains(Category.TRANSACTION);
+    }
+
+    /** {@code redis.acl_check_cmd}. There is only the default user, who may run every command. */
+    boolean mayCall(dev.cinnabar.lua.Arguments words) {
+        Command command = lookUp(words);
+        if (command == null) {
+            throw ErrorTable.raise("Invalid command passed to redis.acl_check_cmd()");
+        } else if (!command.accepts(commandArgs.count())) {
+            throw ErrorTable.raise("Wrong number of args for redis.acl_check_cmd()");
+        }
+        return true;
+    }
+
+    /** Also fills {@link #commandArgs}. */
+    private @Nullable Command lookUp(dev.cinnabar.lua.Arguments words) {
+        if (words.count() == 0) {
+            throw ErrorTable.raise("Please specify at least one argument for this redis lib call");
+        }
+        commandArgs.clear();
+        for (int position = 1; position <= words.count(); position++) {
+            byte[] word = toWord(words.get(position)).bytes();
+            commandArgs.add(word, 0, word.length);
+        }
+        return workspace.server().commands().find(commandArgs);
+    }
+
+    /** A number keeps all its digits, where Lua's own format would keep 14. */
+    private static LuaString toWord(@Nullable Object value) {
+        if (value instanceof LuaString string) {
+            return string;
+        } else if (!(value instanceof Double number)) {
+            throw ErrorTable.raise("Lua redis lib command arguments must be strings or integers");
+        } else if (number == Math.rint(number) && Math.abs(number) <= LARGEST_WRITTEN_AS_INTEGER) {
+            return LuaString.of(Long.toString(number.longValue()));
+        } else {
+            return LuaString.of(number.isNaN() ? NumberFormat.toString(number) : Doubles.toString(number));
+        }
+    }
+}

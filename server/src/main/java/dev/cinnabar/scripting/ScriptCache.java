@@ -1,0 +1,130 @@
+package dev.cinnabar.scripting;
+
+import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.bytes.Slice;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scripts that EVAL and SCRIPT LOAD have compiled, found by SHA-1 or by source, so that EVAL need not compute the
+ * SHA-1 again. Loaded scripts stay until SCRIPT FLUSH; of the others, the most recently used do. The roaming token
+ * guards it, but anyone may read its sizes or {@link #peek}.
+ */
+final class ScriptCache {
+    private static final int MOST_UNLOADED = 500;
+
+    static final class Entry {
+        final Program program;
+        private final Text sha;
+        private final Text source;
+        private long lastUse;
+
+        private Entry(Program program, Text sha, Text source) {
+            this.program = program;
+            this.sha = sha;
+            this.source = source;
+        }
+    }
+
+    /** Bytes with a hash that is quick to compute and that clients cannot predict. */
+    private record Text(Slice bytes, int hash) {
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Text text && bytes.equals(text.bytes);
+        }
+    }
+
+    private final KeyHasher hasher;
+    private final Map<Text, Entry> bySha = new ConcurrentHashMap<>();
+    private final Map<Text, Entry> bySource = new HashMap<>();
+    private final List<Entry> evictable = new ArrayList<>();
+    private long uses;
+    private volatile int size;
+    private volatile long sourceBytes;
+
+    ScriptCache(KeyHasher hasher) {
+        this.hasher = hasher;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long sourceBytes() {
+        return sourceBytes;
+    }
+
+    @Nullable
+    Entry withSource(Slice source) {
+        return used(bySource.get(text(source)));
+    }
+
+    @Nullable
+    Entry withSha(Slice sha) {
+        return used(peek(sha));
+    }
+
+    /** Finds a SHA-1 in any letter case, without counting that as a use. */
+    @Nullable
+    Entry peek(Slice sha) {
+        Entry entry = bySha.get(text(sha));
+        return entry != null ? entry : bySha.get(text(Slice.of(sha.toString().toLowerCase(Locale.ROOT))));
+    }
+
+    Entry add(Program program, Slice source) {
+        Entry entry = new Entry(program, text(Slice.of(program.name())), text(source.copy()));
+        bySha.put(entry.sha, entry);
+        bySource.put(entry.source, entry);
+        evictable.add(entry);
+        used(entry);
+        account(source.length());
+        return entry;
+    }
+
+    void keep(Entry entry) {
+        evictable.remove(entry);
+    }
+
+    /** Returns whether there was one too many. */
+    boolean evictOldest() {
+        if (evictable.size() <= MOST_UNLOADED) {
+            return false;
+        }
+        Entry oldest = evictable.getFirst();
+        for (Entry entry : evictable) {
+            oldest = entry.lastUse < oldest.lastUse ? entry : oldest;
+        }
+        evictable.remove(oldest);
+        bySha.remove(oldest.sha);
+        bySource.remove(oldest.source);
+        account(-oldest.source.bytes.length());
+        return true;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer at a time.
+    private void account(int bytes) {
+        size = bySha.size();
+        sourceBytes += bytes;
+    }
+
+    private @Nullable Entry used(@Nullable Entry entry) {
+        if (entry != null) {
+            entry.lastUse = ++uses;
+        }
+        return entry;
+    }
+
+    private Text text(Slice bytes) {
+        return new Text(bytes, (int) hasher.hash(bytes));
+    }
+}

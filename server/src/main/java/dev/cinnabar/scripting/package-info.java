@@ -1,0 +1,5 @@
+/** Lua scripts and functions: their commands, the redis API, and what happens when one runs long. */
+@NullMarked
+package scripting;
+
+import org.jspecify.annotations.NullMarked;

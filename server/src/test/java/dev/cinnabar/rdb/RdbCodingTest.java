@@ -1,0 +1,76 @@
+package dev.cinnabar.rdb;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cinnabar.bytes.Slice;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class RdbCodingTest {
+    private static final long SEED = 64;
+
+    private final Random random = new Random(SEED);
+
+    @Test
+    void checksumHasItsStandardCheckValue() {
+        assertThat(Crc64.of("123456789".getBytes(US_ASCII), 0, 9)).isEqualTo(0xe9c6d914c4b8d9caL);
+    }
+
+    @Test
+    void lengthsAndStringsSurviveTheTrip() throws IOException {
+        List<Long> lengths = List.of(0L, 63L, 64L, 16_383L, 16_384L, 0xffff_ffffL, 1L << 32, -1L);
+        List<Slice> strings = new ArrayList<>();
+        for (String text : "0 -128 128 -32769 2147483647 2147483648 007 -0 +1 a".split(" ", -1)) {
+            strings.add(Slice.of(text));
+        }
+        byte[] partlyRandom = new byte[200_000];
+        random.nextBytes(partlyRandom);
+        strings.add(Slice.of(partlyRandom.clone()));
+        Arrays.fill(partlyRandom, 70_000, 200_000, (byte) 7);
+        strings.addAll(List.of(Slice.of(""), Slice.of("ab".repeat(50)), Slice.of(partlyRandom)));
+
+        byte[] payload = Payload.seal(Rdb.OLDEST_WRITTEN_VERSION, writer -> {
+            for (long length : lengths) {
+                writer.writeLength(length);
+            }
+            for (Slice string : strings) {
+                writer.writeString(string);
+            }
+        });
+        assertThat(payload.length).isLessThan(280_000);
+        RdbReader reader = Payload.open(Slice.of(payload));
+        for (long length : lengths) {
+            assertThat(reader.readLength()).isEqualTo(length);
+        }
+        for (Slice string : strings) {
+            assertThat(reader.readString()).isEqualTo(string.toByteArray());
+        }
+        assertThat(reader.nextOpcode()).isEqualTo(-1);
+
+        payload[5]++;
+        assertThat(Payload.open(Slice.of(payload))).isNull();
+        assertThat(Payload.open(Slice.of(Payload.seal(15, _ -> {})))).isNull();
+    }
+
+    @Test
+    void damageGivesOnlyAnIoException() {
+        byte[] sound = Payload.seal(11, writer -> writer.writeString(Slice.of("one two three ".repeat(30))));
+        int refused = 0;
+        for (int round = 0; round < 20_000; round++) {
+            byte[] bytes = sound.clone();
+            bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+            try {
+                new RdbReader(new ByteArrayInputStream(bytes)).readString();
+            } catch (IOException damaged) {
+                refused++;
+            }
+        }
+        assertThat(refused).as("seed %s", SEED).isPositive();
+    }
+}
