@@ -6,6 +6,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.memory.ProcessorTime;
 import dev.cinnabar.stats.Counter;
 import java.io.IOException;
 import java.nio.file.Files;

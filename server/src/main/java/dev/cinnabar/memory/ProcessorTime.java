@@ -1,4 +1,4 @@
-package dev.cinnabar.commands.server;
+package dev.cinnabar.memory;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -12,7 +12,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 
 /** The process's time from {@code getrusage}, which counts microseconds where the JDK and {@code /proc} count 10 ms. */
-record ProcessorTime(double userSeconds, double systemSeconds) {
+public record ProcessorTime(double userSeconds, double systemSeconds) {
     private static final int RUSAGE_SELF = 0;
     private static final long RUSAGE_BYTES = 144;
     private static final long TIMEVAL_BYTES = 16;
@@ -21,7 +21,7 @@ record ProcessorTime(double userSeconds, double systemSeconds) {
     private static final Optional<MethodHandle> GETRUSAGE =
             ProcessorTime.class.getModule().isNativeAccessEnabled() ? link(Linker.nativeLinker()) : Optional.empty();
 
-    static Optional<ProcessorTime> exact() {
+    public static Optional<ProcessorTime> exact() {
         return GETRUSAGE.flatMap(ProcessorTime::read);
     }
 
