@@ -146,7 +146,7 @@ public final class SearchCommands {
     }
 
     private long store(Slice key, SortedSet set, Hits hits, Event event) {
-        try (Draft draft = sets.beginDraft()) {
+        try (Draft draft = sets.draft().begin()) {
             for (int i = 0; i < hits.size(); i++) {
                 long entry = hits.entry(i);
                 double distance = hits.distanceMeters(i) / request.metersPerUnit;

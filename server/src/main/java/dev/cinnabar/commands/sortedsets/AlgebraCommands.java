@@ -91,7 +91,7 @@ final class AlgebraCommands {
                 throw CommandException.syntax();
             }
         }
-        try (Draft result = sets.beginDraft()) {
+        try (Draft result = sets.draft().begin()) {
             switch (operation) {
                 case UNION -> algebra.union(sources, aggregate, result);
                 case INTERSECTION -> algebra.intersection(sources, aggregate, result);

@@ -123,11 +123,13 @@ final class RangeCommands {
         sets.replyRange(call.reply(), Listing.of(wanted.withScores(), call.reply()), cursor);
     }
 
+    /** The result changes its form when Redis's does, as that decides which zeros keep their sign. */
     private void zrangestore(Call call) {
         Cursor cursor = query.open(false).select(call.args(), 2, sets);
-        try (Draft draft = sets.beginDraft()) {
+        try (Draft draft = sets.draft().beginPacked()) {
+            draft.view().expect(query.by() == By.RANK ? cursor.length() : 0, sets.limits());
             while (cursor.next()) {
-                draft.add(cursor.member(), cursor.score());
+                draft.view().add(cursor.member(), cursor.score(), sets.limits());
             }
             call.reply().integer(sets.store(call.args().get(1), draft, ZRANGESTORE));
         }

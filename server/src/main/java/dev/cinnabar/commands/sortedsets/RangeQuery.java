@@ -37,6 +37,10 @@ final class RangeQuery {
         return this;
     }
 
+    By by() {
+        return by;
+    }
+
     boolean withScores() {
         return withScores;
     }

@@ -89,8 +89,8 @@ public final class SortedSets {
         }
     }
 
-    public Draft beginDraft() {
-        return draft.begin();
+    public Draft draft() {
+        return draft;
     }
 
     /** Puts the draft in place of whatever the key holds, or deletes the key if the draft is empty. Returns its size. */

@@ -36,6 +36,12 @@ public final class Draft implements AutoCloseable {
         return this;
     }
 
+    /** For a draft that is filled through its {@link #view} alone, and changes its form as a key's set would. */
+    public Draft beginPacked() {
+        view.open(root, true);
+        return this;
+    }
+
     public SortedSet view() {
         return view;
     }
@@ -61,20 +67,20 @@ public final class Draft implements AutoCloseable {
 
     /** Hands the set over to an empty payload. Returns whether it is packed there. */
     public boolean moveTo(LoosePayload target, SortedSet.Limits limits) {
-        if (fits(limits)) {
+        if (!view.isPacked() && fits(limits)) {
             packed.open(target);
             packed.fill(view);
             return true;
         }
         target.adopt(root.address(), root.length());
         root.disown();
-        return false;
+        return view.isPacked();
     }
 
     @Override
     public void close() {
         if (root.length() > 0) {
-            tree.release(budget.refill(Long.MAX_VALUE));
+            view.release(budget.refill(Long.MAX_VALUE));
             root.resize(0);
         }
     }
