@@ -3,6 +3,7 @@ package dev.cinnabar.structures.sorted;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Prefixed;
 
 /**
@@ -13,6 +14,7 @@ public final class Cursor {
     private static final int BATCH = 64;
 
     private final Memory memory;
+    private final Prefetcher lines;
     private final Scratch member = new Scratch();
     private final long[] entries = new long[BATCH];
     private final double[] scores = new double[BATCH];
@@ -28,12 +30,9 @@ public final class Cursor {
     private int index;
     private boolean batchLoaded;
 
-    /** Keeps the compiler from dropping loads that only warm the cache. */
-    @SuppressWarnings("UnusedVariable")
-    private long loaded;
-
     Cursor(Memory memory, Form form) {
         this.memory = memory;
+        lines = new Prefetcher(memory);
         this.form = form;
     }
 
@@ -95,11 +94,10 @@ public final class Cursor {
     }
 
     private void loadBatch() {
-        long sum = 0;
         for (int i = 0; i < batchSize; i++) {
-            sum += memory.getByte(entries[i]);
+            lines.add(entries[i]);
         }
-        loaded += sum;
+        lines.load();
         batchLoaded = true;
     }
 }

@@ -5,6 +5,7 @@ import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
 
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 
 /**
  * The nodes of a {@link RankTree}, stored by column so that a search reads only scores.
@@ -29,13 +30,11 @@ final class Nodes {
     private static final int BRANCH_BYTES = 2 * LEAF_BYTES;
 
     private final Memory memory;
-
-    /** Keeps the compiler from dropping loads that only warm the cache. */
-    @SuppressWarnings("UnusedVariable")
-    private long loaded;
+    private final Prefetcher lines;
 
     Nodes(Memory memory) {
         this.memory = memory;
+        lines = new Prefetcher(memory);
     }
 
     static int bytes(int height) {
@@ -84,16 +83,24 @@ final class Nodes {
 
     /** Starts all the cache misses of a visit to a leaf at once. A binary search would take them one by one. */
     void loadLeaf(long leaf) {
-        load(leaf, LEAF_BYTES);
+        for (int offset = 0; offset < LEAF_BYTES; offset += CACHE_LINE_BYTES) {
+            lines.add(leaf + offset);
+        }
+        lines.load();
     }
 
-    /** The number of slots that lie before the boundary. */
+    /** The number of slots that lie before the boundary. Only entries that share its score are read. */
     int countBefore(long node, Boundary boundary) {
         int count = count(node);
         int low = countBelow(node, count, boundary.score());
-        // Few slots share a score as a rule, so the steps start small.
-        for (int high = count, step = 1; low < high; step *= 2) {
-            int probe = Math.min(low + step - 1, (low + high) >>> 1);
+        if (low == count || score(node, low) > boundary.score()) {
+            return low;
+        }
+        int high = boundary.score() < Double.POSITIVE_INFINITY
+                ? countBelow(node, count, Math.nextUp(boundary.score()))
+                : count;
+        while (low < high) {
+            int probe = (low + high) >>> 1;
             if (boundary.isAfter(memory, entry(node, probe), score(node, probe))) {
                 low = probe + 1;
             } else {
@@ -168,14 +175,6 @@ final class Nodes {
         if (slots > 0) {
             memory.copy(from + fromSlot * width, to + toSlot * width, slots * width);
         }
-    }
-
-    private void load(long from, int bytes) {
-        long sum = 0;
-        for (int offset = 0; offset < bytes; offset += CACHE_LINE_BYTES) {
-            sum += memory.getLong(from + offset);
-        }
-        loaded += sum;
     }
 
     private long address(long column, int slot) {

@@ -6,6 +6,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Prefixed;
+import java.util.stream.IntStream;
 
 /**
  * A small sorted set, wholly inside its payload. One thread's view.
@@ -52,11 +53,18 @@ final class PackedForm implements Form {
 
     @Override
     public long find(Slice member) {
-        for (int rank = 0; rank < size; rank++) {
-            long entry = entryAt(rank);
-            if (Prefixed.equals(memory, entry, member)) {
+        // Members tend to differ at their ends. The last byte of an empty one is its length.
+        int lastAt = Prefixed.size(member.length()) - 1;
+        int last = member.isEmpty() ? 0 : Byte.toUnsignedInt(member.byteAt(member.length() - 1));
+        long entry = start;
+        for (int rank = 1; rank <= size; rank++) {
+            long next = entryAt(rank);
+            if (entry + lastAt < next
+                    && memory.getByte(entry + lastAt) == last
+                    && Prefixed.equals(memory, entry, member)) {
                 return entry;
             }
+            entry = next;
         }
         return NULL;
     }
@@ -102,16 +110,12 @@ final class PackedForm implements Form {
         int bytes = Entries.size(member, stored);
         int offset = offsetOf(rank);
         int entryBytes = offsetOf(size);
-        int newWidth = widthFor(entryBytes + bytes + (size + 1) * Short.BYTES);
-        payload.resize(entryBytes + bytes + (size + 1) * newWidth);
-        start = payload.address();
-        ends = start + entryBytes;
-        // Everything moves up, so the last goes first.
-        for (int i = size; i >= 0; i--) {
-            int end = i < rank ? offsetOf(i + 1) : offsetOf(i) + bytes;
-            putOffset(ends + bytes + (long) i * newWidth, newWidth, end);
-        }
-        memory.copy(start + offset, start + offset + bytes, entryBytes - offset);
+        setWidth(widthFor(entryBytes + bytes + (size + 1) * Short.BYTES));
+        resize(entryBytes + bytes + (size + 1) * width);
+        long oldEnd = start + entryBytes + (long) rank * width;
+        moveEnds(oldEnd, oldEnd + bytes + width, size - rank, bytes);
+        memory.copy(start + offset, start + offset + bytes, oldEnd - start - offset);
+        putOffset(oldEnd + bytes, width, offset + bytes);
         Entries.write(memory, start + offset, member, stored);
         open(payload);
     }
@@ -134,14 +138,13 @@ final class PackedForm implements Form {
         int from = offsetOf(first);
         int bytes = offsetOf(first + (int) count) - from;
         int entryBytes = offsetOf(size) - bytes;
-        int newWidth = widthFor(entryBytes + left * Short.BYTES);
-        memory.copy(start + from + bytes, start + from, entryBytes - from);
-        for (int i = 0; i < left; i++) {
-            int end = i < first ? offsetOf(i + 1) : offsetOf(i + 1 + (int) count) - bytes;
-            putOffset(start + entryBytes + (long) i * newWidth, newWidth, end);
-        }
-        payload.resize(entryBytes + left * newWidth);
-        open(payload);
+        long firstEnd = ends + (long) first * width;
+        memory.copy(start + from + bytes, start + from, firstEnd - start - from - bytes);
+        moveEnds(firstEnd + count * width, firstEnd - bytes, left - first, -bytes);
+        ends -= bytes;
+        size = left;
+        setWidth(widthFor(entryBytes + left * Short.BYTES));
+        resize(entryBytes + left * width);
     }
 
     /** Fills an empty set in linear time. */
@@ -152,8 +155,7 @@ final class PackedForm implements Form {
             entryBytes += Entries.size(cursor.member(), asStored(cursor.score()));
         }
         int newWidth = widthFor(entryBytes + count * Short.BYTES);
-        payload.resize(entryBytes + count * newWidth);
-        start = payload.address();
+        resize(entryBytes + count * newWidth);
         long end = start + entryBytes;
         int offset = 0;
         for (Cursor cursor = source.all(); cursor.next(); end += newWidth) {
@@ -166,6 +168,37 @@ final class PackedForm implements Form {
 
     long entryAt(int rank) {
         return start + offsetOf(rank);
+    }
+
+    /** Moves a run of offsets and adds to each, a word at a time: none leaves its range, so nothing carries. */
+    private void moveEnds(long from, long to, int count, int change) {
+        long stop = to + (long) count * width;
+        memory.copy(from, to, stop - to);
+        long changeOfEach = change * (width == Short.BYTES ? 0x0001_0001_0001_0001L : 0x0000_0001_0000_0001L);
+        long at = to;
+        for (; at + Long.BYTES <= stop; at += Long.BYTES) {
+            memory.putLong(at, memory.getLong(at) + changeOfEach);
+        }
+        for (; at < stop; at += width) {
+            putOffset(at, width, getOffset(at, width) + change);
+        }
+    }
+
+    private void setWidth(int newWidth) {
+        if (newWidth != width) {
+            int[] offsets = IntStream.rangeClosed(1, size).map(this::offsetOf).toArray();
+            width = newWidth;
+            resize((int) (ends - start) + size * width);
+            for (int i = 0; i < size; i++) {
+                putOffset(ends + (long) i * width, width, offsets[i]);
+            }
+        }
+    }
+
+    private void resize(int length) {
+        payload.resize(length);
+        ends += payload.address() - start;
+        start = payload.address();
     }
 
     private int offsetOf(int rank) {

@@ -70,10 +70,15 @@ final class RankTree {
 
     void add(long root, long entry, Boundary place) {
         long leaf = descend(root, place);
-        slots[0] = nodes.countBefore(leaf, place);
-        nodes.open(leaf, slots[0], 1);
-        nodes.setEntry(leaf, slots[0], entry, place.score());
-        settle(root, 1);
+        insert(root, nodes.countBefore(leaf, place), entry, place.score());
+    }
+
+    void append(long root, long entry, double score) {
+        long node = startDescent(root);
+        for (int height = topHeight; height > 0; height--) {
+            node = stepDown(node, height, nodes.count(node) - 1);
+        }
+        insert(root, nodes.count(node), entry, score);
     }
 
     void remove(long root, long entry, Boundary place) {
@@ -168,6 +173,14 @@ final class RankTree {
             rank += nodes.sizeBefore(path[height], slots[height]);
         }
         return rank;
+    }
+
+    /** Into the leaf of the last descent. */
+    private void insert(long root, int slot, long entry, double score) {
+        slots[0] = slot;
+        nodes.open(path[0], slot, 1);
+        nodes.setEntry(path[0], slot, entry, score);
+        settle(root, 1);
     }
 
     /** Restores the invariants along the path, after its leaf gained or lost entries at the path's slot. */

@@ -174,7 +174,7 @@ public final class SortedSet implements Population.Direct {
         target.resize(TreeForm.ROOT_BYTES);
         builder.create(target.address());
         for (Cursor entries = all(); entries.next(); ) {
-            builder.add(entries.member(), entries.score());
+            builder.append(entries.member(), entries.score());
         }
     }
 

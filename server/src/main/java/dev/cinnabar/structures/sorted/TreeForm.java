@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Table;
 import java.util.function.LongConsumer;
@@ -27,6 +28,7 @@ final class TreeForm implements Form {
 
     private final Allocator allocator;
     private final Memory memory;
+    private final Prefetcher lines;
     private final Table table;
     private final RankTree tree;
     private final Boundary place = new Boundary();
@@ -36,13 +38,10 @@ final class TreeForm implements Form {
     private final long[] batchHashes = new long[BATCH];
     private long root;
 
-    /** Keeps the compiler from dropping loads that only warm the cache. */
-    @SuppressWarnings("UnusedVariable")
-    private long loaded;
-
     TreeForm(Allocator allocator, KeyHasher hasher) {
         this.allocator = allocator;
         memory = allocator.memory();
+        lines = new Prefetcher(memory);
         table = new Table(allocator, hasher);
         tree = new RankTree(allocator);
     }
@@ -115,6 +114,11 @@ final class TreeForm implements Form {
         }
     }
 
+    /** The member must be new, and belong after all others. */
+    void append(Slice member, double score) {
+        tree.append(root + TREE, addUnordered(member, score), score);
+    }
+
     /** Returns the new entry, which the tree lacks until {@link #order} is called for it. */
     long addUnordered(Slice member, double score) {
         long entry = allocate(member, score);
@@ -160,17 +164,15 @@ final class TreeForm implements Form {
 
     /** Also loads the entries and then their buckets, each in one wave of cache misses. */
     private void hashBatch(int count) {
-        long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += memory.peek(batch[i]);
+            lines.add(batch[i]);
         }
+        lines.load();
         for (int i = 0; i < count; i++) {
             batchHashes[i] = table.hashOf(batch[i]);
+            lines.add(table.guessBucket(root, batchHashes[i]));
         }
-        for (int i = 0; i < count; i++) {
-            sum += memory.peek(table.guessBucket(root, batchHashes[i]));
-        }
-        loaded += sum;
+        lines.load();
     }
 
     private Boundary after(long entry, Slice member) {

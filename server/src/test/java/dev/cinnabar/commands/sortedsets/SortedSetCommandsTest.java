@@ -85,6 +85,14 @@ class SortedSetCommandsTest {
     }
 
     @Test
+    void pairsScoresWithMembersInResp3() {
+        client.ask("HELLO 3");
+        expect("ZRANGE z 0 1 WITHSCORES", "[[a, ,1], [b, ,2]]");
+        expect("ZPOPMIN z", "[a, ,1]");
+        expect("ZPOPMIN z 1", "[[b, ,2]]");
+    }
+
+    @Test
     void combinesSetsAndSortedSets() {
         expect("SADD s c d 7", ":3");
         expect("ZUNION 2 z s WEIGHTS 1 -2 WITHSCORES", "[7, -2, c, 0, a, 1, d, 1.5, b, 2]");
