@@ -5,16 +5,16 @@ package dev.cinnabar.bytes;
  * the number only when asked, so that integers can go from one collection to another without being printed.
  */
 public final class Item {
-    private final Slice text = new Slice();
     private final Scratch scratch = new Scratch();
+    private Slice text = new Slice();
     private boolean hasText;
     private boolean parsed;
     private boolean isNumber;
     private long number;
 
-    /** The bytes are not copied. */
+    /** The slice must stay as it is while the item is in use. */
     public Item of(Slice bytes) {
-        text.wrap(bytes);
+        text = bytes;
         hasText = true;
         parsed = false;
         return this;
@@ -33,12 +33,6 @@ public final class Item {
         return scratch;
     }
 
-    /** Lets go of the text, which may be large. */
-    public void clear() {
-        text.clear();
-        of(0);
-    }
-
     public boolean isNumber() {
         if (!parsed) {
             number = Integers.parse(text);
@@ -55,7 +49,7 @@ public final class Item {
 
     public Slice text() {
         if (!hasText) {
-            text.wrap(scratch.text(number));
+            text = scratch.text(number);
             hasText = true;
         }
         return text;

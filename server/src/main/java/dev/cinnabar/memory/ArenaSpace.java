@@ -66,19 +66,21 @@ final class ArenaSpace extends AddressSpace {
         return Short.toUnsignedInt(
                 room(address) >= Short.BYTES
                         ? chunk(address).get(SHORT, offset(address))
-                        : (short) getSigned(address, Short.BYTES));
+                        : (short) getAcrossChunks(address, Short.BYTES));
     }
 
     @Override
     public int getInt(long address) {
         return room(address) >= Integer.BYTES
                 ? chunk(address).get(INT, offset(address))
-                : (int) getSigned(address, Integer.BYTES);
+                : (int) getAcrossChunks(address, Integer.BYTES);
     }
 
     @Override
     public long getLong(long address) {
-        return room(address) >= Long.BYTES ? chunk(address).get(LONG, offset(address)) : getSigned(address, Long.BYTES);
+        return room(address) >= Long.BYTES
+                ? chunk(address).get(LONG, offset(address))
+                : getAcrossChunks(address, Long.BYTES);
     }
 
     @Override
@@ -167,6 +169,14 @@ final class ArenaSpace extends AddressSpace {
             MemorySegment.copy(
                     source, offset + done, chunk(at), JAVA_BYTE, offset(at), Math.min(length - done, room(at)));
         }
+    }
+
+    private long getAcrossChunks(long address, int width) {
+        long value = 0;
+        for (int i = width - 1; i >= 0; i--) {
+            value = (value << Byte.SIZE) | getByte(address + i);
+        }
+        return value;
     }
 
     private MemorySegment chunk(long address) {

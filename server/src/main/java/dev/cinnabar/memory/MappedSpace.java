@@ -152,10 +152,14 @@ final class MappedSpace extends AddressSpace {
                 int beforeLast = lastWord - Long.BYTES;
                 PlatformDependent.putLong(target, offset + beforeLast, getLong(address + beforeLast));
             }
-        } else {
-            for (int i = 0; i < length; i++) {
-                target[offset + i] = (byte) getByte(address + i);
-            }
+        } else if (length >= Integer.BYTES) {
+            int lastHalf = length - Integer.BYTES;
+            PlatformDependent.putInt(target, offset, getInt(address));
+            PlatformDependent.putInt(target, offset + lastHalf, getInt(address + lastHalf));
+        } else if (length > 0) {
+            target[offset] = (byte) getByte(address);
+            target[offset + length / 2] = (byte) getByte(address + length / 2);
+            target[offset + length - 1] = (byte) getByte(address + length - 1);
         }
     }
 

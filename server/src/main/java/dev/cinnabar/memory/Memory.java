@@ -68,11 +68,13 @@ public abstract class Memory {
 
     /** Reads a two's-complement number of one to eight bytes. */
     public final long getSigned(long address, int width) {
-        long value = (byte) getByte(address + width - 1);
-        for (int i = width - 2; i >= 0; i--) {
-            value = (value << Byte.SIZE) | getByte(address + i);
+        // The two parts may overlap, as they agree where they do.
+        if (width >= Integer.BYTES) {
+            int high = width - Integer.BYTES;
+            return ((long) getInt(address + high) << (high * Byte.SIZE)) | Integer.toUnsignedLong(getInt(address));
         }
-        return value;
+        int top = (byte) getByte(address + width - 1);
+        return width == 1 ? top : (top << ((width - 1) * Byte.SIZE)) | getShort(address);
     }
 
     public final void putSigned(long address, int width, long value) {
@@ -102,7 +104,7 @@ public abstract class Memory {
         int offset = bytes.offset();
         int lastWord = bytes.length() - Long.BYTES;
         if (lastWord < 0) {
-            return compare(address, bytes.length(), bytes) == 0;
+            return holdsShort(address, array, offset, bytes.length());
         }
         long differences = (getLong(address) ^ LittleEndian.getLong(array, offset))
                 | (getLong(address + lastWord) ^ LittleEndian.getLong(array, offset + lastWord));
@@ -110,6 +112,20 @@ public abstract class Memory {
             differences |= getLong(address + i) ^ LittleEndian.getLong(array, offset + i);
         }
         return differences == 0;
+    }
+
+    /** For fewer than eight bytes, where setting up a loop would cost more than the comparison. */
+    private boolean holdsShort(long address, byte[] array, int offset, int length) {
+        int lastHalf = length - Integer.BYTES;
+        if (lastHalf >= 0) {
+            return ((getInt(address) ^ LittleEndian.getInt(array, offset))
+                            | (getInt(address + lastHalf) ^ LittleEndian.getInt(array, offset + lastHalf)))
+                    == 0;
+        }
+        return length == 0
+                || ((byte) getByte(address + length - 1) == array[offset + length - 1]
+                        && (byte) getByte(address + length / 2) == array[offset + length / 2]
+                        && (byte) getByte(address) == array[offset]);
     }
 
     /** Orders as {@code memcmp} does, shorter first on a tie. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cinnabar.bytes.LittleEndian;
+import dev.cinnabar.bytes.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -99,6 +100,32 @@ class HeapTest {
         }
         for (long wild : new long[] {0, -1, Memory.ADDRESS_MASK, 1L << 37}) {
             assertThat(memory.peek(wild)).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("heaps")
+    void shortStringsAndNumbersOfEveryLengthComeBack(Heap heap) {
+        Memory memory = heap.memory();
+        SplittableRandom random = new SplittableRandom(3);
+        long block = heap.newAllocator().allocate(64);
+        for (int length = 0; length <= 40; length++) {
+            byte[] bytes = new byte[length];
+            random.nextBytes(bytes);
+            memory.write(block, Slice.of(bytes));
+            assertHolds(memory, block, bytes);
+            for (int at = 0; at < length; at++) {
+                assertThat(memory.holds(block, Slice.of(bytes))).isTrue();
+                bytes[at] ^= 1;
+                assertThat(memory.holds(block, Slice.of(bytes))).isFalse();
+                bytes[at] ^= 1;
+            }
+        }
+        for (int round = 0; round < 1000; round++) {
+            long number = random.nextLong() >> random.nextInt(64);
+            int width = random.nextInt(Memory.signedWidth(number), Long.BYTES + 1);
+            memory.putSigned(block, width, number);
+            assertThat(memory.getSigned(block, width)).isEqualTo(number);
         }
     }
 

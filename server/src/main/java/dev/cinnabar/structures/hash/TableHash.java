@@ -85,7 +85,7 @@ public final class TableHash extends Hash implements Population.Direct {
     @Override
     public long add(Slice field, Slice value, long deadline) {
         long entry = elements.add(root.address(), field, Values.size(valueItem.of(value), deadline));
-        writeValue(entry, deadline);
+        Values.write(memory, afterField(entry), valueItem, deadline);
         note(root, table.hash(field), deadline);
         return entry;
     }
@@ -95,7 +95,7 @@ public final class TableHash extends Hash implements Population.Direct {
         long deadline = deadline(entry);
         long size = afterField(entry) - entry + Values.size(valueItem.of(value), deadline);
         long resized = elements.resize(root.address(), field, entry, size);
-        writeValue(resized, deadline);
+        Values.write(memory, afterField(resized), valueItem, deadline);
         return resized;
     }
 
@@ -173,11 +173,6 @@ public final class TableHash extends Hash implements Population.Direct {
         payload.resize(ROOT_BYTES);
         elements.create(payload.address());
         memory.putLong(payload.address() + SWEEP_CURSOR, 0);
-    }
-
-    private void writeValue(long entry, long deadline) {
-        Values.write(memory, afterField(entry), valueItem, deadline);
-        valueItem.clear();
     }
 
     private long makeDeadlineRoom(long entry, Slice field) {
