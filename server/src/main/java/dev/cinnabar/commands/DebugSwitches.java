@@ -2,6 +2,9 @@ package dev.cinnabar.commands;
 
 /** What tests can change with DEBUG in other features. Thread-safe. */
 public final class DebugSwitches {
+    /** Stops all work that runs on a timer: expiry, idle timeouts, sampling and giving memory back. */
+    public volatile boolean ticksPaused;
+
     /** A list element of this many bytes gets a block to itself, whatever the settings say; 0 for no such size. */
     public volatile int loneListElementBytes;
 

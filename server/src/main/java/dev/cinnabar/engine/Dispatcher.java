@@ -119,10 +119,10 @@ final class Dispatcher {
         workspace.startRequest();
         runner.run(command, request);
         blocking.parkIfWaiting(request, command);
-        workspace.settle();
         if (runner.busyNanos() - clockReadAtNanos > CLOCK_STALE_NANOS) {
-            readClock();
+            readClock(); // Before waiters are served, as a long command may have outlived the keys that it wrote.
         }
+        workspace.settle();
     }
 
     /** A client gets its pushes before the reply to any later command. Those of a muted client go with the flush. */

@@ -1,5 +1,6 @@
 package dev.cinnabar.engine;
 
+import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Sweeper;
@@ -18,6 +19,7 @@ final class Housekeeping {
     private final Keyspace keys;
     private final Heap heap;
     private final Sweeper sweeper;
+    private final DebugSwitches switches;
     private final Budget budget = new Budget();
     private int ticks;
     private boolean releasing;
@@ -25,12 +27,16 @@ final class Housekeeping {
     Housekeeping(Workspace workspace, int loops) {
         this.workspace = workspace;
         keys = workspace.keys();
+        switches = DebugSwitches.of(workspace.server());
         heap = workspace.server().store().heap();
         sweeper = new Sweeper(keys, workspace.loop().index(), loops);
     }
 
     /** Returns true once a second. */
     boolean tick() {
+        if (switches.ticksPaused) {
+            return false;
+        }
         sweeper.requestRound();
         if (workspace.loop().index() == 0) {
             workspace.server().statistics().sample(heap.usedBytes());

@@ -52,6 +52,13 @@ public final class DebugCommand {
             new Subcommand("LOG", 3, 3, "message", "Writes to the log.", DebugCommand::log),
             new Subcommand("OBJECT", 3, 3, "key", "Tells where and how a value is stored.", DebugCommand::object),
             new Subcommand(
+                    "PAUSE-CRON",
+                    3,
+                    3,
+                    "<0 | 1>",
+                    "Stops or starts all work that runs on a timer.",
+                    DebugCommand::pauseCron),
+            new Subcommand(
                     "POPULATE", 3, 5, "count [prefix [size]]", "Makes numbered string keys.", DebugCommand::populate),
             new Subcommand("PROTOCOL", 3, 3, "type", "Answers with a sample of a reply type.", SampleReplies::reply),
             new Subcommand(
@@ -129,10 +136,16 @@ public final class DebugCommand {
         if (entry == null) {
             throw new CommandException("ERR no such key");
         }
+        long idleSeconds = entry.idleSeconds(call.keys().now());
+        long lastUse = (call.keys().now() / 1000 - idleSeconds) % (1 << 24); // Redis prints 24 bits of the time.
         call.reply()
                 .status("Value at:0x" + Long.toHexString(entry.address()) + " refcount:1 encoding:"
-                        + entry.kind().encoding() + " lru_seconds_idle:"
-                        + entry.idleSeconds(call.keys().now()));
+                        + entry.kind().encoding() + " lru:" + lastUse + " lru_seconds_idle:" + idleSeconds);
+    }
+
+    private static void pauseCron(Call call) {
+        DebugSwitches.of(call.server()).ticksPaused = call.args().integer(2) != 0;
+        call.reply().ok();
     }
 
     private static void populate(Call call) {

@@ -7,6 +7,7 @@ import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
@@ -100,7 +101,13 @@ class DeclarationsBesideRedisTest {
     void settingsHaveTheSameNamesDefaultsAndErrors() {
         Reply expected = theirs.call("CONFIG", "GET", "*");
         Reply actual = ours.call("CONFIG", "GET", "*");
-        softly.assertThat(actual.items()).hasSameSizeAs(expected.items());
+        softly.assertThat(IntStream.range(0, actual.items().size() / 2)
+                        .mapToObj(i -> actual.get(2 * i))
+                        .filter(name -> !expected.items().contains(name))
+                        .map(Reply::text)
+                        .toList())
+                .as("settings that Redis does not have")
+                .containsExactly("script-max-memory");
         for (int i = 0; i < expected.items().size(); i += 2) {
             String name = expected.get(i).text();
             if (!Set.of("port", "dir", "io-threads").contains(name)) {

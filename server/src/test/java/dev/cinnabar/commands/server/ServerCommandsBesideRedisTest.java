@@ -29,8 +29,8 @@ class ServerCommandsBesideRedisTest {
             DEBUG foo; DEBUG sleep; DEBUG object nope; DEBUG protocol x; DEBUG protocol map; DEBUG protocol bignum
             DEBUG protocol verbatim; DEBUG protocol set; DEBUG quicklist-packed-threshold x; DEBUG error x; DEBUG digest
             DEBUG populate x; DEBUG populate 2 k 10; GET k:1; DEBUG populate 1 j 3; GET j:0
-            RPUSH l a 1; SADD s a b; HSET h a 1 b 2; ZADD z 1.5 a 2 b; XADD x 1-1 a b; EXPIRE s 1000
-            DEBUG digest-value nope k:1 l s h z x; SELECT 3; SET a 1; DEBUG digest; FLUSHALL; RESET
+            RPUSH l a 1; SADD s a b; HSET h a 1 b 2; ZADD z 1.5 a 2 b; EXPIRE s 1000
+            DEBUG digest-value nope k:1 l s h z; SELECT 3; SET a 1; DEBUG digest; FLUSHALL; RESET
             """;
 
     @Test

@@ -111,6 +111,17 @@ class ServerCommandsTest {
     }
 
     @Test
+    void aKeyThatDiesDuringItsTransactionFeedsNoWaiter() {
+        server.server().config().set("enable-debug-command", "yes");
+        RespClient waiter = server.connect();
+        waiter.send("BLPOP", "a", "0");
+        server.awaitWaiters(1);
+        List.of("MULTI", "RPUSH a dead", "PEXPIRE a 1", "DEBUG SLEEP 0.01", "EXEC", "RPUSH a live")
+                .forEach(client::ask);
+        assertThat(waiter.read()).hasToString("[a, live]");
+    }
+
+    @Test
     void debugIsOffByDefault() {
         assertThat(client.ask("DEBUG POPULATE 1")).startsWith("-ERR DEBUG command not allowed");
         assertThat(client.ask("DBSIZE")).isEqualTo(":0");
