@@ -118,7 +118,7 @@ public final class SortCommands {
         BlockLimits limits = lists.limits();
         result.create(resultBytes);
         try {
-            result.unpack();
+            result.unpack(limits);
             produce(request, entry, value -> result.push(End.RIGHT, value == null ? EMPTY : value, limits));
             result.packIfItFits(limits);
             replace(destination);

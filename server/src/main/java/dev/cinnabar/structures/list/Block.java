@@ -85,12 +85,6 @@ final class Block {
         return at;
     }
 
-    /** The length of the text of the only entry, or 0 if there are more or it is an integer. */
-    int soleTextLength() {
-        int tag = memory.getByte(start());
-        return count() == 1 && Entries.isText(tag) ? Entries.textLength(memory, start(), tag) : 0;
-    }
-
     void insert(long at, Element element) {
         element.write(openGap(at, element.storedBytes()));
         add(COUNT, 1);

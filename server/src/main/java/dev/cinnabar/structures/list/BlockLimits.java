@@ -16,6 +16,11 @@ public record BlockLimits(int setting, int loneElementBytes) {
         this(setting, 0);
     }
 
+    /** Allocates only if the setting differs. */
+    BlockLimits withSetting(int other) {
+        return other == setting ? this : new BlockLimits(other, loneElementBytes);
+    }
+
     boolean allow(long elements, long entryBytes) {
         return LISTPACK_FRAME_BYTES + entryBytes <= mostBytes() && (setting < 0 || elements <= mostElements());
     }
@@ -28,7 +33,7 @@ public record BlockLimits(int setting, int loneElementBytes) {
     boolean hasRoomToSpare(Block block, int parts) {
         return setting < 0
                 ? LISTPACK_FRAME_BYTES + block.entryBytes() <= mostBytes() / parts
-                : block.count() <= mostElements() / parts && !isOversized(block.soleTextLength());
+                : block.count() <= mostElements() / parts;
     }
 
     /** Whether an element of this length always gets a block to itself. */

@@ -9,13 +9,13 @@ import dev.cinnabar.structures.Payload;
  * The large form: blocks, none of them empty, listed in order in a ring of slots.
  *
  * <pre>
- * root  ring:8 size:8 blockBytes:8 slots:4 head:4 count:4      slots is a power of two
- * slot  block:8 position:8 length:4
+ * root  ring:8 size:8 blockBytes:8 slots:4 head:4 count:4 setting:4      slots is a power of two
+ * slot  block:8 position:8 length:4 oversized:1
  * </pre>
  *
  * A block's position is the rank of its first element plus an arbitrary origin, the position of block 0. So a rank is
  * found by binary search, and a change in one block renumbers only the blocks between it and the nearer end: none, for a
- * push or a pop.
+ * push or a pop. As in Redis, a chain keeps to the limits that were set when it was made.
  */
 final class Chain implements Blocks {
     private static final int RING = 0;
@@ -24,12 +24,14 @@ final class Chain implements Blocks {
     private static final int SLOTS = 24;
     private static final int HEAD = 28;
     private static final int COUNT = 32;
-    static final int ROOT_BYTES = 36;
+    private static final int SETTING = 36;
+    static final int ROOT_BYTES = 40;
 
     private static final int BLOCK = 0;
     private static final int POSITION = 8;
     private static final int LENGTH = 16;
-    private static final long SLOT_BYTES = 20;
+    private static final int OVERSIZED = 20;
+    private static final long SLOT_BYTES = 21;
     private static final int FEWEST_SLOTS = 4;
 
     private final Allocator allocator;
@@ -51,8 +53,23 @@ final class Chain implements Blocks {
     }
 
     /** Makes the root an empty chain, whatever it held. */
-    void format() {
+    void format(int setting) {
         memory.fill(root, ROOT_BYTES, 0);
+        memory.putInt(root + SETTING, setting);
+    }
+
+    /** That of {@link BlockLimits}. */
+    int setting() {
+        return memory.getInt(root + SETTING);
+    }
+
+    /** Whether the block was made for one element that is over the limits. */
+    boolean isOversized(int index) {
+        return memory.getByte(slot(index) + OVERSIZED) != 0;
+    }
+
+    void setOversized(int index, boolean oversized) {
+        memory.putByte(slot(index) + OVERSIZED, oversized ? 1 : 0);
     }
 
     @Override
@@ -132,6 +149,7 @@ final class Chain implements Blocks {
             }
         }
         memory.putInt(root + COUNT, count + 1);
+        setOversized(index, false);
         openSlot = slot(index);
         record(address, 0, length);
         return block.format(openBytes);
@@ -165,7 +183,7 @@ final class Chain implements Blocks {
             budget.spend(1);
         }
         freeRing();
-        format();
+        format(setting());
         return true;
     }
 

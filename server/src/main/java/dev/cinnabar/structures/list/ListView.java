@@ -88,13 +88,13 @@ public final class ListView {
     /** Comes before elements are added or replaced, and makes a chain of the list if they might not fit one block. */
     public void expect(long elements, long textBytes, BlockLimits limits) {
         if (!chained && !limits.allow(packed.count() + elements, packed.entryBytes() + textBytes)) {
-            unpack();
+            unpack(limits);
         }
     }
 
     public void push(End end, Slice bytes, BlockLimits limits) {
         if (chained) {
-            placement.push(end, element.of(bytes), limits);
+            placement.within(limits).push(end, element.of(bytes));
         } else {
             packed.insert(packed.edge(end), element.of(bytes));
         }
@@ -103,7 +103,7 @@ public final class ListView {
     /** Inserts on one side of the element with this rank. */
     public void insert(long rank, End side, Slice bytes, BlockLimits limits) {
         if (chained) {
-            placement.insert(rank, side, element.of(bytes), limits);
+            placement.within(limits).insert(rank, side, element.of(bytes));
         } else {
             packed.insert(packed.seek((int) (side == End.LEFT ? rank : rank + 1)), element.of(bytes));
         }
@@ -111,7 +111,7 @@ public final class ListView {
 
     public void replace(long rank, Slice bytes, BlockLimits limits) {
         if (chained) {
-            placement.replace(rank, element.of(bytes), limits);
+            placement.within(limits).replace(rank, element.of(bytes));
         } else {
             packed.replace((int) rank, element.of(bytes));
         }
@@ -166,17 +166,18 @@ public final class ListView {
     public void copyBlocksTo(Payload target) {
         if (chained) {
             Chain copy = new Chain(allocator).at(target.address());
-            copy.format();
+            copy.format(chain.setting());
             for (int index = 0; index < chain.count(); index++) {
                 copy.appendCopy(chain.open(index));
+                copy.setOversized(index, chain.isOversized(index));
             }
         }
     }
 
     /** Makes a chain of a packed list. */
-    public void unpack() {
+    public void unpack(BlockLimits limits) {
         long root = allocator.allocate(Chain.ROOT_BYTES);
-        chain.at(root).format();
+        chain.at(root).format(limits.setting());
         if (packed.count() > 0) {
             chain.appendCopy(packed);
         }
@@ -187,7 +188,7 @@ public final class ListView {
     }
 
     private void packIfWithin(int parts, BlockLimits limits) {
-        if (!chained || chain.count() != 1 || !limits.hasRoomToSpare(chain.open(0), parts)) {
+        if (!chained || chain.count() != 1 || chain.isOversized(0) || !limits.hasRoomToSpare(chain.open(0), parts)) {
             return;
         }
         long root = allocator.allocate(Chain.ROOT_BYTES);

@@ -96,6 +96,18 @@ class ListCommandsTest {
         expect("OBJECT ENCODING l", "listpack");
     }
 
+    @Test
+    void aChainKeepsTheBlockSizeThatItBeganWith() {
+        limit(1);
+        expect("RPUSH l a b", ":2");
+        limit(100);
+        expect("RPUSH l c", ":3");
+        expect("LPOP l", "a");
+        expect("OBJECT ENCODING l", "quicklist");
+        expect("LPOP l", "b");
+        expect("OBJECT ENCODING l", "listpack");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             LPOP l -1                         | value is out of range, must be positive

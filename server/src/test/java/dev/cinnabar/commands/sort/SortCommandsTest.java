@@ -77,6 +77,12 @@ class SortCommandsTest {
     }
 
     @Test
+    void aScriptSeesAnUnsortedSetByName() {
+        assertThat(client.call("EVAL", "return redis.call('SORT', 'set', 'BY', 'nosort')", 0))
+                .hasToString("[1, 10, 2, 3]");
+    }
+
+    @Test
     void anErrorLeavesTheDestinationAlone() {
         assertThat(client.ask("SORT words STORE list")).startsWith("-ERR One or more scores");
         assertThat(client.ask("LRANGE list 0 -1")).isEqualTo("[2, 10, 1, 3]");
