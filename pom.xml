@@ -20,6 +20,7 @@
     <module>lua</module>
     <module>server</module>
     <module>app</module>
+    <module>bench</module>
   </modules>
 
   <properties>

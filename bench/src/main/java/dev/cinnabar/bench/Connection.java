@@ -1,0 +1,166 @@
+package dev.cinnabar.bench;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+
+/** A pipelining RESP2 client for a server on loopback. It skims replies, so that it keeps up with the server. */
+final class Connection implements AutoCloseable {
+    private static final int TIMEOUT_MILLIS = 120_000;
+
+    private final Socket socket;
+    private final ByteBuffer output = ByteBuffer.allocate(1 << 20);
+    private final byte[] input = new byte[1 << 18];
+    private int position;
+    private int limit;
+    private long unanswered;
+
+    Connection(int port) throws IOException {
+        socket = new Socket(InetAddress.getLoopbackAddress(), port);
+        socket.setTcpNoDelay(true);
+        socket.setSoTimeout(TIMEOUT_MILLIS);
+    }
+
+    int port() {
+        return socket.getPort();
+    }
+
+    void beginCommand(int words) {
+        putHeader('*', words);
+        unanswered++;
+    }
+
+    void putWord(byte[] bytes, int length) {
+        putHeader('$', length);
+        output.put(bytes, 0, length).put((byte) '\r').put((byte) '\n');
+    }
+
+    /** Sends what was put, and reads replies until only {@code inFlight} are due. After an error it reads them all. */
+    void exchange(long inFlight) throws IOException {
+        flush();
+        String error = "";
+        while (unanswered > (error.isEmpty() ? inFlight : 0)) {
+            String found = skipReply();
+            error = error.isEmpty() ? found : error;
+            unanswered--;
+        }
+        if (!error.isEmpty()) {
+            throw refusal(error);
+        }
+    }
+
+    /** Runs a command whose reply is a number, a status or a string. */
+    String ask(String command) throws IOException {
+        String[] words = command.split(" +", -1);
+        putHeader('*', words.length);
+        for (String word : words) {
+            putWord(word.getBytes(ISO_8859_1), word.length());
+        }
+        flush();
+        int type = read();
+        if (type == '-') {
+            throw refusal(readLine());
+        }
+        if (type != '$') {
+            return readLine();
+        }
+        StringBuilder text = new StringBuilder();
+        long length = readNumber();
+        while (text.length() < length) {
+            text.append((char) read());
+        }
+        skip(length < 0 ? 0 : 2);
+        return text.toString();
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+
+    private BenchException refusal(String error) {
+        return new BenchException("port " + port() + " replied " + error);
+    }
+
+    private void putHeader(char type, int number) {
+        output.put((byte) type);
+        output.position(Template.writeNumber(number, output.array(), output.position()));
+        output.put((byte) '\r').put((byte) '\n');
+    }
+
+    private void flush() throws IOException {
+        socket.getOutputStream().write(output.array(), 0, output.position());
+        output.clear();
+    }
+
+    /** Returns an error that the reply is or holds, or an empty string. */
+    private String skipReply() throws IOException {
+        String error = "";
+        for (long due = 1; due > 0; due--) {
+            switch (read()) {
+                case '*' -> due += Math.max(readNumber(), 0);
+                case '$' -> {
+                    long length = readNumber();
+                    skip(length < 0 ? 0 : length + 2);
+                }
+                case '-' -> error = readLine();
+                default -> skipLine();
+            }
+        }
+        return error;
+    }
+
+    /** Any negative number reads as -1, the only one that a length can be. */
+    private long readNumber() throws IOException {
+        long number = 0;
+        for (int next = read(); next != '\r'; next = read()) {
+            number = next == '-' || number < 0 ? -1 : 10 * number + next - '0';
+        }
+        skip(1);
+        return number;
+    }
+
+    private String readLine() throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (int next = read(); next != '\r'; next = read()) {
+            line.append((char) next);
+        }
+        skip(1);
+        return line.toString();
+    }
+
+    private void skipLine() throws IOException {
+        int next;
+        do {
+            next = read();
+        } while (next != '\n');
+    }
+
+    private void skip(long bytes) throws IOException {
+        long left = bytes;
+        while (left > limit - position) {
+            left -= limit - position;
+            refill();
+        }
+        position += (int) left;
+    }
+
+    private int read() throws IOException {
+        if (position == limit) {
+            refill();
+        }
+        return Byte.toUnsignedInt(input[position++]);
+    }
+
+    private void refill() throws IOException {
+        position = 0;
+        limit = socket.getInputStream().read(input);
+        if (limit < 0) {
+            throw new EOFException("the server on port " + port() + " closed the connection");
+        }
+    }
+}
