@@ -1,6 +1,5 @@
 package dev.cinnabar.differential;
 
-import java.util.Locale;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.testing.RealRedis;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,8 +32,7 @@ class NotificationsTest {
         Witness(int port) {
             this(new RespClient(port), new RespClient(port));
             listener.ask("HELLO 3");
-            assertThat(listener.ask("CONFIG SET notify-keyspace-events hT"))
-                    .isEqualTo("+OK");
+            assertThat(listener.ask("CONFIG SET notify-keyspace-events hT")).isEqualTo("+OK");
             assertThat(listener.ask("CLIENT TRACKING ON BCAST")).isEqualTo("+OK");
             listener.ask("PSUBSCRIBE __*");
         }
