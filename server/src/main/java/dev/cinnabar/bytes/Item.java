@@ -42,8 +42,10 @@ public final class Item {
         return isNumber;
     }
 
-    /** Only after {@link #isNumber} has said yes. */
     public long number() {
+        if (!isNumber()) {
+            throw new IllegalStateException("the item is not a number");
+        }
         return number;
     }
 

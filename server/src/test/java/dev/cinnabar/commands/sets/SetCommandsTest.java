@@ -69,6 +69,15 @@ class SetCommandsTest {
     }
 
     @Test
+    void anIntersectionThatOutgrewThePackedFormStillBecomesIntegers() {
+        expect("SADD a x " + words("", 7), ":8");
+        expect("SADD b y " + words("", 9), ":10");
+        expect("SINTERSTORE c a b", ":7");
+        expect("OBJECT ENCODING c", "intset");
+        expect("SMEMBERS c", "[0, 1, 2, 3, 4, 5, 6]");
+    }
+
+    @Test
     void combinesMoreSetsThanTheKeyspaceHasViews() {
         IntStream.range(0, 40).forEach(id -> client.call("SADD", "s" + id, "common", id));
         String keys = words("s", 40);

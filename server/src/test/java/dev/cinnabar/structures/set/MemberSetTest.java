@@ -122,8 +122,8 @@ class MemberSetTest {
             List<Modelled> operands = new ArrayList<>();
             for (int left = 1 + random.nextInt(4); left > 0; left--) {
                 Modelled operand = new Modelled(Encoding.INTEGERS);
-                boolean integers = random.nextBoolean();
-                random.ints(1 + random.nextInt(200), 0, 120).forEach(id -> operand.add(member(id, integers)));
+                boolean integers = random.nextInt(4) > 0;
+                random.ints(1 + random.nextInt(400), 0, 120).forEach(id -> operand.add(member(id, integers)));
                 operands.add(operand);
             }
             assertCombines(operands);
