@@ -55,6 +55,7 @@ final class ServerProgram {
             listen(engine);
             boolean wrotePidFile = writePidFile();
             announce(platform);
+            HeapTrimmer.start();
             boolean clean = lifetime.await() == null;
             engine.close();
             if (wrotePidFile) {

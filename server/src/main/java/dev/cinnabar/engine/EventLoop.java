@@ -47,7 +47,7 @@ final class EventLoop implements Loop {
     private final Batch batch;
     private final Housekeeping housekeeping;
     private final ReplyWriter inboxWriter;
-    private final QueryBuffer.Pool queryArrays = new QueryBuffer.Pool();
+    private final ArrayPool queryArrays = new ArrayPool();
 
     private final Set<Connection> connections = new HashSet<>();
     private final Queue<Connection> toServe = new ArrayDeque<>();
@@ -137,7 +137,7 @@ final class EventLoop implements Loop {
         return workspace;
     }
 
-    QueryBuffer.Pool queryArrays() {
+    ArrayPool queryArrays() {
         return queryArrays;
     }
 
@@ -276,6 +276,7 @@ final class EventLoop implements Loop {
     private void tick() {
         if (interrupted == null && housekeeping.tick()) {
             batch.release();
+            queryArrays.trim();
             workspace.keys().readClock();
             int idleLimitSeconds = server.config().get(Settings.TIMEOUT);
             List<Connection> open = new ArrayList<>(connections);

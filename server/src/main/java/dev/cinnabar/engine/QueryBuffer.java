@@ -1,8 +1,6 @@
 package dev.cinnabar.engine;
 
 import io.netty.buffer.ByteBuf;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 /**
  * The bytes that one connection has received and not yet run. It borrows an array from its loop only while there are
@@ -12,40 +10,15 @@ final class QueryBuffer {
     /** The longest array that every JVM allows. */
     static final int MOST_BYTES = Integer.MAX_VALUE - 16;
 
+    private static final int ALWAYS_KEPT_BYTES = 128 * 1024;
     private static final byte[] NO_BYTES = {};
 
-    /** One loop's spare arrays. The last one returned is lent first, while it is still in the cache. */
-    static final class Pool {
-        private static final int SMALL_BYTES = 8 * 1024;
-        private static final int LARGE_BYTES = 128 * 1024;
-        private static final int MOST_SPARE_BYTES = 8 * 1024 * 1024;
-
-        private final Deque<byte[]> small = new ArrayDeque<>();
-        private final Deque<byte[]> large = new ArrayDeque<>();
-
-        byte[] borrow(int length) {
-            if (length > LARGE_BYTES) {
-                return new byte[length];
-            }
-            byte[] spare = (length <= SMALL_BYTES ? small : large).pollFirst();
-            return spare != null ? spare : new byte[length <= SMALL_BYTES ? SMALL_BYTES : LARGE_BYTES];
-        }
-
-        void giveBack(byte[] array) {
-            Deque<byte[]> spares = array.length == SMALL_BYTES ? small : large;
-            if ((array.length == SMALL_BYTES || array.length == LARGE_BYTES)
-                    && spares.size() * array.length < MOST_SPARE_BYTES) {
-                spares.addFirst(array);
-            }
-        }
-    }
-
-    private final Pool pool;
+    private final ArrayPool pool;
     private byte[] array = NO_BYTES;
     private int start;
     private int end;
 
-    QueryBuffer(Pool pool) {
+    QueryBuffer(ArrayPool pool) {
         this.pool = pool;
     }
 
@@ -90,7 +63,7 @@ final class QueryBuffer {
             array = NO_BYTES;
             start = 0;
             end = 0;
-        } else if (array.length > Pool.LARGE_BYTES && size() < array.length / 16) {
+        } else if (array.length > ALWAYS_KEPT_BYTES && size() < array.length / 16) {
             moveTo(pool.borrow(size()));
         }
     }
