@@ -187,10 +187,9 @@ final class EventLoop implements Loop {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     private void run() {
         try {
-            io.scheduleWithFixedDelay(this::tick, Housekeeping.TICK_MILLIS, Housekeeping.TICK_MILLIS, MILLISECONDS);
+            scheduleTick();
             while (!server.lifetime().isOver()) {
                 turn();
             }
@@ -273,7 +272,13 @@ final class EventLoop implements Loop {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void scheduleTick() {
+        io.schedule(this::tick, housekeeping.tickMillis(), MILLISECONDS);
+    }
+
     private void tick() {
+        scheduleTick();
         if (interrupted == null && housekeeping.tick()) {
             batch.release();
             queryArrays.trim();

@@ -1,6 +1,7 @@
 package dev.cinnabar.engine;
 
 import dev.cinnabar.commands.DebugSwitches;
+import dev.cinnabar.stats.Counter;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Sweeper;
@@ -9,9 +10,13 @@ import dev.cinnabar.structures.Budget;
 
 /** One loop's background work, done in slices between its commands: expiry, freeing, and giving memory back. */
 final class Housekeeping {
-    static final long TICK_MILLIS = 100;
+    private static final long TICK_MILLIS = 100;
 
-    private static final int TICKS_PER_SECOND = (int) (1000 / TICK_MILLIS);
+    /** Waking up is most of what an idle server does. Dead keys still go within half a second. */
+    private static final long IDLE_TICK_MILLIS = 334;
+
+    private static final int TICKS_BEFORE_IDLE = 10;
+    private static final long SECOND_MILLIS = 1000;
     private static final long SLICE_NANOS = 300_000;
     private static final int UNITS_PER_STEP = 1000;
 
@@ -21,7 +26,9 @@ final class Housekeeping {
     private final Sweeper sweeper;
     private final DebugSwitches switches;
     private final Budget budget = new Budget();
-    private int ticks;
+    private long millisSinceChores;
+    private long readsAtLastTick;
+    private int quietTicks = TICKS_BEFORE_IDLE;
     private boolean releasing;
 
     Housekeeping(Workspace workspace, int loops) {
@@ -32,18 +39,27 @@ final class Housekeeping {
         sweeper = new Sweeper(keys, workspace.loop().index(), loops);
     }
 
+    long tickMillis() {
+        return quietTicks < TICKS_BEFORE_IDLE ? TICK_MILLIS : IDLE_TICK_MILLIS;
+    }
+
     /** Returns true once a second. */
     boolean tick() {
         if (switches.ticksPaused) {
             return false;
         }
+        millisSinceChores += tickMillis();
+        long reads = workspace.server().statistics().total(Counter.TOTAL_READS_PROCESSED);
+        quietTicks = reads == readsAtLastTick ? Math.min(quietTicks + 1, TICKS_BEFORE_IDLE) : 0;
+        readsAtLastTick = reads;
         sweeper.requestRound();
         if (workspace.loop().index() == 0) {
             workspace.server().statistics().sample(heap.usedBytes());
         }
-        if (++ticks % TICKS_PER_SECOND != 0) {
+        if (millisSinceChores < SECOND_MILLIS) {
             return false;
         }
+        millisSinceChores = 0;
         keys.allocator().flush();
         if (workspace.loop().index() == 0) {
             releasing = true;
