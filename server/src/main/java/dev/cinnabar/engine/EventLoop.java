@@ -33,6 +33,9 @@ final class EventLoop implements Loop {
     /** After this many requests the replies go out, so that clients can work while the loop does. */
     private static final int REQUESTS_PER_TURN = 4096;
 
+    /** Fewer keys than a slice of housekeeping can remove, so that it keeps up with any load. */
+    private static final int REQUESTS_PER_BUSY_TURN = 1024;
+
     /** A lock is usually free again at once, or as soon as its holder gets the core back. */
     private static final int EAGER_RETRIES = 2000;
 
@@ -237,7 +240,8 @@ final class EventLoop implements Loop {
     }
 
     private void serve(Batch batch) {
-        for (int requests = 0; requests < REQUESTS_PER_TURN && !toServe.isEmpty(); ) {
+        int limit = housekeeping.isBusy() ? REQUESTS_PER_BUSY_TURN : REQUESTS_PER_TURN;
+        for (int requests = 0; requests < limit && !toServe.isEmpty(); ) {
             while (!batch.isFull() && !toServe.isEmpty()) {
                 Connection connection = toServe.remove();
                 connection.queued = false;

@@ -1,11 +1,11 @@
 package dev.cinnabar.engine;
 
 import dev.cinnabar.commands.DebugSwitches;
-import dev.cinnabar.stats.Counter;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Sweeper;
 import dev.cinnabar.memory.Heap;
+import dev.cinnabar.stats.Counter;
 import dev.cinnabar.structures.Budget;
 
 /** One loop's background work, done in slices between its commands: expiry, freeing, and giving memory back. */
@@ -17,7 +17,7 @@ final class Housekeeping {
 
     private static final int TICKS_BEFORE_IDLE = 10;
     private static final long SECOND_MILLIS = 1000;
-    private static final long SLICE_NANOS = 300_000;
+    private static final long SLICE_NANOS = 500_000;
     private static final int UNITS_PER_STEP = 1000;
 
     private final Workspace workspace;

@@ -32,7 +32,7 @@ public final class Garbage {
         this.allocator = allocator;
         this.layouts = layouts;
         this.counters = counters;
-        table = new Table(allocator, store.hasher());
+        table = new Table(allocator, store.hasher(), Table.Tuning.KEYS);
         view = new Entries(allocator, table).next();
     }
 

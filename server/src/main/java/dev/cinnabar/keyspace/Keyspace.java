@@ -47,7 +47,7 @@ public final class Keyspace {
         allocator = store.heap().newAllocator();
         stripes = store.stripes();
         guard = new Guard(stripes, loop);
-        table = new Table(allocator, store.hasher(), Table.Density.QUICK);
+        table = new Table(allocator, store.hasher(), Table.Tuning.KEYS);
         entries = new Entries(allocator, table);
         garbage = new Garbage(store, allocator, this.layouts, counters);
         loadAhead = new LoadAhead(store, table);

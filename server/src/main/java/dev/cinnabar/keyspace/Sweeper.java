@@ -67,7 +67,8 @@ public final class Sweeper {
                 if (keys.guard().tryLock(stripe)) {
                     sweepShard(budget);
                 } else {
-                    cursor = 0; // A long command has the stripe. Its keys can wait for the next round.
+                    roundWanted |= cursor != 0; // Half-done work is taken up again at once, the rest at the next tick.
+                    cursor = 0;
                     advance();
                 }
                 return;

@@ -48,11 +48,13 @@ final class Segments {
     private final Allocator allocator;
     private final Memory memory;
     private final int fullEighths;
+    private final int bytesLoadedAhead;
 
     private final Prefetcher lines;
 
-    Segments(Allocator allocator, int fullEighths) {
+    Segments(Allocator allocator, int fullEighths, int bytesLoadedAhead) {
         this.fullEighths = fullEighths;
+        this.bytesLoadedAhead = bytesLoadedAhead;
         this.allocator = allocator;
         this.memory = allocator.memory();
         lines = new Prefetcher(memory);
@@ -229,7 +231,9 @@ final class Segments {
         for (int index = 0; index < buckets; index++) {
             long bucket = firstBucket + (long) index * CACHE_LINE_BYTES;
             for (int slot = memory.getByte(bucket + COUNT) - 1; slot >= 0; slot--) {
-                lines.add(element(bucket, slot));
+                long element = element(bucket, slot);
+                lines.add(element);
+                lines.add(element + bytesLoadedAhead - 1);
             }
         }
         lines.load();

@@ -36,16 +36,18 @@ public final class Table {
     private static final int EARLIEST_IN_SWEEP = 24;
     private static final int NEXT_TO_DRAIN = EARLIEST_IN_SWEEP;
 
-    /** How full segments get. All tools that add to or remove from one table must agree on it. */
-    public enum Density {
+    /** What a table is for, which decides how full its segments get and how much of an element a walk loads ahead. */
+    public enum Tuning {
         /** About 10 bytes for each element, of which one in twenty is outside its home bucket. */
-        QUICK(6),
+        KEYS(6, 64),
         /** Under 9 bytes, with one in seven outside. Any fuller, and runs of full buckets grow quickly. */
-        TIGHT(7);
+        MEMBERS(7, 24);
 
         private final int fullEighths;
+        private final int bytesLoadedAhead;
 
-        Density(int fullEighths) {
+        Tuning(int fullEighths, int bytesLoadedAhead) {
+            this.bytesLoadedAhead = bytesLoadedAhead;
             this.fullEighths = fullEighths;
         }
     }
@@ -64,14 +66,14 @@ public final class Table {
     private final LongList splitHashes = new LongList();
 
     public Table(Allocator allocator, KeyHasher hasher) {
-        this(allocator, hasher, Density.TIGHT);
+        this(allocator, hasher, Tuning.MEMBERS);
     }
 
-    public Table(Allocator allocator, KeyHasher hasher, Density density) {
+    public Table(Allocator allocator, KeyHasher hasher, Tuning tuning) {
         this.memory = allocator.memory();
         this.hasher = hasher;
         directory = new Directory(allocator);
-        segments = new Segments(allocator, density.fullEighths);
+        segments = new Segments(allocator, tuning.fullEighths, tuning.bytesLoadedAhead);
         hints = new DeadlineHints(allocator, segments);
     }
 
