@@ -186,7 +186,7 @@ final class PendingCommands {
         long idCount = 0;
         for (int i = 4; i < args.count(); i++) {
             if (args.is(i, "IDS") && i + 1 < args.count()) {
-                idCount = args.integer(i + 1, 1, Long.MAX_VALUE, "ERR numids must be a positive integer");
+                idCount = args.integer(i + 1, 1, Integer.MAX_VALUE, "ERR numids must be a positive integer");
                 firstId = i + 2;
                 if (idCount > args.count() - firstId) {
                     throw new CommandException("ERR number of IDs doesn't match numids");

@@ -15,7 +15,7 @@ import dev.cinnabar.structures.Prefixed;
  * </pre>
  *
  * <p>The first entry supplies the base ID and the shared names. A sequence in the base's millisecond counts from the
- * base's. The slots allow a binary search, and reading backwards. A deleted entry keeps its bytes until the block goes.
+ * base's. The slots allow searching, and reading backwards. A deleted entry keeps its bytes until the block goes.
  */
 final class Blocks {
     /** Keeps offsets within a slot, and is Redis's limit too. */
@@ -35,6 +35,8 @@ final class Blocks {
     private static final int OFFSET_MASK = MAX_BYTES - 1;
     private static final int OWN_NAMES = 1 << 30;
     private static final int DELETED = 1 << 31;
+
+private static final int STRIDES = 10;
 
     private final Allocator allocator;
     private final Memory memory;
@@ -152,19 +154,21 @@ final class Blocks {
         }
     }
 
-    /** The last entry, deleted or not, whose ID is at most {@code id}, which must not be before the base. */
+    /** The last entry, deleted or not, whose ID is at most {@code id}, which must not be before the base.
+     *
+     * <p>It takes ever shorter strides rather than halving. The processor can guess where those lead, so their cache
+     * misses overlap.
+     */
     int floorIndex(long block, StreamId id) {
-        int low = 0;
-        int high = count(block);
-        while (high - low > 1) {
-            int middle = (low + high) >>> 1;
-            if (id.isBefore(id(block, middle, probe))) {
-                high = middle;
-            } else {
-                low = middle;
+        int count = count(block);
+        int index = 0;
+        for (int stride = count; stride > 1; ) {
+            stride = Math.ceilDiv(stride, STRIDES);
+            while (index + stride < count && !id.isBefore(id(block, index + stride, probe))) {
+                index += stride;
             }
         }
-        return low;
+        return index;
     }
 
     boolean isLive(long block, int index) {

@@ -39,7 +39,8 @@ final class IdTree {
     private static final int FANOUT = 32;
     private static final int FIRST_CAPACITY = 2;
     private static final int MERGE_UP_TO = 3 * FANOUT / 4;
-    private static final int INDEX_BITS = 8;
+    private static final int STRIDE = 5;
+private static final int INDEX_BITS = 8;
 
     private final Allocator allocator;
     private final Memory memory;
@@ -244,22 +245,20 @@ final class IdTree {
         return true;
     }
 
-    /** The last slot whose ID is at most {@code id}, or -1. */
-    private int floorIndex(long node, StreamId id) {
+    /** The last slot whose ID is at most {@code id}, or -1. It strides for the reason given at {@link Blocks#floorIndex}. */
+ private int floorIndex(long node, StreamId id) {
         int high = count(node) - 1;
         if (high < 0 || id.compareTo(memory, slot(node, high)) >= 0) {
             return high;
         }
-        int low = -1;
-        while (high - low > 1) {
-            int middle = (low + high) >> 1;
-            if (id.compareTo(memory, slot(node, middle)) >= 0) {
-                low = middle;
-            } else {
-                high = middle;
-            }
+        int index = -1;
+        while (index + STRIDE < high && id.compareTo(memory, slot(node, index + STRIDE)) >= 0) {
+            index += STRIDE;
         }
-        return low;
+        while (id.compareTo(memory, slot(node, index + 1)) >= 0) {
+            index++;
+        }
+        return index;
     }
 
     private void insertSlot(long node, int index, StreamId id, long value) {
