@@ -36,7 +36,7 @@ final class Blocks {
     private static final int OWN_NAMES = 1 << 30;
     private static final int DELETED = 1 << 31;
 
-private static final int STRIDES = 10;
+    private static final int STRIDES = 10;
 
     private final Allocator allocator;
     private final Memory memory;

@@ -40,7 +40,7 @@ final class IdTree {
     private static final int FIRST_CAPACITY = 2;
     private static final int MERGE_UP_TO = 3 * FANOUT / 4;
     private static final int STRIDE = 5;
-private static final int INDEX_BITS = 8;
+    private static final int INDEX_BITS = 8;
 
     private final Allocator allocator;
     private final Memory memory;
@@ -246,7 +246,7 @@ private static final int INDEX_BITS = 8;
     }
 
     /** The last slot whose ID is at most {@code id}, or -1. It strides for the reason given at {@link Blocks#floorIndex}. */
- private int floorIndex(long node, StreamId id) {
+    private int floorIndex(long node, StreamId id) {
         int high = count(node) - 1;
         if (high < 0 || id.compareTo(memory, slot(node, high)) >= 0) {
             return high;
