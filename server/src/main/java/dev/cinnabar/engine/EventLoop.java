@@ -190,6 +190,7 @@ final class EventLoop implements Loop {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The end of the shutdown is polled for.
     private void run() {
         try {
             scheduleTick();
