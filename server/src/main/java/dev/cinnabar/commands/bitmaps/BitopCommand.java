@@ -24,6 +24,7 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.bits.BitCombiner;
 import dev.cinnabar.structures.bits.BitCombiner.Operation;
+import dev.cinnabar.structures.bits.Bitmaps;
 import java.util.Arrays;
 
 /** BITOP, a chunk at a time. A source that is shorter than the longest goes on with zeros. */
@@ -70,7 +71,7 @@ public final class BitopCommand {
         result.resize(length);
         chunkStart = 0;
         while (chunkStart < length) {
-            int step = Math.min(length - chunkStart, BitCombiner.CHUNK_BYTES);
+            int step = Math.min(length - chunkStart, Bitmaps.CHUNK_BYTES);
             memory.write(result.address() + chunkStart, combiner.combine(operation, sources, count, step), 0, step);
             chunkStart += step;
         }

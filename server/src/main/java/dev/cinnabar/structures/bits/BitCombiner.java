@@ -1,5 +1,9 @@
 package dev.cinnabar.structures.bits;
 
+import static dev.cinnabar.bytes.LittleEndian.getLong;
+import static dev.cinnabar.bytes.LittleEndian.putLong;
+import static dev.cinnabar.structures.bits.Bitmaps.CHUNK_BYTES;
+
 import java.util.Arrays;
 
 /**
@@ -7,7 +11,6 @@ import java.util.Arrays;
  * step is a plain loop over arrays, which the JIT vectorises.
  */
 public final class BitCombiner {
-    public static final int CHUNK_BYTES = 8 * 1024;
 
     public enum Operation {
         AND,
@@ -39,6 +42,7 @@ public final class BitCombiner {
 
     /** The result holds until the next call. */
     public byte[] combine(Operation operation, Sources sources, int count, int length) {
+        int end = Math.max(length, Bitmaps.VECTOR_RUN_BYTES); // What lies beyond the length does no harm.
         int first = operation.singlesOutFirst() ? 1 : 0;
         sources.read(first, result, length);
         if (operation == Operation.ONE) {
@@ -46,50 +50,45 @@ public final class BitCombiner {
         }
         for (int index = first + 1; index < count; index++) {
             sources.read(index, source, length);
+            if (operation == Operation.ONE) {
+                addCommon(repeated, result, source, end);
+            }
             switch (operation) {
-                case AND -> and(length, 0, source, 0);
-                case XOR -> xor(length);
-                case ONE -> orNotingRepeats(length);
-                default -> or(length);
+                case AND -> and(result, 0, source, 0, end);
+                case XOR -> xor(result, source, end);
+                default -> addCommon(result, source, source, end);
             }
         }
         if (first == 1) {
             sources.read(0, source, length);
         }
         switch (operation) {
-            case NOT -> and(length, -1, result, -1);
-            case DIFF -> and(length, -1, source, 0);
-            case DIFF1 -> and(length, 0, source, -1);
-            case ANDOR -> and(length, 0, source, 0);
-            case ONE -> and(length, 0, repeated, -1);
+            case NOT -> and(result, -1, result, -1, end);
+            case DIFF -> and(result, -1, source, 0, end);
+            case DIFF1 -> and(result, 0, source, -1, end);
+            case ANDOR -> and(result, 0, source, 0, end);
+            case ONE -> and(result, 0, repeated, -1, end);
             default -> {}
         }
         return result;
     }
 
     /** A flip of -1 inverts its operand first. */
-    private void and(int length, int resultFlip, byte[] other, int otherFlip) {
-        for (int i = 0; i < length; i++) {
-            result[i] = (byte) ((result[i] ^ resultFlip) & (other[i] ^ otherFlip));
+    private static void and(byte[] target, long targetFlip, byte[] other, long otherFlip, int end) {
+        for (int i = 0; i < end; i += Long.BYTES) {
+            putLong(target, i, (getLong(target, i) ^ targetFlip) & (getLong(other, i) ^ otherFlip));
         }
     }
 
-    private void or(int length) {
-        for (int i = 0; i < length; i++) {
-            result[i] |= source[i];
+    private static void xor(byte[] target, byte[] other, int end) {
+        for (int i = 0; i < end; i += Long.BYTES) {
+            putLong(target, i, getLong(target, i) ^ getLong(other, i));
         }
     }
 
-    private void xor(int length) {
-        for (int i = 0; i < length; i++) {
-            result[i] ^= source[i];
+    private static void addCommon(byte[] target, byte[] first, byte[] second, int end) {
+        for (int i = 0; i < end; i += Long.BYTES) {
+            putLong(target, i, getLong(target, i) | (getLong(first, i) & getLong(second, i)));
         }
-    }
-
-    private void orNotingRepeats(int length) {
-        for (int i = 0; i < length; i++) {
-            repeated[i] |= (byte) (result[i] & source[i]);
-        }
-        or(length);
     }
 }

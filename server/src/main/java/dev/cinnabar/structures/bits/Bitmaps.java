@@ -1,28 +1,49 @@
 package dev.cinnabar.structures.bits;
 
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.memory.Memory;
 
 /** Counts and finds bits in a run of bytes. Bit 0 is the highest of the first byte, and ranges include both ends. */
 public final class Bitmaps {
+    /** Small enough for a few to stay in the first-level cache. */
+    public static final int CHUNK_BYTES = 8 * 1024;
+    /** The JIT vectorises a loop only if it has mostly seen it run long, so such loops never get less than this. */
+    static final int VECTOR_RUN_BYTES = 1024;
+
     /** Words that are searched together, with no branch between them. */
     private static final int STRIDE_WORDS = 8;
 
     private Bitmaps() {}
 
-    public static long count(Memory memory, long address, long firstBit, long lastBit) {
+    /** Long runs pass through the buffer, of {@link #CHUNK_BYTES}, because only loops over arrays are vectorised. */
+    public static long count(Memory memory, long address, long firstBit, long lastBit, byte[] buffer) {
         long from = address + (firstBit >>> 3);
         long last = address + (lastBit >>> 3);
-        int words = (int) ((last + 1 - from) / Long.BYTES);
+        int bulk = (int) (last + 1 - from) & -VECTOR_RUN_BYTES;
         long count = 0;
-        for (int i = 0; i < words; i++) {
-            count += Long.bitCount(memory.getLong(from + (long) i * Long.BYTES));
+        for (int done = 0, step; done < bulk; done += step) {
+            step = Math.min(bulk - done, CHUNK_BYTES);
+            memory.read(from + done, buffer, 0, step);
+            count += count(buffer, step);
         }
-        for (long at = from + (long) words * Long.BYTES; at <= last; at++) {
+        long at = from + bulk;
+        for (; at + Long.BYTES <= last + 1; at += Long.BYTES) {
+            count += Long.bitCount(memory.getLong(at));
+        }
+        for (; at <= last; at++) {
             count += Integer.bitCount(memory.getByte(at));
         }
         return count
                 - Integer.bitCount(memory.getByte(from) & ~fromBit(firstBit))
                 - Integer.bitCount(memory.getByte(last) & ~upToBit(lastBit));
+    }
+
+    private static int count(byte[] chunk, int length) {
+        int count = 0;
+        for (int i = 0; i < length; i += Integer.BYTES) {
+            count += Integer.bitCount(LittleEndian.getInt(chunk, i));
+        }
+        return count;
     }
 
     /** The first position in the range that holds {@code bit}, or -1. */

@@ -1,6 +1,5 @@
 package dev.cinnabar.structures.hyperloglog;
 
-import static dev.cinnabar.structures.hyperloglog.Registers.BITS;
 import static dev.cinnabar.structures.hyperloglog.Registers.COUNT;
 import static dev.cinnabar.structures.hyperloglog.Registers.MASK;
 
@@ -13,10 +12,7 @@ final class Estimator {
     private static final double ALPHA = 0.7213475204444817; // 1 / (2 ln 2)
     private static final int RANKS = MASK + 1;
 
-    /** Neighbours tend to be equal. Separate tallies keep their increments from waiting for one another. */
-    private static final int TALLIES = 4;
-
-    private final int[] tallies = new int[TALLIES * RANKS];
+    private final int[] tallies = new int[RANKS];
 
     void clear() {
         Arrays.fill(tallies, 0);
@@ -24,12 +20,6 @@ final class Estimator {
 
     void add(int rank, int registers) {
         tallies[rank] += registers;
-    }
-
-    void addEight(long group) {
-        for (int i = 0; i < 8; i++) {
-            tallies[i % TALLIES * RANKS + ((int) (group >>> (i * BITS)) & MASK)]++;
-        }
     }
 
     long estimate() {
@@ -42,11 +32,7 @@ final class Estimator {
     }
 
     private double registersOf(int rank) {
-        int total = 0;
-        for (int i = 0; i < TALLIES; i++) {
-            total += tallies[i * RANKS + rank];
-        }
-        return total;
+        return tallies[rank];
     }
 
     /** Corrects for empty registers: x plus the sum of x^(2^k) 2^(k-1). */

@@ -83,8 +83,9 @@ public final class HyperLogLogs {
         long hash = Murmur.hash(element, SEED);
         int index = (int) hash & (REGISTERS - 1);
         int rank = 1 + Math.min(Long.numberOfTrailingZeros(hash >>> Registers.INDEX_BITS), Estimator.MAX_RANK - 1);
-        Outcome outcome =
-                isDense(value) ? raiseDense(value, index, rank) : runs.raise(value, index, rank, maxSparseBytes);
+        Outcome outcome = isDense(value)
+                ? raiseDense(value, index, rank)
+                : runs.rewind().raise(value, index, rank, maxSparseBytes);
         if (outcome == Outcome.OUTGROWN) {
             outcome = makeDense(value) ? raiseDense(value, index, rank) : Outcome.CORRUPT;
         }
@@ -166,6 +167,7 @@ public final class HyperLogLogs {
     /** Stores the union in a value that is empty or part of it. */
     public void storeUnion(Payload value, long maxSparseBytes) {
         boolean dense = unionHasDense;
+        runs.rewind();
         for (int index = union.nextUsed(0); !dense && index < REGISTERS; index = union.nextUsed(index + 1)) {
             dense = runs.raise(value, index, union.get(index), maxSparseBytes) == Outcome.OUTGROWN;
         }

@@ -19,6 +19,7 @@ final class Registers {
     private static final int PER_GROUP = 8;
     private static final int GROUPS = COUNT / PER_GROUP;
     private static final int GROUP_BYTES = 6;
+    private static final int PAIR_MASK = (1 << (2 * BITS)) - 1;
     private static final long TOP_BITS = 0x8208_2082_0820L;
     private static final long LOW_BITS = 0xFFFF_FFFF_FFFFL & ~TOP_BITS;
 
@@ -27,6 +28,9 @@ final class Registers {
 
     private final long[] groups = new long[GROUPS];
     private final long[] incoming = new long[GROUPS];
+
+    /** How often each pair of ranks stands side by side. All zero between uses. */
+    private final int[] pairs = new int[PAIR_MASK + 1];
 
     void clear() {
         Arrays.fill(groups, 0);
@@ -42,11 +46,14 @@ final class Registers {
 
     /** The first register from {@code from} on that is not zero, or {@link #COUNT}. */
     int nextUsed(int from) {
-        int index = from;
-        while (index < COUNT && get(index) == 0) {
-            index = groups[index / PER_GROUP] == 0 ? (index | (PER_GROUP - 1)) + 1 : index + 1;
+        int skippedBits = from % PER_GROUP * BITS;
+        for (int i = from / PER_GROUP; i < GROUPS; i++, skippedBits = 0) {
+            long rest = groups[i] & (-1L << skippedBits);
+            if (rest != 0) {
+                return i * PER_GROUP + Long.numberOfTrailingZeros(rest) / BITS;
+            }
         }
-        return index;
+        return COUNT;
     }
 
     void absorbDense(Memory memory, long address) {
@@ -72,9 +79,34 @@ final class Registers {
         memory.putSigned(address + DENSE_BYTES - 2 * GROUP_BYTES, GROUP_BYTES, groups[GROUPS - 2]);
     }
 
+    /** Counting pairs halves the increments, and they seldom wait for one another on the same counter. */
     void tally(Estimator estimator) {
+        long seen = 0;
+        int used = 0;
         for (long group : groups) {
-            estimator.addEight(group);
+            if (group != 0) {
+                pairs[(int) group & PAIR_MASK]++;
+                pairs[(int) (group >>> (2 * BITS)) & PAIR_MASK]++;
+                pairs[(int) (group >>> (4 * BITS)) & PAIR_MASK]++;
+                pairs[(int) (group >>> (6 * BITS)) & PAIR_MASK]++;
+                seen |= group;
+                used++;
+            }
+        }
+        estimator.add(0, COUNT - used * PER_GROUP);
+        int highest = 0;
+        for (; seen != 0; seen >>>= BITS) {
+            highest |= (int) seen & MASK;
+        }
+        for (int left = 0; left <= highest; left++) {
+            int row = 0;
+            for (int right = 0; right <= highest; right++) {
+                int count = pairs[(left << BITS) + right];
+                pairs[(left << BITS) + right] = 0;
+                estimator.add(right, count);
+                row += count;
+            }
+            estimator.add(left, row);
         }
     }
 }

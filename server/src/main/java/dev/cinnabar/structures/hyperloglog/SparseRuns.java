@@ -34,6 +34,10 @@ final class SparseRuns {
 
     private final Memory memory;
 
+    // Where the next search starts: a run two before the latest edit, which no later edit can reach.
+    private long resumeOffset;
+    private int resumeRegister;
+
     SparseRuns(Memory memory) {
         this.memory = memory;
     }
@@ -59,15 +63,23 @@ final class SparseRuns {
         return first == Registers.COUNT;
     }
 
+    /** Must precede {@link #raise} unless that goes on to a higher register of the same value. */
+    SparseRuns rewind() {
+        resumeOffset = HyperLogLogs.HEADER_BYTES;
+        resumeRegister = 0;
+        return this;
+    }
+
     Outcome raise(Payload value, int index, int rank, long maxBytes) {
         if (rank > MAX_RANK) {
             return Outcome.OUTGROWN;
         }
         long start = value.address();
         long end = start + value.length();
-        long at = start + HyperLogLogs.HEADER_BYTES;
+        long at = start + resumeOffset;
         long previous = at;
-        for (int before = index; at < end; ) {
+        int previousFirst = resumeRegister;
+        for (int before = index - resumeRegister; at < end; ) {
             int code = memory.getByte(at);
             int length = length(code, at, end);
             if (length > Registers.COUNT) {
@@ -88,8 +100,11 @@ final class SparseRuns {
                 joinNeighbours(value, previous - start);
                 return Outcome.RAISED;
             }
-            before -= length;
+            resumeOffset = previous - start;
+            resumeRegister = previousFirst;
             previous = at;
+            previousFirst = index - before;
+            before -= length;
             at += bytes(code);
         }
         return Outcome.CORRUPT;

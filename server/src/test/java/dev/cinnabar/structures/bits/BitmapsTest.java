@@ -21,7 +21,7 @@ class BitmapsTest {
     void agreesWithABitSet() {
         for (int seed = 0; seed < 500; seed++) {
             Random random = new Random(seed);
-            int length = 1 + random.nextInt(seed % 3 == 0 ? 10 : 400);
+            int length = 1 + random.nextInt(seed % 3 == 0 ? 10 : seed % 5 == 0 ? 30_000 : 400);
             int bits = length * Byte.SIZE;
             long address = allocator.allocate(length);
             memory.fill(address, length, -(seed % 2));
@@ -30,7 +30,7 @@ class BitmapsTest {
             for (int step = 0; step < 20; step++) {
                 int first = random.nextInt(bits);
                 int last = random.nextInt(first, bits);
-                assertThat(Bitmaps.count(memory, address, first, last))
+                assertThat(Bitmaps.count(memory, address, first, last, new byte[Bitmaps.CHUNK_BYTES]))
                         .as("seed %d", seed)
                         .isEqualTo(model.get(first, last + 1).cardinality());
                 for (int bit = 0; bit <= 1; bit++) {
