@@ -18,7 +18,6 @@ final class Publisher {
         subscriptions = Subscriptions.of(workspace.server());
         outbox = workspace.outbox();
         encoder = workspace.newReplyWriter();
-        encoder.setResp3(true);
     }
 
     /** Returns the number of deliveries. */
@@ -44,12 +43,10 @@ final class Publisher {
 
     private int send(Topic topic, Audience audience, Slice channel, Slice message) {
         encoder.reset();
-        encoder.push(topic == Topic.PATTERN ? 4 : 3);
-        encoder.bulk(topic.message);
+        encoder.raw(audience.heading);
         if (topic == Topic.PATTERN) {
-            encoder.bulk(audience.name);
+            encoder.bulk(channel);
         }
-        encoder.bulk(channel);
         encoder.bulk(message);
         Client[] receivers = audience.roll();
         outbox.add(receivers, encoder.take());

@@ -47,7 +47,7 @@ public final class Subscriptions {
         boolean hearsEvents = holdOffEvents(topic, name, guard);
         Audience audience = audiences(topic).get(name);
         if (audience == null) {
-            audience = new Audience(name);
+            audience = new Audience(topic, name);
             audiences(topic).put(audience.name, audience);
             if (hearsEvents) {
                 eventAudiences++;

@@ -1,9 +1,6 @@
 package dev.cinnabar.commands.pubsub;
 
-import dev.cinnabar.bytes.Slice;
-
 /** The three things to subscribe to, with the words that their pushes use. */
-@SuppressWarnings("ImmutableEnumChecker") // Nothing moves the slice.
 enum Topic {
     CHANNEL(""),
     PATTERN("p"),
@@ -12,12 +9,12 @@ enum Topic {
     final String subscribe;
     final String unsubscribe;
     final String clientListField;
-    final Slice message;
+    final String message;
 
     Topic(String prefix) {
         subscribe = prefix + "subscribe";
         unsubscribe = prefix + "unsubscribe";
         clientListField = prefix + "sub";
-        message = Slice.of(prefix + "message");
+        message = prefix + "message";
     }
 }
