@@ -71,6 +71,20 @@ public final class Items {
                 : textLength(memory, at) == item.length() && memory.holds(textAddress(at, head), item.text());
     }
 
+    /** The address of the item in a run of items, or NULL. */
+    public static long find(Memory memory, long start, long end, Item item) {
+        int head = head(item);
+        int size = size(item);
+        for (long at = start; at < end; ) {
+            if (equals(memory, at, head, item)) {
+                return at;
+            }
+            // Items in a run tend to be alike, and a step of a known size need not wait for a load.
+            at = memory.getByte(at) == head && head != LONG_TEXT ? at + size : end(memory, at);
+        }
+        return Memory.NULL;
+    }
+
     public static Slice read(Memory memory, long at, Scratch scratch) {
         return isNumber(memory, at)
                 ? scratch.text(number(memory, at))

@@ -123,12 +123,39 @@ final class IntegerForm extends Form implements Population.Direct {
         numbers.truncate(kept);
     }
 
-    void listInto(LongList numbers) {
+    /** Fills the empty {@code union} with the members and the ascending {@code numbers}, in order and each once. */
+    void merge(LongList numbers, LongList union) {
         int width = width();
         long last = PackedRun.end(payload);
-        for (long handle = start() + width; handle <= last; handle += width) {
-            numbers.accept(numberAt(handle, width));
+        long handle = start() + width;
+        int read = 0;
+        while (handle <= last && read < numbers.size()) {
+            long number = numbers.get(read);
+            long member = numberAt(handle, width);
+            union.accept(Math.min(number, member));
+            read += number <= member ? 1 : 0;
+            handle += number >= member ? width : 0;
         }
+        for (; handle <= last; handle += width) {
+            union.accept(numberAt(handle, width));
+        }
+        while (read < numbers.size()) {
+            union.accept(numbers.get(read++));
+        }
+    }
+
+    /** Gives an empty set these ascending numbers, of which there is at least one. */
+    void fill(LongList numbers) {
+        int count = numbers.size();
+        int width = Math.max(Memory.signedWidth(numbers.get(0)), Memory.signedWidth(numbers.get(count - 1)));
+        payload.resize(HEADER_BYTES + count * width);
+        // From the back, a whole word that ends at the handle spoils only what is yet to be written.
+        for (int index = count - 1; index >= 0; index--) {
+            memory.putLong(
+                    start() + (index + 1L) * width - Long.BYTES, numbers.get(index) << (Long.SIZE - width * Byte.SIZE));
+        }
+        memory.putInt(payload.address(), count);
+        memory.putByte(payload.address() + WIDTH, width);
     }
 
     /** The length of the longest member's text. */

@@ -157,9 +157,20 @@ public final class MemberSet {
         form.add(member);
     }
 
-    /** Appends the members in ascending order. Only for {@link Encoding#INTEGERS}. */
-    void listInto(LongList numbers) {
-        integers.listInto(numbers);
+    /** Only for {@link Encoding#INTEGERS}. */
+    void merge(LongList numbers, LongList union) {
+        integers.merge(numbers, union);
+    }
+
+    /** Gives an empty set of {@link Encoding#INTEGERS} these ascending numbers. */
+    void fill(LongList numbers) {
+        if (numbers.size() > 0 && numbers.size() <= mostIntegers()) {
+            integers.fill(numbers);
+        } else {
+            for (int i = 0; i < numbers.size(); i++) {
+                addNew(shown.of(numbers.get(i)));
+            }
+        }
     }
 
     void sift(LongList numbers, boolean members) {
@@ -193,7 +204,7 @@ public final class MemberSet {
         return fits ? Encoding.PACKED : Encoding.TABLE;
     }
 
-    private long mostIntegers() {
+    long mostIntegers() {
         return Math.min(limits.mostIntegers(), MOST_INTEGERS);
     }
 

@@ -1,7 +1,5 @@
 package dev.cinnabar.structures.set;
 
-import static dev.cinnabar.memory.Memory.NULL;
-
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
@@ -46,14 +44,7 @@ final class PackedForm extends Form {
 
     @Override
     long find(Item member) {
-        int head = Items.head(member);
-        long end = PackedRun.end(payload);
-        for (long handle = PackedRun.start(payload); handle < end; handle = Items.end(memory, handle)) {
-            if (Items.equals(memory, handle, head, member)) {
-                return handle;
-            }
-        }
-        return NULL;
+        return Items.find(memory, PackedRun.start(payload), PackedRun.end(payload), member);
     }
 
     @Override

@@ -32,6 +32,8 @@ public final class SetAlgebra implements AutoCloseable {
     private final LoosePayload resultPayload;
     private final MemberSet result;
     private final Filter filter = new Filter();
+    private LongList numbers = new LongList();
+    private LongList merged = new LongList();
     private boolean onlyIntegers;
 
     public SetAlgebra(Allocator allocator, Table tables, SetLimits limits) {
@@ -55,8 +57,11 @@ public final class SetAlgebra implements AutoCloseable {
 
     public MemberSet intersection() {
         operands.sort(SMALLEST_FIRST);
-        boolean fromIntegers = operands.getFirst().encoding() == Encoding.INTEGERS;
-        result.create(resultPayload, fromIntegers ? Encoding.INTEGERS : Encoding.PACKED);
+        if (operands.getFirst().encoding() == Encoding.INTEGERS) {
+            sift(true);
+            return numbersAsResult();
+        }
+        result.create(resultPayload, Encoding.PACKED);
         onlyIntegers = true;
         intersect(Long.MAX_VALUE, member -> {
             onlyIntegers = onlyIntegers && member.isNumber();
@@ -79,6 +84,9 @@ public final class SetAlgebra implements AutoCloseable {
     }
 
     public MemberSet union(Encoding initial) {
+        if (quickestEncoding() == Encoding.INTEGERS && mergeAll()) {
+            return numbersAsResult();
+        }
         result.create(resultPayload, initial);
         for (MemberSet operand : operands) {
             operand.members().forEach(handle -> result.add(operand.member(handle)));
@@ -88,8 +96,12 @@ public final class SetAlgebra implements AutoCloseable {
 
     /** The members of the first operand that are in no other. */
     public MemberSet difference(Encoding initial) {
-        result.create(resultPayload, initial);
         MemberSet first = operands.getFirst();
+        if (first.encoding() == Encoding.INTEGERS && filtersQuickly()) {
+            sift(false);
+            return numbersAsResult();
+        }
+        result.create(resultPayload, initial);
         List<MemberSet> others = operands.subList(1, operands.size());
         if (filtersQuickly()) {
             subtract(result::addNew);
@@ -144,10 +156,43 @@ public final class SetAlgebra implements AutoCloseable {
         }
     }
 
+    /**
+     * Lists the integers of the first operand that all the others have, or that none has. Taking one operand at a time lets
+     * those that are also in order be merged.
+     */
+    private void sift(boolean shared) {
+        numbers.clear();
+        mergeWith(operands.getFirst());
+        for (int i = 1; i < operands.size(); i++) {
+            operands.get(i).sift(numbers, shared);
+        }
+    }
+
+    /** Lists the integers of all operands, but gives up once they are too many for a set of integers. */
+    private boolean mergeAll() {
+        numbers.clear();
+        for (int i = 0; i < operands.size() && numbers.size() <= result.mostIntegers(); i++) {
+            mergeWith(operands.get(i));
+        }
+        return numbers.size() <= result.mostIntegers();
+    }
+
+    private void mergeWith(MemberSet integers) {
+        LongList union = merged;
+        union.clear();
+        integers.merge(numbers, union);
+        merged = numbers;
+        numbers = union;
+    }
+
+    private MemberSet numbersAsResult() {
+        result.create(resultPayload, Encoding.INTEGERS).fill(numbers);
+        return result;
+    }
+
     /** Passes on those of the first operand's members that all the others have, or that none of them has. */
     private final class Filter implements LongConsumer {
         private Consumer<Item> visitor = _ -> {};
-        private final LongList numbers = new LongList();
         private final Item number = new Item();
         private boolean shared;
         private long limit;
@@ -160,7 +205,9 @@ public final class SetAlgebra implements AutoCloseable {
             found = 0;
             MemberSet first = operands.getFirst();
             if (first.encoding() == Encoding.INTEGERS) {
-                siftIntegers(first);
+                for (sift(shared); found < Math.min(limit, numbers.size()); found++) {
+                    visitor.accept(number.of(numbers.get((int) found)));
+                }
             } else if (limit >= first.size()) {
                 first.members().forEach(this);
             } else {
@@ -170,18 +217,6 @@ public final class SetAlgebra implements AutoCloseable {
                 } while (cursor != 0 && found < limit);
             }
             return found;
-        }
-
-        /** Taking one operand at a time lets those that are also in order be merged. */
-        private void siftIntegers(MemberSet first) {
-            numbers.clear();
-            first.listInto(numbers);
-            for (int i = 1; i < operands.size(); i++) {
-                operands.get(i).sift(numbers, shared);
-            }
-            for (; found < Math.min(limit, numbers.size()); found++) {
-                visitor.accept(number.of(numbers.get((int) found)));
-            }
         }
 
         @Override
