@@ -2,16 +2,16 @@ package dev.cinnabar.scripting;
 
 import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Slice;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scripts that EVAL and SCRIPT LOAD have compiled, found by SHA-1 or by source, so that EVAL need not compute the
+ * The scripts that EVAL and SCRIPT LOAD have accepted, found by SHA-1 or by source, so that EVAL need not compute the
  * SHA-1 again. Loaded scripts stay until SCRIPT FLUSH; of the others, the most recently used do. The roaming token
  * guards it, but anyone may read its sizes or {@link #peek}.
  */
@@ -19,15 +19,21 @@ final class ScriptCache {
     private static final int MOST_UNLOADED = 500;
 
     static final class Entry {
-        final Program program;
+        /** Null until a second use: most texts that come once never come again, and code is many times their size. */
+        @Nullable
+        Program program;
+
         private final Text sha;
         private final Text source;
-        private long lastUse;
+        private boolean kept;
 
-        private Entry(Program program, Text sha, Text source) {
-            this.program = program;
+        private Entry(Text sha, Text source) {
             this.sha = sha;
             this.source = source;
+        }
+
+        Slice source() {
+            return source.bytes;
         }
     }
 
@@ -47,8 +53,9 @@ final class ScriptCache {
     private final KeyHasher hasher;
     private final Map<Text, Entry> bySha = new ConcurrentHashMap<>();
     private final Map<Text, Entry> bySource = new HashMap<>();
-    private final List<Entry> evictable = new ArrayList<>();
-    private long uses;
+    /** The least recently used is first. */
+    private final SequencedSet<Entry> evictable = new LinkedHashSet<>();
+
     private volatile int size;
     private volatile long sourceBytes;
 
@@ -81,17 +88,17 @@ final class ScriptCache {
         return entry != null ? entry : bySha.get(text(Slice.of(sha.toString().toLowerCase(Locale.ROOT))));
     }
 
-    Entry add(Program program, Slice source) {
-        Entry entry = new Entry(program, text(Slice.of(program.name())), text(source.copy()));
+    Entry add(String sha, Slice source) {
+        Entry entry = new Entry(text(Slice.of(sha)), text(source.copy()));
         bySha.put(entry.sha, entry);
         bySource.put(entry.source, entry);
         evictable.add(entry);
-        used(entry);
         account(source.length());
         return entry;
     }
 
     void keep(Entry entry) {
+        entry.kept = true;
         evictable.remove(entry);
     }
 
@@ -100,11 +107,7 @@ final class ScriptCache {
         if (evictable.size() <= MOST_UNLOADED) {
             return false;
         }
-        Entry oldest = evictable.getFirst();
-        for (Entry entry : evictable) {
-            oldest = entry.lastUse < oldest.lastUse ? entry : oldest;
-        }
-        evictable.remove(oldest);
+        Entry oldest = evictable.removeFirst();
         bySha.remove(oldest.sha);
         bySource.remove(oldest.source);
         account(-oldest.source.bytes.length());
@@ -118,8 +121,8 @@ final class ScriptCache {
     }
 
     private @Nullable Entry used(@Nullable Entry entry) {
-        if (entry != null) {
-            entry.lastUse = ++uses;
+        if (entry != null && !entry.kept) {
+            evictable.addLast(entry);
         }
         return entry;
     }

@@ -46,7 +46,7 @@ final class ScriptCommands {
     static void declare(Declarations all) {
         Family<ScriptCommands> family = all.family("scripting", ScriptCommands::new, Category.SCRIPTING);
         writing(family.add("eval", -3, (commands, call) -> commands.eval(call, false)))
-                .readOnlyIf(ScriptCommands::sourceDeclaresNoWrites)
+                .readOnlyIf((_, args) -> declaresNoWrites(args.get(1)))
                 .since("2.6.0")
                 .syntax("script" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a Lua script.");
@@ -118,9 +118,9 @@ final class ScriptCommands {
         return args.count() == 2 || (args.count() == 3 && (args.is(2, "SYNC") || args.is(2, "ASYNC")));
     }
 
-    private static boolean sourceDeclaresNoWrites(Server server, Arguments args) {
+    private static boolean declaresNoWrites(Slice source) {
         try {
-            Set<ScriptFlag> flags = Shebang.scriptFlags(args.get(1));
+            Set<ScriptFlag> flags = Shebang.scriptFlags(source);
             return flags != null && flags.contains(ScriptFlag.NO_WRITES);
         } catch (CommandException malformed) {
             return false;
@@ -129,16 +129,22 @@ final class ScriptCommands {
 
     private static boolean shaDeclaresNoWrites(Server server, Arguments args) {
         ScriptCache.Entry entry = Scripting.of(server).scripts().peek(args.get(1));
-        return entry != null && entry.program.declaresNoWrites();
+        return entry != null && declaresNoWrites(entry.source());
     }
 
     private void eval(Call call, boolean readOnly) {
         int keyCount = keyCount(call.args());
-        ScriptCache.Entry entry = cached(call.args().get(1));
+        ScriptCache.Entry entry = scripting.scripts().withSource(call.args().get(1));
+        execution.run(call, entry != null ? programOf(entry) : admit(call), keyCount, readOnly);
+    }
+
+    private Program admit(Call call) {
+        Program program = compile(call.args().get(1));
+        scripting.scripts().add(program.name(), call.args().get(1));
         if (scripting.scripts().evictOldest()) {
             call.workspace().counters().increment(Counter.EVICTED_SCRIPTS);
         }
-        execution.run(call, entry.program, keyCount, readOnly);
+        return program;
     }
 
     private void evalSha(Call call, boolean readOnly) {
@@ -147,7 +153,7 @@ final class ScriptCommands {
             int keyCount = keyCount(call.args());
             ScriptCache.Entry entry = scripting.scripts().withSha(sha);
             if (entry != null) {
-                execution.run(call, entry.program, keyCount, readOnly);
+                execution.run(call, programOf(entry), keyCount, readOnly);
                 return;
             }
         }
@@ -158,9 +164,11 @@ final class ScriptCommands {
         return Execution.checkKeyCount(args.integer(Execution.KEY_COUNT), args);
     }
 
-    private ScriptCache.Entry cached(Slice source) {
-        ScriptCache.Entry entry = scripting.scripts().withSource(source);
-        return entry != null ? entry : scripting.scripts().add(compile(source), source);
+    private Program programOf(ScriptCache.Entry entry) {
+        if (entry.program == null) {
+            entry.program = compile(entry.source());
+        }
+        return entry.program;
     }
 
     private Program compile(Slice source) {
@@ -172,9 +180,15 @@ final class ScriptCommands {
     }
 
     private void load(Call call) {
-        ScriptCache.Entry entry = cached(call.args().get(2));
+        Slice source = call.args().get(2);
+        ScriptCache.Entry entry = scripting.scripts().withSource(source);
+        if (entry == null) {
+            Program program = compile(source);
+            entry = scripting.scripts().add(program.name(), source);
+            entry.program = program;
+        }
         scripting.scripts().keep(entry);
-        call.reply().bulk(entry.program.name());
+        call.reply().bulk(programOf(entry).name());
     }
 
     private void exists(Call call) {

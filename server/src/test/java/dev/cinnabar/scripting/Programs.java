@@ -61,7 +61,7 @@ final class Programs {
             code.append(
                     switch (c) {
                         case 'N' -> random.nextInt(150) == 0 ? any() : number();
-                        case 'S' -> random.nextInt(150) == 0 ? "(" + any() + ")" : string();
+                        case 'S' -> random.nextInt(150) == 0 ? "x" : string();
                         case 'A' -> any();
                         case 'C' -> condition();
                         case 'L' -> repeat(1 + random.nextInt(4), ", ", this::any);

@@ -61,6 +61,17 @@ class ScriptingTest {
     }
 
     @Test
+    void aCommandsErrorCountsOnceThoughItFailsTheScriptToo() {
+        eval("return redis.call('select', 99)");
+        eval("return redis.pcall('select', 99)");
+        eval("redis.pcall('select', 99)");
+        assertThat(client.call("INFO", "everything").text())
+                .contains("errorstat_ERR:count=3\r\n")
+                .containsPattern("cmdstat_select:calls=3,.*failed_calls=3")
+                .containsPattern("cmdstat_eval:calls=3,.*failed_calls=2");
+    }
+
+    @Test
     void runawayScriptsLeaveTheServerWhole() {
         assertThat(eval("local t while true do t = {t} end")).startsWith("-ERR not enough memory");
         assertThat(eval("local function f() return 1 + f() end f()")).startsWith("-ERR user_script:1: stack overflow");

@@ -80,7 +80,7 @@ final class StructLibrary {
             }
             offset += unpackField(args, field, data, (int) offset, values);
         }
-        values.add(offset + 1.0);
+        values.add((double) (offset + 1));
         return values.toArray();
     }
 
