@@ -23,6 +23,7 @@ class ArchitectureTest {
             "keyspace",
             "commands",
             "scripting",
+            "persistence",
             "catalog",
             "engine");
 

@@ -38,6 +38,7 @@ import dev.cinnabar.commands.strings.StringCommands;
 import dev.cinnabar.commands.strings.SubstringCommands;
 import dev.cinnabar.commands.tracking.TrackingCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
+import dev.cinnabar.persistence.DumpCommands;
 import dev.cinnabar.scripting.Scripting;
 
 /** Everything that a server can do. */
@@ -64,6 +65,7 @@ public final class Catalog {
         KeyCommands.declare(all);
         ExpiryCommands.declare(all);
         TransferCommands.declare(all);
+        DumpCommands.declare(all);
         KeySearchCommands.declare(all);
         DatabaseCommands.declare(all);
 

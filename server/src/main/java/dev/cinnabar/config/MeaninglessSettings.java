@@ -66,6 +66,8 @@ final class MeaninglessSettings {
         catalog.meaningless("A JVM cannot change its process title.")
                 .add("set-proc-title", YES_NO, true, IMMUTABLE)
                 .add("proc-title-template", TEXT, "{title} {listen-addr} {server-mode}");
+        catalog.meaningless("Every payload and snapshot is checked in full.")
+                .add("sanitize-dump-payload", oneOf("no", "yes", "clients"), "no");
         catalog.meaningless("There is no logo.").add("always-show-logo", YES_NO, false, IMMUTABLE);
         catalog.meaningless("A fault is logged as a Java stack trace, with no dump of memory or of arguments.")
                 .add("crash-log-enabled", YES_NO, true)

@@ -150,6 +150,11 @@ public final class Settings {
             100,
             "How many idempotent ids a new stream remembers for each producer.");
 
+    // Persistence
+
+    public static final Setting<Boolean> RDBCOMPRESSION =
+            CATALOG.working("rdbcompression", YES_NO, true, "Whether DUMP and snapshots compress strings with LZF.");
+
     // Events and scripts
 
     public static final Setting<KeyspaceEvents> NOTIFY_KEYSPACE_EVENTS = CATALOG.working(

@@ -48,13 +48,11 @@ final class UnbuiltSettings {
                 .add("save", words("pairs of seconds and changes", UnbuiltSettings::checkSavePoints), List.of())
                 .add("dbfilename", TEXT, "dump.rdb", PROTECTED)
                 .add("rdbchecksum", YES_NO, true, IMMUTABLE)
-                .add("rdbcompression", YES_NO, true)
                 .add("rdb-del-sync-files", YES_NO, false)
                 .add("rdb-save-incremental-fsync", YES_NO, true)
                 .add("rdb-key-save-delay", integer(Integer.MIN_VALUE), 0, HIDDEN)
                 .add("key-load-delay", integer(Integer.MIN_VALUE), 0, HIDDEN)
-                .add("loading-process-events-interval-bytes", integer(1024), 512 << 10, HIDDEN)
-                .add("sanitize-dump-payload", oneOf("no", "yes", "clients"), "no");
+                .add("loading-process-events-interval-bytes", integer(1024), 512 << 10, HIDDEN);
         catalog.notBuilt("Persistence", "no").add("stop-writes-on-bgsave-error", YES_NO, true);
         catalog.notBuilt(
                         "Persistence",

@@ -114,6 +114,10 @@ public final class Entry implements Payload {
         return (now / 1000 - (header >>> LAST_USE_SHIFT)) & LAST_USE_MASK;
     }
 
+    public void setIdleSeconds(long seconds, long now) {
+        touch((int) (now / 1000 - Math.min(seconds, LAST_USE_MASK)));
+    }
+
     /** A view for reading that outlasts further lookups, but no change to its key. */
     public Entry retain() {
         return new Entry(owner, allocator, table).bind(shard, hash, block, keyBytes);

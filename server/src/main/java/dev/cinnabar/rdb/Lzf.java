@@ -1,5 +1,6 @@
 package dev.cinnabar.rdb;
 
+import com.ning.compress.BufferRecycler;
 import com.ning.compress.lzf.ChunkEncoder;
 import com.ning.compress.lzf.LZFChunk;
 import com.ning.compress.lzf.impl.VanillaChunkDecoder;
@@ -12,13 +13,14 @@ import java.io.IOException;
 final class Lzf {
     private static final int LONGEST_LITERAL_RUN = 32;
     /** Three bytes can stand for 264. */
-    private static final int GREATEST_EXPANSION = 88;
+    static final int GREATEST_EXPANSION = 88;
 
     private Lzf() {}
 
     static byte[] compress(Slice data) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
-        try (ChunkEncoder encoder = new VanillaChunkEncoder(data.length())) {
+        // A recycled hash table would make the output depend on what was compressed before.
+        try (ChunkEncoder encoder = new VanillaChunkEncoder(data.length(), new BufferRecycler())) {
             for (int done = 0, step; done < data.length(); done += step) {
                 step = Math.min(data.length() - done, LZFChunk.MAX_CHUNK_LEN);
                 byte[] chunk = encoder.encodeChunk(data.array(), data.offset() + done, step)
@@ -41,15 +43,15 @@ final class Lzf {
         }
     }
 
-    static byte[] expand(byte[] compressed, int length) throws IOException {
-        if (length > (long) compressed.length * GREATEST_EXPANSION) {
-            throw new IOException("a compressed string claims an impossible length");
+    static byte[] expand(Slice compressed, int length) throws RdbException {
+        if (length > (long) compressed.length() * GREATEST_EXPANSION) {
+            throw new RdbException("a compressed string claims an impossible length");
         }
         byte[] bytes = new byte[length];
         try {
-            new VanillaChunkDecoder().decodeChunk(compressed, 0, compressed.length, bytes, 0, length);
-        } catch (IndexOutOfBoundsException damaged) {
-            throw new IOException("a compressed string is damaged", damaged);
+            new VanillaChunkDecoder().decodeChunk(compressed.toByteArray(), 0, compressed.length(), bytes, 0, length);
+        } catch (IOException | IndexOutOfBoundsException damaged) {
+            throw new RdbException("a compressed string is damaged", damaged);
         }
         return bytes;
     }

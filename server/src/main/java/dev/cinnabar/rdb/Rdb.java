@@ -21,8 +21,13 @@ public final class Rdb {
     static final int INT_32 = 0xc2;
     static final int LZF = 0xc3;
 
+    static final int LONGEST_STRING = Integer.MAX_VALUE - 16;
+
+    /** Stands in place of a checksum that was not worked out. */
+    static final long NO_CHECKSUM = 0;
+
+    static final int VALKEY_VERSION = 80;
     private static final int NEWEST_REDIS_VERSION = 14;
-    private static final int VALKEY_VERSION = 80;
 
     private Rdb() {}
 

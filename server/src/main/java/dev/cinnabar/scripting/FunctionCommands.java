@@ -20,9 +20,11 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.rdb.Rdb;
 import dev.cinnabar.rdb.RdbReader;
+import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.stats.Counter;
@@ -148,13 +150,12 @@ final class FunctionCommands {
     }
 
     private void dump(Call call) {
-        byte[] payload = Payload.seal(Rdb.OLDEST_WRITTEN_VERSION, writer -> {
-            for (Library library : scripting.libraries().all()) {
-                writer.writeByte(Rdb.FUNCTION);
-                writer.writeString(library.source());
-            }
-        });
-        call.reply().bulk(payload, 0, payload.length);
+        RdbWriter writer = new RdbWriter(call.workspace().config().get(Settings.RDBCOMPRESSION));
+        for (Library library : scripting.libraries().all()) {
+            writer.writeByte(Rdb.FUNCTION);
+            writer.writeString(library.source());
+        }
+        call.reply().bulk(Payload.seal(writer, Rdb.OLDEST_WRITTEN_VERSION));
     }
 
     private void restore(Call call) {
@@ -175,10 +176,7 @@ final class FunctionCommands {
     }
 
     private Libraries read(Slice payload) {
-        RdbReader reader = Payload.open(payload);
-        if (reader == null) {
-            throw new CommandException("ERR DUMP payload version or checksum are wrong");
-        }
+        RdbReader reader = Payload.open(payload).content();
         Libraries libraries = new Libraries();
         try {
             for (int opcode = reader.nextOpcode(); opcode >= 0; opcode = reader.nextOpcode()) {

@@ -1,7 +1,7 @@
 package dev.cinnabar.rdb;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cinnabar.bytes.Slice;
 import java.io.ByteArrayInputStream;
@@ -19,7 +19,9 @@ class RdbCodingTest {
 
     @Test
     void checksumHasItsStandardCheckValue() {
-        assertThat(Crc64.of("123456789".getBytes(US_ASCII), 0, 9)).isEqualTo(0xe9c6d914c4b8d9caL);
+        assertThat(Crc64.of(Slice.of("123456789"))).isEqualTo(0xe9c6d914c4b8d9caL);
+        assertThat(Crc64.withZeros(0xe9c6d914c4b8d9caL, 1234))
+                .isEqualTo(Crc64.of(Slice.of("123456789" + "\0".repeat(1234))));
     }
 
     @Test
@@ -35,16 +37,12 @@ class RdbCodingTest {
         Arrays.fill(partlyRandom, 70_000, 200_000, (byte) 7);
         strings.addAll(List.of(Slice.of(""), Slice.of("ab".repeat(50)), Slice.of(partlyRandom)));
 
-        byte[] payload = Payload.seal(Rdb.OLDEST_WRITTEN_VERSION, writer -> {
-            for (long length : lengths) {
-                writer.writeLength(length);
-            }
-            for (Slice string : strings) {
-                writer.writeString(string);
-            }
-        });
+        RdbWriter writer = new RdbWriter(true);
+        lengths.forEach(writer::writeLength);
+        strings.forEach(writer::writeString);
+        byte[] payload = Payload.seal(writer, Rdb.OLDEST_WRITTEN_VERSION).toByteArray();
         assertThat(payload.length).isLessThan(280_000);
-        RdbReader reader = Payload.open(Slice.of(payload));
+        RdbReader reader = Payload.open(Slice.of(payload)).content();
         for (long length : lengths) {
             assertThat(reader.readLength()).isEqualTo(length);
         }
@@ -54,19 +52,22 @@ class RdbCodingTest {
         assertThat(reader.nextOpcode()).isEqualTo(-1);
 
         payload[5]++;
-        assertThat(Payload.open(Slice.of(payload))).isNull();
-        assertThat(Payload.open(Slice.of(Payload.seal(15, _ -> {})))).isNull();
+        assertThatThrownBy(() -> Payload.open(Slice.of(payload))).hasMessageContaining("checksum are wrong");
+        assertThatThrownBy(() -> Payload.open(Payload.seal(new RdbWriter(true), 15)))
+                .hasMessageContaining("version");
     }
 
     @Test
     void damageGivesOnlyAnIoException() {
-        byte[] sound = Payload.seal(11, writer -> writer.writeString(Slice.of("one two three ".repeat(30))));
+        RdbWriter writer = new RdbWriter(true);
+        writer.writeString(Slice.of("one two three ".repeat(30)));
+        byte[] sound = writer.contents().toByteArray();
         int refused = 0;
         for (int round = 0; round < 20_000; round++) {
             byte[] bytes = sound.clone();
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
             try {
-                new RdbReader(new ByteArrayInputStream(bytes)).readString();
+                new RdbReader(new ByteArrayInputStream(bytes), bytes.length).readString();
             } catch (IOException damaged) {
                 refused++;
             }

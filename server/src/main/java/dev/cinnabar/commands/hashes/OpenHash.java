@@ -17,7 +17,6 @@ import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
 import dev.cinnabar.structures.Budget;
-import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.hash.Hash;
 import dev.cinnabar.structures.hash.PackedHash;
 import dev.cinnabar.structures.hash.TableHash;
@@ -235,9 +234,7 @@ final class OpenHash {
     }
 
     private boolean fitsPacked(int newFields, Slice field, Slice value) {
-        return packed.size() + newFields <= config.get(Settings.HASH_MAX_LISTPACK_ENTRIES)
-                && Math.max(field.length(), value.length()) <= config.get(Settings.HASH_MAX_LISTPACK_VALUE)
-                && (long) requireNonNull(entry).length() + field.length() + value.length() <= PackedRun.MOST_BYTES;
+        return HashLimits.fitsPacked(config, packed.size() + newFields, requireNonNull(entry), field, value);
     }
 
     private void convert() {

@@ -53,7 +53,8 @@ final class SetAlgebraCommands {
     private SetAlgebraCommands(Workspace workspace) {
         keys = workspace.keys();
         sets = new Sets(workspace);
-        algebra = new SetAlgebra(workspace.allocator(), workspace.newTable(), sets);
+        algebra = new SetAlgebra(
+                workspace.allocator(), workspace.newTable(), new ConfiguredSetLimits(workspace.config()));
         reply = workspace.newReplyWriter();
     }
 

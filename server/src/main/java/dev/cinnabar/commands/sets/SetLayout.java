@@ -12,7 +12,7 @@ final class SetLayout implements Layout {
     private final MemberSet view;
 
     SetLayout(Workspace workspace) {
-        view = new MemberSet(workspace.allocator(), workspace.newTable(), new Sets(workspace));
+        view = new MemberSet(workspace.allocator(), workspace.newTable(), new ConfiguredSetLimits(workspace.config()));
     }
 
     @Override

@@ -45,7 +45,8 @@ final class SetSampleCommands {
         keys = workspace.keys();
         sets = new Sets(workspace);
         sampler = new Sampler(workspace.allocator(), workspace.random());
-        algebra = new SetAlgebra(workspace.allocator(), workspace.newTable(), sets);
+        algebra = new SetAlgebra(
+                workspace.allocator(), workspace.newTable(), new ConfiguredSetLimits(workspace.config()));
     }
 
     static void declare(Declarations all) {

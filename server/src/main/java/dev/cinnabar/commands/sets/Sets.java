@@ -3,8 +3,6 @@ package dev.cinnabar.commands.sets;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;
-import dev.cinnabar.config.Config;
-import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
@@ -13,14 +11,12 @@ import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.set.MemberSet;
 import dev.cinnabar.structures.set.MemberSet.Encoding;
-import dev.cinnabar.structures.set.SetLimits;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Connects sets with the keyspace and the settings. It has one view, which each opening points elsewhere. */
-public final class Sets implements SetLimits {
+public final class Sets {
     private final Keyspace keys;
-    private final Config config;
     private final MemberSet view;
     private final LongConsumer sender = this::send;
     private MemberSet sending;
@@ -28,13 +24,12 @@ public final class Sets implements SetLimits {
 
     public Sets(Workspace workspace) {
         keys = workspace.keys();
-        config = workspace.config();
-        view = new MemberSet(workspace.allocator(), workspace.newTable(), this);
+        view = new MemberSet(workspace.allocator(), workspace.newTable(), new ConfiguredSetLimits(workspace.config()));
         sending = view;
         reply = workspace.newReplyWriter();
     }
 
-    static Encoding encodingOf(Entry entry) {
+    public static Encoding encodingOf(Entry entry) {
         return switch (entry.kind()) {
             case SET_INTEGERS -> Encoding.INTEGERS;
             case SET_PACKED -> Encoding.PACKED;
@@ -42,27 +37,12 @@ public final class Sets implements SetLimits {
         };
     }
 
-    static Kind kindOf(Encoding encoding) {
+    public static Kind kindOf(Encoding encoding) {
         return switch (encoding) {
             case INTEGERS -> Kind.SET_INTEGERS;
             case PACKED -> Kind.SET_PACKED;
             case TABLE -> Kind.SET_TABLE;
         };
-    }
-
-    @Override
-    public long mostIntegers() {
-        return config.get(Settings.SET_MAX_INTSET_ENTRIES);
-    }
-
-    @Override
-    public long mostPacked() {
-        return config.get(Settings.SET_MAX_LISTPACK_ENTRIES);
-    }
-
-    @Override
-    public long longestPackedMember() {
-        return config.get(Settings.SET_MAX_LISTPACK_VALUE);
     }
 
     @Nullable

@@ -28,7 +28,7 @@ public final class SortedSets {
     private final LoosePayload result;
     private final SortedSet.Limits limits;
 
-    private record ConfiguredLimits(Config config) implements SortedSet.Limits {
+    public record ConfiguredLimits(Config config) implements SortedSet.Limits {
         @Override
         public long members() {
             return config.get(Settings.ZSET_MAX_LISTPACK_ENTRIES);

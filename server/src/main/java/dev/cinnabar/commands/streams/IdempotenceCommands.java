@@ -22,8 +22,6 @@ import dev.cinnabar.structures.stream.StreamId;
 
 /** Commands on what a stream remembers for XADD's IDMP and IDMPAUTO. */
 final class IdempotenceCommands {
-    private static final int LONGEST_DURATION_SECONDS = 86_400;
-    private static final int LARGEST_MAX_SIZE = 10_000;
     private static final int NOT_GIVEN = 0;
 
     private final Streams streams;
@@ -60,10 +58,10 @@ final class IdempotenceCommands {
         for (int i = 2; i < args.count(); i += 2) {
             if (args.is(i, "IDMP-DURATION") && i + 1 < args.count()) {
                 refuseRepeat(duration, "IDMP-DURATION");
-                duration = within(args.integer(i + 1), "IDMP-DURATION", LONGEST_DURATION_SECONDS, "seconds");
+                duration = within(args.integer(i + 1), "IDMP-DURATION", Producers.LONGEST_DURATION_SECONDS, "seconds");
             } else if (args.is(i, "IDMP-MAXSIZE") && i + 1 < args.count()) {
                 refuseRepeat(maxSize, "IDMP-MAXSIZE");
-                maxSize = within(args.integer(i + 1), "IDMP-MAXSIZE", LARGEST_MAX_SIZE, "entries");
+                maxSize = within(args.integer(i + 1), "IDMP-MAXSIZE", Producers.LARGEST_MAX_SIZE, "entries");
             } else {
                 throw CommandException.syntax();
             }

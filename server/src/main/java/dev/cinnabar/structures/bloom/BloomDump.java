@@ -56,17 +56,15 @@ public final class BloomDump {
                 || !within(chain.getInt(BloomFilter.EXPANSION), 0, BloomFilter.MAX_EXPANSION)) {
             return false;
         }
-        long bytes = 0;
         long items = 0;
         for (int i = 0; i < layers; i++) {
             ByteBuffer layer = fields(header, dumpedAt(i));
             if (!isValidLayer(layer)) {
                 return false;
             }
-            bytes += layer.getLong(Layer.BYTE_COUNT);
             items += layer.getLong(Layer.ITEMS);
         }
-        return bytes <= BloomFilter.MAX_BYTES && items == chain.getLong(BloomFilter.ITEMS);
+        return bitBytes(header) <= BloomFilter.MAX_BYTES && items == chain.getLong(BloomFilter.ITEMS);
     }
 
     private static boolean isValidLayer(ByteBuffer layer) {
@@ -82,6 +80,15 @@ public final class BloomDump {
                 && hashes == Layer.hashesFor(layer.getDouble(Layer.BITS_PER_ITEM))
                 && within(layer.getLong(Layer.CAPACITY), 1, MAX_CAPACITY)
                 && within(layer.getLong(Layer.ITEMS), 0, layer.getLong(Layer.CAPACITY));
+    }
+
+    /** What the bits of all layers take, by a valid header. */
+    public static long bitBytes(Slice header) {
+        long bytes = 0;
+        for (int i = 0; dumpedAt(i) < header.length(); i++) {
+            bytes += fields(header, dumpedAt(i)).getLong(Layer.BYTE_COUNT);
+        }
+        return bytes;
     }
 
     /** Builds a filter with clear bits from a valid header. */

@@ -75,8 +75,16 @@ public final class PackedHash extends Hash {
 
     @Override
     public long add(Slice field, Slice value, long deadline) {
+        return insert(deadline == NEVER ? PackedRun.end(run) : firstNotBefore(deadline), field, value, deadline);
+    }
+
+    /** For rebuilding a hash in the order that it had: the field follows those with the same deadline. */
+    public void addAfterTies(Slice field, Slice value, long deadline) {
+        insert(deadline == NEVER ? PackedRun.end(run) : firstNotBefore(deadline + 1), field, value, deadline);
+    }
+
+    private long insert(long place, Slice field, Slice value, long deadline) {
         int fieldSize = Items.size(fieldItem.of(field));
-        long place = deadline == NEVER ? PackedRun.end(run) : firstNotBefore(deadline);
         long entry =
                 PackedRun.splice(memory, run, place, place, fieldSize + Values.size(valueItem.of(value), deadline));
         Items.write(memory, entry, fieldItem);

@@ -76,6 +76,19 @@ public final class ListView {
         return blocks().size();
     }
 
+    public int blockCount() {
+        return blocks().count();
+    }
+
+    public int sizeOfBlock(int index) {
+        return blocks().open(index).count();
+    }
+
+    /** Whether the block was made for one element that is over the limits. */
+    public boolean isOversized(int index) {
+        return chained && chain.isOversized(index) && sizeOfBlock(index) == 1;
+    }
+
     public ListCursor cursor(long rank, End towards) {
         return cursor.start(blocks(), rank, towards);
     }

@@ -4,6 +4,7 @@ import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.memory.Memory;
+import java.util.function.LongBinaryOperator;
 
 /**
  * A tool for doubly linked lists whose members hold their own links, at a fixed offset. A root names the first and last
@@ -46,13 +47,48 @@ final class Chain {
 
     /** Inserts at the front if {@code previous} is NULL. */
     void insertAfter(long root, long previous, long member) {
-        long next = previous == NULL ? first(root) : next(previous);
+        long next = after(root, previous);
         join(root, previous, member);
         join(root, member, next);
     }
 
     void remove(long root, long member) {
         join(root, previous(member), next(member));
+    }
+
+    /** A stable merge sort of all members, of which there are so many. */
+    void sort(long root, long count, LongBinaryOperator order) {
+        if (count > 0) {
+            sortAfter(root, NULL, count, order);
+        }
+    }
+
+    /** Sorts the members that follow {@code before}, and returns the last of them. */
+    private long sortAfter(long root, long before, long count, LongBinaryOperator order) {
+        if (count == 1) {
+            return after(root, before);
+        }
+        long lefts = count / 2;
+        long rights = count - lefts;
+        long lastLeft = sortAfter(root, before, lefts, order);
+        long lastRight = sortAfter(root, lastLeft, rights, order);
+        long left = after(root, before);
+        while (lefts > 0 && rights > 0) {
+            long right = next(lastLeft);
+            if (order.applyAsLong(right, left) < 0) {
+                remove(root, right);
+                insertAfter(root, previous(left), right);
+                rights--;
+            } else {
+                left = next(left);
+                lefts--;
+            }
+        }
+        return rights == 0 ? lastLeft : lastRight;
+    }
+
+    private long after(long root, long member) {
+        return member == NULL ? first(root) : next(member);
     }
 
     private void join(long root, long left, long right) {

@@ -56,6 +56,14 @@ final class Entries {
         return memory.getLong(root + LENGTH);
     }
 
+    long occupiedBlocks() {
+        long count = 0;
+        for (long position = tree.first(root + TREE); position != NULL; position = tree.next(position)) {
+            count += blocks.live(tree.value(position)) > 0 ? 1 : 0;
+        }
+        return count;
+    }
+
     long bytes() {
         return memory.getLong(root + BLOCK_BYTES) + tree.bytes(root + TREE);
     }

@@ -79,6 +79,11 @@ public final class EntryCursor {
         return Math.min(count, limit);
     }
 
+    /** How many entries lie from this one to the end of its block. */
+    public int countInBlock() {
+        return blocks.liveBetween(block, index, blocks.count(block) - 1);
+    }
+
     public long countToEnd(long limit) {
         return countUpTo(greatest, limit);
     }

@@ -105,6 +105,30 @@ public final class PendingList {
         return pending;
     }
 
+    /**
+     * Adds an ID from a snapshot, where times come in no order. Each such entry is then given to {@link #restoreOwner} or
+     * {@link #release}, and {@link #finishRestoring} comes last.
+     */
+    public void restore(StreamId id, long deliveryTime, long deliveries) {
+        long pending = add(id);
+        memory.putLong(pending + TIME, deliveryTime);
+        setDeliveries(pending, deliveries);
+    }
+
+    public void restoreOwner(long pending, long consumer) {
+        tree.add(Consumers.pendingRoot(consumer), id(pending, key), pending);
+        unlink(pending);
+        memory.putAddress(pending + OWNER, consumer);
+        chain.append(root + OWNED, pending);
+    }
+
+    public void finishRestoring() {
+        chain.sort(root + OWNED, count() - releasedCount(), (one, other) -> {
+            int byTime = Long.compare(deliveryTime(one), deliveryTime(other));
+            return byTime != 0 ? byTime : id(one, key).compareTo(memory, other + ID);
+        });
+    }
+
     public long findOrAdd(StreamId id) {
         long pending = find(id);
         return pending == NULL ? add(id) : pending;

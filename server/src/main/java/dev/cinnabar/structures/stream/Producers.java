@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Both chains are oldest first. A producer exists only while it has receipts.
  */
 public final class Producers {
+    public static final int LONGEST_DURATION_SECONDS = 86_400;
+    public static final int LARGEST_MAX_SIZE = 10_000;
+
     private static final int TABLE = 0;
     private static final int RECEIPTS = TABLE + Table.ROOT_BYTES;
     private static final int TRACKED = RECEIPTS + Chain.BYTES;
@@ -112,10 +115,62 @@ public final class Producers {
 
     /** Remembers a new message, at the cost of its producer's oldest if that has too many. */
     public void record(Slice producerName, Slice message, StreamId id, long now) {
-        long issued = id.millis() < 0 ? Long.MAX_VALUE : id.millis();
-        long deadline = Math.min(issued, Long.MAX_VALUE / 2) + 1000L * durationSeconds();
-        add(producerName, message, id, Math.max(deadline, now + LEAST_LIFE_MILLIS));
+        add(producerName, message, id, Math.max(deadlineOf(id), now + LEAST_LIFE_MILLIS));
         adjust(ADDED, 1);
+    }
+
+    /** Takes a receipt from a snapshot, unless it is due to go. {@link #finishRestoring} follows the last. */
+    public void restore(Slice producerName, Slice message, StreamId id, long now) {
+        if (deadlineOf(id) >= now) {
+            add(producerName, message, id, deadlineOf(id));
+        }
+    }
+
+    public void finishRestoring(long added, long duplicates) {
+        memory.putLong(root + ADDED, added);
+        memory.putLong(root + DUPLICATES, duplicates);
+        ofStream.sort(
+                root + RECEIPTS,
+                tracked(),
+                (one, other) -> Long.compare(memory.getLong(one + DEADLINE), memory.getLong(other + DEADLINE)));
+    }
+
+    /** In the order of their names. */
+    public long[] all() {
+        return producers.sorted(root + TABLE, producer -> true);
+    }
+
+    /** Holds until the next call. */
+    public Slice name(long producer) {
+        return producers.name(producer);
+    }
+
+    public long receiptCount(long producer) {
+        return receipts.size(producer + TABLE);
+    }
+
+    public long oldestReceipt(long producer) {
+        return ofProducer.first(producer + RECEIPTS);
+    }
+
+    /** Of the same producer, or NULL. */
+    public long nextReceipt(long receipt) {
+        return ofProducer.next(receipt);
+    }
+
+    /** Holds until the next call. */
+    public Slice message(long receipt) {
+        return receipts.name(receipt);
+    }
+
+    /** Holds until the next call. */
+    public StreamId id(long receipt) {
+        return found.load(memory, receipt + ID);
+    }
+
+    private long deadlineOf(StreamId id) {
+        long issued = id.millis() < 0 ? Long.MAX_VALUE : id.millis();
+        return Math.min(issued, Long.MAX_VALUE / 2) + 1000L * durationSeconds();
     }
 
     private void add(Slice producerName, Slice message, StreamId id, long deadline) {

@@ -104,6 +104,11 @@ public final class Stream {
         return tree.size(entries.treeRoot());
     }
 
+    /** The blocks that have a live entry. This reads every block's header. */
+    public long occupiedBlockCount() {
+        return entries.occupiedBlocks();
+    }
+
     public long indexNodeCount() {
         return tree.nodes(entries.treeRoot());
     }
@@ -207,7 +212,7 @@ public final class Stream {
     }
 
     /** How many of the entries ever added lie at or before the ID. That is known only at the ends of the stream. */
-    private long entriesUpTo(StreamId id) {
+    public long entriesUpTo(StreamId id) {
         if (!id.isZero() && id.isBefore(maxDeletedId())) {
             return UNKNOWN;
         }

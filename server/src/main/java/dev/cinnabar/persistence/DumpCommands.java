@@ -1,0 +1,173 @@
+package dev.cinnabar.persistence;
+
+import static dev.cinnabar.commands.CommandFlag.DENYOOM;
+import static dev.cinnabar.commands.CommandFlag.READONLY;
+import static dev.cinnabar.commands.CommandFlag.WRITE;
+import static dev.cinnabar.commands.KeyUse.ACCESS;
+import static dev.cinnabar.commands.KeyUse.OW;
+import static dev.cinnabar.commands.KeyUse.RO;
+import static dev.cinnabar.commands.KeyUse.UPDATE;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.KeyspaceEvents.Flag;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Event;
+import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.persistence.values.Tools;
+import dev.cinnabar.persistence.values.ValueReader;
+import dev.cinnabar.persistence.values.ValueWriter;
+import dev.cinnabar.rdb.Encoding;
+import dev.cinnabar.rdb.Payload;
+import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.rdb.UnsupportedDataException;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.stats.Counter;
+import dev.cinnabar.stats.Counters;
+import dev.cinnabar.structures.Budget;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Commands that turn one value into bytes that Redis understands too, and back. */
+public final class DumpCommands {
+    private static final Event RESTORED = new Event(Flag.GENERIC, "restore");
+    private static final long UNSTATED = -1;
+    private static final int GREATEST_FREQUENCY = 255;
+
+    private record Options(boolean replace, boolean absolute, long idleSeconds) {}
+
+    private final Keyspace keys;
+    private final Config config;
+    private final Counters counters;
+    private final ValueWriter writer;
+    private final ValueReader reader;
+
+    private DumpCommands(Workspace workspace) {
+        keys = workspace.keys();
+        config = workspace.config();
+        counters = workspace.counters();
+        writer = new ValueWriter(Tools.of(workspace));
+        reader = new ValueReader(Tools.of(workspace));
+    }
+
+    public static void declare(Declarations all) {
+        Family<DumpCommands> family = all.family("generic", DumpCommands::new, Category.KEYSPACE);
+        family.add("dump", 2, DumpCommands::dump)
+                .flags(READONLY)
+                .key(1, RO, ACCESS)
+                .tips("nondeterministic_output")
+                .since("2.6.0")
+                .syntax("key")
+                .summary("Returns a value in the form that RESTORE takes.");
+        family.add("restore", -4, DumpCommands::restore)
+                .flags(WRITE, DENYOOM)
+                .categories(Category.KEYSPACE, Category.DANGEROUS)
+                .key(1, OW, UPDATE)
+                .since("2.6.0")
+                .syntax("key ttl:int serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:int] [FREQ frequency:int]")
+                .summary("Makes a key from what DUMP returned, here or in Redis or Valkey.");
+    }
+
+    private void dump(Call call) {
+        Entry entry = keys.read(call.args().get(1));
+        if (entry == null) {
+            call.reply().nil();
+            return;
+        }
+        RdbWriter output = new RdbWriter(config.get(Settings.RDBCOMPRESSION));
+        Encoding encoding = writer.begin(entry);
+        output.writeByte(encoding.code());
+        writer.write(entry, output, Budget.unlimited());
+        call.reply().bulk(Payload.seal(output, encoding.writtenVersion()));
+    }
+
+    private void restore(Call call) {
+        Arguments args = call.args();
+        Slice key = args.get(1);
+        Options options = options(args);
+        if (!options.replace && keys.find(key) != null) {
+            throw new CommandException("BUSYKEY Target key name already exists.");
+        }
+        long ttl = args.integer(2);
+        if (ttl < 0) {
+            throw new CommandException("ERR Invalid TTL value, must be >= 0");
+        }
+        long deadline = ttl == 0 ? Entry.NO_DEADLINE : options.absolute ? ttl : keys.now() + ttl;
+        Kind kind = decode(Payload.open(args.get(3)));
+        Entry old = keys.write(key);
+        if (ttl != 0 && keys.hasCome(deadline)) {
+            reader.discard();
+            counters.increment(Counter.EXPIRED_KEYS);
+            if (old != null) {
+                keys.deleteAndReport(key, old);
+            }
+        } else {
+            replace(key, old, kind, deadline, options.idleSeconds);
+        }
+        call.reply().ok();
+    }
+
+    private void replace(Slice key, @Nullable Entry old, Kind kind, long deadline, long idleSeconds) {
+        Type replaced = old == null ? null : old.type();
+        if (old != null) {
+            keys.delete(old);
+        }
+        Entry entry = reader.store(keys, key, deadline);
+        if (idleSeconds != UNSTATED) {
+            entry.setIdleSeconds(idleSeconds, keys.now());
+        }
+        keys.changed(key, RESTORED);
+        if (replaced != null) {
+            keys.announceOverwrite(key, replaced, kind.type());
+        }
+    }
+
+    private Kind decode(Payload payload) {
+        try {
+            return reader.read(Encoding.of(payload.content().readByte(), payload.version()), payload.content());
+        } catch (UnsupportedDataException foreign) {
+            throw new CommandException("ERR Bad data format: " + foreign.getMessage());
+        } catch (IOException damaged) {
+            throw new CommandException("ERR Bad data format");
+        }
+    }
+
+    /** FREQ counts only under an LFU policy, as in Redis. */
+    private static Options options(Arguments args) {
+        boolean replace = false;
+        boolean absolute = false;
+        boolean hasFrequency = false;
+        long idleSeconds = UNSTATED;
+        for (int index = 4; index < args.count(); index++) {
+            boolean hasValue = index + 1 < args.count();
+            if (args.is(index, "REPLACE")) {
+                replace = true;
+            } else if (args.is(index, "ABSTTL")) {
+                absolute = true;
+            } else if (args.is(index, "IDLETIME") && hasValue && !hasFrequency) {
+                idleSeconds = args.integer(++index);
+                if (idleSeconds < 0) {
+                    throw new CommandException("ERR Invalid IDLETIME value, must be >= 0");
+                }
+            } else if (args.is(index, "FREQ") && hasValue && idleSeconds == UNSTATED) {
+                long frequency = args.integer(++index);
+                if (frequency < 0 || frequency > GREATEST_FREQUENCY) {
+                    throw new CommandException("ERR Invalid FREQ value, must be >= 0 and <= 255");
+                }
+                hasFrequency = true;
+            } else {
+                throw CommandException.syntax();
+            }
+        }
+        return new Options(replace, absolute, idleSeconds);
+    }
+}

@@ -1,0 +1,5 @@
+/** Saves and loads data in Redis's formats. */
+@NullMarked
+package persistence;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,208 @@
+package dev.cinnabar.persistence.values;
+
+import static dev.cinnabar.memory.Memory.NULL;
+import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.structures.Table.NEVER;
+
+import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.hashes.HashLimits;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.rdb.Elements;
+import dev.cinnabar.rdb.Encoding;
+import dev.cinnabar.rdb.Listpack;
+import dev.cinnabar.rdb.ListpackWriter;
+import dev.cinnabar.rdb.RdbException;
+import dev.cinnabar.rdb.RdbReader;
+import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.rdb.Ziplist;
+import dev.cinnabar.rdb.Zipmap;
+import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LongList;
+import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.hash.Hash;
+import dev.cinnabar.structures.hash.PackedHash;
+import dev.cinnabar.structures.hash.TableHash;
+import java.io.IOException;
+
+/**
+ * A hash is written as a listpack, or as a count and its fields and values. If a field has a deadline, a time that none
+ * precedes comes first. Then a listpack has each deadline after its value, and the other form has it before its field,
+ * counted from 1 at that time. In both, 0 stands for none.
+ */
+final class HashCodec implements Encoder, Decoder {
+    /** Beyond this size a hash is not searched for its earliest deadline; the table's lower bound has to do. */
+    private static final int MOST_SEARCHED_FIELDS = 4096;
+
+    private static final long VALKEY_NO_DEADLINE = -1;
+
+    private final Config config;
+    private final PackedHash packed;
+    private final TableHash table;
+    private final ListpackWriter listpack = new ListpackWriter();
+    private final LongList found = new LongList();
+    private final Item blob = new Item();
+    private final Item field = new Item();
+    private final Item value = new Item();
+    private final Item spare = new Item();
+    private boolean isTable;
+    private long earliest;
+    private long cursor;
+
+    HashCodec(Tools tools) {
+        config = tools.config();
+        packed = new PackedHash(tools.allocator());
+        table = new TableHash(tools.allocator(), tools.newTable());
+    }
+
+    @Override
+    public Encoding begin(Entry entry) {
+        Hash hash = open(entry);
+        cursor = 0;
+        earliest = Math.max(0, hash.earliestDeadline());
+        if (isTable && earliest != NEVER && hash.size() <= MOST_SEARCHED_FIELDS) {
+            earliest = NEVER;
+            hash.forEach(each -> earliest = Math.min(earliest, hash.deadline(each)));
+        }
+        if (earliest == NEVER) {
+            return isTable ? Encoding.HASH : Encoding.HASH_LISTPACK;
+        }
+        return isTable ? Encoding.HASH_TIMED : Encoding.HASH_LISTPACK_TIMED;
+    }
+
+    @Override
+    public void writeHead(Entry entry, RdbWriter output) {
+        if (earliest != NEVER) {
+            output.writeLittleEndian(earliest, Long.BYTES);
+        }
+        if (isTable) {
+            output.writeLength(open(entry).size());
+        }
+    }
+
+    @Override
+    public boolean writeSome(Entry entry, RdbWriter output, Budget budget) {
+        Hash hash = open(entry);
+        do {
+            int before = output.size();
+            found.clear();
+            cursor = hash.scan(cursor, found);
+            if (isTable) {
+                writeFound(output);
+            } else {
+                writePacked(output);
+            }
+            charge(budget, 1 + found.size(), output, before);
+        } while (cursor != 0 && !budget.isSpent());
+        return cursor == 0;
+    }
+
+    private Hash open(Entry entry) {
+        isTable = entry.kind() == Kind.HASH_TABLE;
+        return isTable ? table.open(entry) : packed.open(entry);
+    }
+
+    private void writeFound(RdbWriter output) {
+        for (int i = 0; i < found.size(); i++) {
+            if (earliest != NEVER) {
+                long deadline = table.deadline(found.get(i));
+                output.writeLength(deadline == NEVER ? 0 : deadline - earliest + 1);
+            }
+            table.sendField(found.get(i), output);
+            table.sendValue(found.get(i), output);
+        }
+    }
+
+    private void writePacked(RdbWriter output) {
+        listpack.begin();
+        for (int i = 0; i < found.size(); i++) {
+            packed.sendField(found.get(i), listpack);
+            packed.sendValue(found.get(i), listpack);
+            if (earliest != NEVER) {
+                long deadline = packed.deadline(found.get(i));
+                listpack.bulk(deadline == NEVER ? 0 : deadline);
+            }
+        }
+        listpack.writeTo(output);
+    }
+
+    @Override
+    public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
+        isTable = false;
+        packed.create(target);
+        boolean timed = encoding.includes(Encoding.HASH_TIMED);
+        boolean hasEarliest = encoding == Encoding.HASH_TIMED || encoding == Encoding.HASH_LISTPACK_TIMED;
+        long origin = hasEarliest ? input.readLittleEndian(Long.BYTES) - 1 : 0;
+        switch (encoding) {
+            case HASH_ZIPMAP -> readPacked(new Zipmap(input.readString(blob).text()), false, target);
+            case HASH_ZIPLIST -> readPacked(new Ziplist(input.readString(blob).text()), false, target);
+            case HASH_LISTPACK, HASH_LISTPACK_TIMED, HASH_LISTPACK_TIMED_PRERELEASE ->
+                readPacked(new Listpack(input.readString(blob).text()), timed, target);
+            default -> readCounted(encoding, input, origin, target);
+        }
+        require((isTable ? table : packed).size() > 0, "a hash is empty");
+        return isTable ? Kind.HASH_TABLE : timed ? Kind.HASH_PACKED_TIMED : Kind.HASH_PACKED;
+    }
+
+    private void readPacked(Elements elements, boolean timed, Payload target) throws IOException {
+        while (elements.hasNext()) {
+            elements.next(field);
+            elements.next(value);
+            long deadline = timed ? elements.nextNumber(spare) : 0;
+            add(deadline == 0 ? NEVER : checked(deadline), target);
+        }
+    }
+
+    private void readCounted(Encoding encoding, RdbReader input, long origin, Payload target) throws IOException {
+        long count = input.readCount();
+        if (count > config.get(Settings.HASH_MAX_LISTPACK_ENTRIES)) {
+            convert(target);
+        }
+        boolean deadlineFirst = encoding == Encoding.HASH_TIMED || encoding == Encoding.HASH_TIMED_PRERELEASE;
+        for (long i = 0; i < count; i++) {
+            long offset = deadlineFirst ? input.readLength() : 0;
+            long deadline = offset == 0 ? NEVER : checked(origin + offset);
+            input.readString(field);
+            input.readString(value);
+            if (encoding == Encoding.HASH_TIMED_VALKEY) {
+                long stated = input.readLittleEndian(Long.BYTES);
+                deadline = stated == VALKEY_NO_DEADLINE ? NEVER : checked(stated);
+            }
+            add(deadline, target);
+        }
+    }
+
+    private static long checked(long deadline) throws RdbException {
+        require(deadline >= 0 && deadline <= Hash.LATEST_DEADLINE, "a field's deadline is not between 1970 and 4199");
+        return deadline;
+    }
+
+    private void add(long deadline, Payload target) throws RdbException {
+        Slice name = field.text();
+        require((isTable ? table : packed).find(name) == NULL, "a hash has a field twice");
+        if (!isTable && !HashLimits.fitsPacked(config, packed.size() + 1, target, name, value.text())) {
+            convert(target);
+        }
+        if (isTable) {
+            table.add(name, value.text(), deadline);
+        } else {
+            packed.addAfterTies(name, value.text(), deadline);
+        }
+    }
+
+    private void convert(Payload target) {
+        table.convert(packed, target);
+        isTable = true;
+    }
+
+    @Override
+    public void release() {
+        if (isTable) {
+            table.release(Budget.unlimited());
+        }
+    }
+}

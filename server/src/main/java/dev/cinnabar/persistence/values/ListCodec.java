@@ -1,0 +1,138 @@
+package dev.cinnabar.persistence.values;
+
+import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.RdbException.require;
+
+import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.lists.Lists;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
+import dev.cinnabar.rdb.Elements;
+import dev.cinnabar.rdb.Encoding;
+import dev.cinnabar.rdb.Listpack;
+import dev.cinnabar.rdb.ListpackWriter;
+import dev.cinnabar.rdb.RdbReader;
+import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.rdb.Ziplist;
+import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.list.BlockLimits;
+import dev.cinnabar.structures.list.End;
+import dev.cinnabar.structures.list.ListCursor;
+import dev.cinnabar.structures.list.ListView;
+import java.io.IOException;
+
+/** A list is written as nodes, one for each of our blocks: a listpack, or the bare text of an oversized element. */
+final class ListCodec implements Encoder, Decoder {
+    private static final int BARE_NODE = 1;
+    private static final int PACKED_NODE = 2;
+
+    private final Config config;
+    private final Memory memory;
+    private final ListView list;
+    private final ListpackWriter node = new ListpackWriter();
+    private final Item blob = new Item();
+    private final Item element = new Item();
+    private BlockLimits limits = new BlockLimits(0);
+    private int nextBlock;
+    private long nextRank;
+
+    ListCodec(Tools tools) {
+        config = tools.config();
+        memory = tools.memory();
+        list = new ListView(tools.allocator());
+    }
+
+    @Override
+    public Encoding begin(Entry value) {
+        nextBlock = 0;
+        nextRank = 0;
+        return Encoding.LIST_OF_LISTPACKS;
+    }
+
+    @Override
+    public void writeHead(Entry value, RdbWriter output) {
+        output.writeLength(open(value).blockCount());
+    }
+
+    @Override
+    public boolean writeSome(Entry value, RdbWriter output, Budget budget) {
+        open(value);
+        do {
+            int before = output.size();
+            int count = list.sizeOfBlock(nextBlock);
+            boolean bare = list.isOversized(nextBlock);
+            ListCursor cursor = list.cursor(nextRank, End.RIGHT);
+            output.writeLength(bare ? BARE_NODE : PACKED_NODE);
+            if (bare) {
+                send(cursor.next(), output);
+            } else {
+                node.begin();
+                for (int i = 0; i < count; i++) {
+                    send(cursor.next(), node);
+                }
+                node.writeTo(output);
+            }
+            nextBlock++;
+            nextRank += count;
+            charge(budget, count, output, before);
+        } while (nextRank < list.size() && !budget.isSpent());
+        return nextRank == list.size();
+    }
+
+    private ListView open(Entry value) {
+        return list.open(value, value.kind() == Kind.LIST_CHAIN);
+    }
+
+    private void send(ListCursor cursor, StringSink sink) {
+        if (cursor.isText()) {
+            sink.bulk(memory, cursor.textAddress(), cursor.textLength());
+        } else {
+            sink.bulk(cursor.integer());
+        }
+    }
+
+    @Override
+    public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
+        limits = new BlockLimits(config.get(Settings.LIST_MAX_LISTPACK_SIZE));
+        list.create(target);
+        boolean hasNodes = encoding == Encoding.LIST_OF_ZIPLISTS || encoding == Encoding.LIST_OF_LISTPACKS;
+        for (long nodes = hasNodes ? input.readCount() : 1; nodes > 0; nodes--) {
+            append(readNode(encoding, input));
+        }
+        require(list.size() > 0, "a list is empty");
+        list.packIfItFits(limits);
+        return Lists.kindOf(list);
+    }
+
+    private Elements readNode(Encoding encoding, RdbReader input) throws IOException {
+        if (encoding == Encoding.LIST) {
+            return Elements.counted(input, input.readCount());
+        } else if (encoding != Encoding.LIST_OF_LISTPACKS) {
+            return new Ziplist(input.readString(blob).text());
+        }
+        long form = input.readLength();
+        require(form == BARE_NODE || form == PACKED_NODE, "a list's node has an unknown form");
+        return form == BARE_NODE
+                ? Elements.counted(input, 1)
+                : new Listpack(input.readString(blob).text());
+    }
+
+    private void append(Elements elements) throws IOException {
+        while (elements.hasNext()) {
+            Slice text = elements.next(element).text();
+            list.expect(1, text.length(), limits);
+            list.push(End.RIGHT, text, limits);
+        }
+    }
+
+    @Override
+    public void release() {
+        list.release(Budget.unlimited());
+    }
+}

@@ -1,0 +1,146 @@
+package dev.cinnabar.persistence.values;
+
+import static dev.cinnabar.memory.Memory.NULL;
+import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.RdbException.require;
+
+import dev.cinnabar.bytes.Doubles;
+import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.sortedsets.SortedSets;
+import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.rdb.Elements;
+import dev.cinnabar.rdb.Encoding;
+import dev.cinnabar.rdb.Listpack;
+import dev.cinnabar.rdb.ListpackWriter;
+import dev.cinnabar.rdb.RdbException;
+import dev.cinnabar.rdb.RdbReader;
+import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.rdb.Ziplist;
+import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.sorted.Cursor;
+import dev.cinnabar.structures.sorted.SortedSet;
+import java.io.IOException;
+
+/** A sorted set is written as a listpack of members and scores, or from the highest score down, as Redis loads fastest. */
+final class SortedSetCodec implements Encoder, Decoder {
+    // In place of the length of a score's text.
+    private static final int NOT_A_NUMBER = 253;
+    private static final int HIGHEST = 254;
+    private static final int LOWEST = 255;
+
+    private final SortedSet.Limits limits;
+    private final SortedSet set;
+    private final ListpackWriter packed = new ListpackWriter();
+    private final Item blob = new Item();
+    private final Item member = new Item();
+    private final Item score = new Item();
+    private long unwritten;
+
+    SortedSetCodec(Tools tools) {
+        limits = new SortedSets.ConfiguredLimits(tools.config());
+        set = new SortedSet(tools.allocator(), tools.hasher());
+    }
+
+    @Override
+    public Encoding begin(Entry value) {
+        unwritten = open(value).size();
+        return set.isPacked() ? Encoding.SORTED_SET_LISTPACK : Encoding.SORTED_SET;
+    }
+
+    @Override
+    public void writeHead(Entry value, RdbWriter output) {
+        if (value.kind() == Kind.SORTED_SET_TREE) {
+            output.writeLength(unwritten);
+        }
+    }
+
+    @Override
+    public boolean writeSome(Entry value, RdbWriter output, Budget budget) {
+        if (open(value).isPacked()) {
+            writePacked(output, budget);
+            return true;
+        }
+        Cursor cursor = set.range(0, unwritten, true);
+        while (cursor.next()) {
+            int before = output.size();
+            output.writeString(cursor.member());
+            output.writeLittleEndian(Double.doubleToRawLongBits(cursor.score()), Long.BYTES);
+            unwritten--;
+            charge(budget, 1, output, before);
+            if (budget.isSpent()) {
+                break;
+            }
+        }
+        return unwritten == 0;
+    }
+
+    private SortedSet open(Entry value) {
+        return set.open(value, value.kind() == Kind.SORTED_SET_PACKED);
+    }
+
+    private void writePacked(RdbWriter output, Budget budget) {
+        int before = output.size();
+        packed.begin();
+        for (Cursor cursor = set.all(); cursor.next(); ) {
+            packed.add(cursor.member());
+            Slice text = score.scratch().take(Doubles.MAX_LENGTH);
+            packed.add(text.wrap(text.array(), 0, Doubles.write(cursor.score(), text.array(), 0)));
+        }
+        packed.writeTo(output);
+        charge(budget, set.size(), output, before);
+    }
+
+    @Override
+    public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
+        set.open(target, true);
+        switch (encoding) {
+            case SORTED_SET_ZIPLIST ->
+                readPacked(new Ziplist(input.readString(blob).text()));
+            case SORTED_SET_LISTPACK ->
+                readPacked(new Listpack(input.readString(blob).text()));
+            default -> readCounted(input, encoding == Encoding.SORTED_SET);
+        }
+        require(set.size() > 0, "a sorted set is empty");
+        return SortedSets.kind(set.isPacked());
+    }
+
+    private void readPacked(Elements elements) throws IOException {
+        while (elements.hasNext()) {
+            Slice name = elements.next(member).text();
+            add(name, elements.next(score).isNumber() ? (double) score.number() : Doubles.parse(score.text()));
+        }
+    }
+
+    private void readCounted(RdbReader input, boolean binaryScores) throws IOException {
+        long count = input.readCount();
+        set.expect(count, limits);
+        for (long i = 0; i < count; i++) {
+            Slice name = input.readString(member).text();
+            add(name, binaryScores ? Double.longBitsToDouble(input.readLittleEndian(Long.BYTES)) : readText(input));
+        }
+    }
+
+    private double readText(RdbReader input) throws IOException {
+        int length = input.readByte();
+        return switch (length) {
+            case NOT_A_NUMBER -> Double.NaN;
+            case HIGHEST -> Double.POSITIVE_INFINITY;
+            case LOWEST -> Double.NEGATIVE_INFINITY;
+            default -> Doubles.parse(input.readRaw(length, score.scratch()));
+        };
+    }
+
+    private void add(Slice name, double value) throws RdbException {
+        require(!Double.isNaN(value), "a score is not a number");
+        require(set.find(name) == NULL, "a sorted set has a member twice");
+        set.add(name, value, limits);
+    }
+
+    @Override
+    public void release() {
+        set.release(Budget.unlimited());
+    }
+}

@@ -1,0 +1,116 @@
+package dev.cinnabar.persistence.values;
+
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
+import dev.cinnabar.rdb.ListpackWriter;
+import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.structures.stream.EntryCursor;
+import dev.cinnabar.structures.stream.FieldSink;
+import dev.cinnabar.structures.stream.StreamId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one block of a stream as a node: its base ID in 16 bytes, and a listpack.
+ *
+ * <pre>
+ * listpack   live entries | deleted entries | number of shared names | shared names | 0 | entries
+ * entry      flags | milliseconds past the base | sequence past the base | values | length               shared names
+ *            flags | milliseconds | sequence | number of fields | names and values | length               its own
+ * </pre>
+ *
+ * <p>The length counts the entry's other elements. Deleted entries are left out.
+ */
+final class StreamNodeWriter implements FieldSink {
+    static final int ID_BYTES = 2 * Long.BYTES;
+    static final int DELETED = 1;
+    static final int SHARED_NAMES = 2;
+
+    /** The flags and the two parts of the ID. */
+    private static final int LEADING_ELEMENTS = 3;
+
+    private final Memory memory;
+    private final ListpackWriter node = new ListpackWriter();
+    private final ListpackWriter sharedNames = new ListpackWriter();
+    private final ListpackWriter ownNames = new ListpackWriter();
+    private final StreamId base = new StreamId();
+
+    // Where the names and the values of the entry that is being read go.
+    private @Nullable StringSink names;
+    private @Nullable StringSink values;
+    private boolean atValue;
+    private int fieldCount;
+
+    StreamNodeWriter(Memory memory) {
+        this.memory = memory;
+    }
+
+    static long entryLength(long fields, boolean sharesNames) {
+        return LEADING_ELEMENTS + (sharesNames ? fields : 1 + 2 * fields);
+    }
+
+    /** Writes the entries from the cursor to the end of its block, and leaves it at the last. */
+    void write(EntryCursor cursor, RdbWriter output) {
+        int count = cursor.countInBlock();
+        base.set(cursor.id());
+        send(cursor, sharedNames.begin(), null);
+        node.begin().bulk(count);
+        node.bulk(0);
+        node.bulk(fieldCount);
+        send(cursor, node, null);
+        node.bulk(0);
+        writeEntry(cursor);
+        for (int i = 1; i < count && cursor.next(); i++) {
+            writeEntry(cursor);
+        }
+        output.writeLength(ID_BYTES);
+        output.writeBigEndian(base.millis());
+        output.writeBigEndian(base.sequence());
+        node.writeTo(output);
+    }
+
+    private void writeEntry(EntryCursor cursor) {
+        send(cursor, ownNames.begin(), null);
+        boolean shares = ownNames.hasSameElements(sharedNames);
+        node.bulk(shares ? SHARED_NAMES : 0);
+        node.bulk(cursor.id().millis() - base.millis());
+        node.bulk(cursor.id().sequence() - base.sequence());
+        if (!shares) {
+            node.bulk(fieldCount);
+        }
+        send(cursor, shares ? null : node, node);
+        node.bulk(entryLength(fieldCount, shares));
+    }
+
+    private void send(EntryCursor cursor, @Nullable StringSink forNames, @Nullable StringSink forValues) {
+        names = forNames;
+        values = forValues;
+        cursor.readFields(this);
+    }
+
+    @Override
+    public void begin(int count) {
+        fieldCount = count;
+        atValue = false;
+    }
+
+    @Override
+    public void text(long address, int length) {
+        StringSink sink = nextSink();
+        if (sink != null) {
+            sink.bulk(memory, address, length);
+        }
+    }
+
+    @Override
+    public void number(long value) {
+        StringSink sink = nextSink();
+        if (sink != null) {
+            sink.bulk(value);
+        }
+    }
+
+    private @Nullable StringSink nextSink() {
+        atValue = !atValue;
+        return atValue ? names : values;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.cinnabar.rdb;
+
+import static dev.cinnabar.rdb.RdbException.require;
+
+import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.structures.LongList;
+
+/** Reads and writes a small set of integers: their width (4), their count (4), and then themselves, ascending. */
+public final class Intset extends Blob {
+    private final int width;
+    private boolean started;
+    private long previous;
+
+    public Intset(Slice bytes) throws RdbException {
+        super(bytes);
+        width = (int) unsigned(Integer.BYTES);
+        require(width == Short.BYTES || width == Integer.BYTES || width == Long.BYTES, "an intset has an odd width");
+        require(unsigned(Integer.BYTES) * width == remaining(), "an intset misstates its size");
+    }
+
+    /** There must be at least one number. */
+    public static void write(LongList ascending, RdbWriter target) {
+        int widest =
+                Math.max(Memory.signedWidth(ascending.get(0)), Memory.signedWidth(ascending.get(ascending.size() - 1)));
+        int width = widest <= Short.BYTES ? Short.BYTES : widest <= Integer.BYTES ? Integer.BYTES : Long.BYTES;
+        Buffer packed = new Buffer();
+        packed.putLittleEndian(width, Integer.BYTES);
+        packed.putLittleEndian(ascending.size(), Integer.BYTES);
+        for (int i = 0; i < ascending.size(); i++) {
+            packed.putLittleEndian(ascending.get(i), width);
+        }
+        target.writeString(packed.contents());
+    }
+
+    @Override
+    boolean isAtEnd() {
+        return remaining() == 0;
+    }
+
+    @Override
+    Item decode(Item into) throws RdbException {
+        long number = signed(width);
+        require(!started || number > previous, "an intset is out of order");
+        started = true;
+        previous = number;
+        return into.of(number);
+    }
+}
