@@ -62,7 +62,10 @@ final class SearchRequest {
     /** The index of the argument that names it. */
     int destination;
 
+    /** A search of a missing key may name no centre and no radius, and must not inherit those of a refused request. */
     SearchRequest begin() {
+        longitude = latitude = width = height = 0;
+        metersPerUnit = 1;
         centre = Centre.UNSET;
         shape = Shape.UNSET;
         order = Order.AS_FOUND;

@@ -13,6 +13,9 @@ import dev.cinnabar.structures.geo.Geohash.Axis;
 final class Cover {
     private static final double HALF_EQUATOR_METERS = 20037726.37;
 
+    /** Enough to choose the finest grid at any latitude. */
+    private static final int MOST_DOUBLINGS = FINEST + 3;
+
     /** Steps east and north: the centre, the four sides, the four corners. */
     private static final int[][] STEPS = {{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
 
@@ -55,11 +58,8 @@ final class Cover {
     }
 
     private static int estimateBits(Area area) {
-        if (area.reachMeters() == 0) {
-            return FINEST;
-        }
         int doublings = 0;
-        for (double reach = area.reachMeters(); reach < HALF_EQUATOR_METERS; reach *= 2) {
+        for (double reach = area.reachMeters(); reach < HALF_EQUATOR_METERS && doublings < MOST_DOUBLINGS; reach *= 2) {
             doublings++;
         }
         double latitude = Math.abs(area.latitude());

@@ -64,6 +64,13 @@ class GeoCommandsTest {
         expect("EXISTS near", ":0");
     }
 
+    @Test
+    void aRefusedRadiusDoesNotReachTheNextSearch() {
+        expect("GEORADIUSBYMEMBER g centre 0 m", "[centre]");
+        expect("GEORADIUSBYMEMBER g centre -1 m", "-ERR radius cannot be negative");
+        expect("GEORADIUSBYMEMBER none centre 1 m", "[]");
+    }
+
     private void expect(String command, String reply) {
         assertThat(client.ask(command)).as(command).isEqualTo(reply);
     }

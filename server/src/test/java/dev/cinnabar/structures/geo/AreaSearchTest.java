@@ -63,6 +63,14 @@ class AreaSearchTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"-1", "-Infinity", "0", "4.9E-324", "Infinity", "NaN"})
+    void anyRadiusHasACover(double radius) {
+        Cover cover = new Cover();
+        cover.fit(new Area().around(10, 82).circle(radius, 1));
+        assertThat(cover.count()).isBetween(1, 9);
+    }
+
     private static List<Double> distancesWithin(double radius, double centre, double[] scores) {
         List<Double> inside = new ArrayList<>();
         for (double score : scores) {
