@@ -69,6 +69,13 @@ public final class Garbage {
         release(kind, value, immediate.refill(UNITS_FREED_AT_ONCE));
     }
 
+    /** Gives a job as much time as a deleted value gets, and {@link #add}s it if that is too little. */
+    public void release(Predicate<Budget> job) {
+        if (!job.test(immediate.refill(UNITS_FREED_AT_ONCE))) {
+            add(job);
+        }
+    }
+
     /** Takes over the shard's table. The caller then clears the shard. */
     void releaseTable(long shard) {
         long root = allocator.allocate(Table.ROOT_BYTES);

@@ -121,7 +121,7 @@ final class GroupCommands {
         Groups groups = existing(call.args()).groups();
         Group group = groups.find(call.args().get(3));
         if (group != null) {
-            groups.remove(group);
+            call.keys().garbage().release(groups.remove(group));
             call.keys().announce(key, DESTROYED);
             streams.wakeReaders(key);
         }

@@ -8,6 +8,7 @@ import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Table;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A view of a stream's consumer groups, by name. It hands out one {@link Group} view, which each lookup moves. */
@@ -55,10 +56,18 @@ public final class Groups {
         return group;
     }
 
-    public void remove(Group removed) {
+    /** Returns the job that frees the group in slices on this thread, and is true when done. It needs no stream. */
+    public Predicate<Budget> remove(Group removed) {
         listed = false;
-        removed.release(Budget.unlimited());
-        records.remove(root, removed.record());
+        long record = removed.record();
+        records.detach(root, record);
+        return budget -> {
+            boolean done = other.at(record).release(budget);
+            if (done) {
+                records.free(record);
+            }
+            return done;
+        };
     }
 
     /** In the order of their names. */

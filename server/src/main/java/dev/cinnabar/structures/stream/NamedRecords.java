@@ -67,7 +67,16 @@ final class NamedRecords {
     }
 
     void remove(long root, long record) {
+        detach(root, record);
+        free(record);
+    }
+
+    /** Takes the record out of its table, and leaves it to the caller to {@link #free}. */
+    void detach(long root, long record) {
         table.remove(root, table.hashOf(record + fieldBytes), record + fieldBytes);
+    }
+
+    void free(long record) {
         allocator.free(record, recordBytes(record));
     }
 

@@ -166,6 +166,20 @@ class StreamCommandsTest {
         assertThat(client.ask("XINFO STREAM t FULL COUNT 0")).isEqualTo(description);
     }
 
+    @Test
+    void aLargeGroupIsFreedLaterAndWithoutItsStream() {
+        add(1, 1000);
+        client.ask("XGROUP CREATE s g 0");
+        client.ask("XREADGROUP GROUP g c STREAMS s >");
+        client.ask("MULTI");
+        client.ask("XGROUP DESTROY s g");
+        client.ask("INFO memory");
+        client.ask("XGROUP CREATE s g 0");
+        client.ask("XPENDING s g");
+        client.ask("DEL s");
+        assertThat(client.ask("EXEC")).contains("lazyfree_pending_objects:1").endsWith("[:0, nil, nil, *nil], :1]");
+    }
+
     private void add(int first, int last) {
         for (int millis = first; millis <= last; millis++) {
             client.call("XADD", "s", millis, "n", millis);
