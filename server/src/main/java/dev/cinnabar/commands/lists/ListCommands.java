@@ -170,9 +170,14 @@ public final class ListCommands {
             ListView list = lists.open(entry);
             long from = rangeStart(start, list);
             long kept = rangeLength(from, stop, list);
-            list.remove(End.LEFT, from);
-            list.remove(End.RIGHT, list.size() - kept);
-            lists.shrunk(key, entry, LTRIM);
+            if (kept == 0) { // Deleting the key is quick at any size.
+                call.keys().changed(key, LTRIM);
+                call.keys().deleteEmptied(key, entry);
+            } else {
+                list.remove(End.LEFT, from);
+                list.remove(End.RIGHT, list.size() - kept);
+                lists.shrunk(key, entry, LTRIM);
+            }
         }
         call.reply().ok();
     }

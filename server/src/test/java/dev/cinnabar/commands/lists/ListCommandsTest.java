@@ -132,6 +132,17 @@ class ListCommandsTest {
         expect("LRANGE l 0 -1", "[a]");
     }
 
+    @Test
+    void aLargeListThatIsTrimmedToNothingIsFreedLater() {
+        client.ask("CONFIG SET list-max-listpack-size 1");
+        client.ask("RPUSH large" + " element".repeat(1000));
+        client.ask("MULTI");
+        client.ask("LTRIM large 1 0");
+        client.ask("INFO memory");
+        client.ask("EXISTS large");
+        assertThat(client.ask("EXEC")).contains("lazyfree_pending_objects:1").endsWith(":0]");
+    }
+
     private void limit(int setting) {
         server.server().config().set("list-max-listpack-size", Integer.toString(setting));
     }
