@@ -205,6 +205,25 @@ public final class Keyspace {
         return entry;
     }
 
+    /** Puts a command's result in place of whatever the key holds, without a deadline, and reports that. */
+    public void storeResult(Slice key, Kind kind, LoosePayload result, Event event) {
+        Entry old = write(key);
+        Type replaced = old == null ? null : old.type();
+        put(key, old, kind, result, NO_DEADLINE);
+        if (replaced != null) {
+            announceOverwrite(key, replaced, kind.type());
+        }
+        changed(key, event);
+    }
+
+    /** {@link #storeResult} for a result with nothing in it, which leaves no key. */
+    public void storeEmptyResult(Slice key) {
+        Entry old = write(key);
+        if (old != null) {
+            deleteAndReport(key, old);
+        }
+    }
+
     /** Deletes the key. However large its value, this is quick. */
     public void delete(Entry entry) {
         garbage.release(entry.kind(), entry);

@@ -6,7 +6,6 @@ import static dev.cinnabar.commands.KeyUse.ACCESS;
 import static dev.cinnabar.commands.KeyUse.OW;
 import static dev.cinnabar.commands.KeyUse.RO;
 import static dev.cinnabar.commands.KeyUse.UPDATE;
-import static dev.cinnabar.keyspace.Entry.NO_DEADLINE;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
@@ -106,16 +105,10 @@ public final class BitopCommand {
     }
 
     private void store(Slice key) {
-        Entry old = keys.write(key);
-        Type oldType = old == null ? null : old.type();
         if (result.length() > 0) {
-            keys.put(key, old, Kind.STRING_RAW, result, NO_DEADLINE);
-            if (oldType != null) {
-                keys.announceOverwrite(key, oldType, Type.STRING);
-            }
-            keys.changed(key, Strings.SET);
-        } else if (old != null) {
-            keys.deleteAndReport(key, old);
+            keys.storeResult(key, Kind.STRING_RAW, result, Strings.SET);
+        } else {
+            keys.storeEmptyResult(key);
         }
     }
 }

@@ -7,13 +7,13 @@ import static dev.cinnabar.commands.KeyUse.RO;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.CountOptions;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Scan;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.resp.Arguments;
-import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
@@ -126,13 +126,7 @@ final class HashWalkCommands {
     }
 
     private void sample(Call call, long count) {
-        boolean withValues = call.args().is(3, "WITHVALUES");
-        if (call.args().count() > (withValues ? 4 : 3)) {
-            throw CommandException.syntax();
-        }
-        if (withValues && Math.abs(count) > Long.MAX_VALUE / 2) {
-            throw new CommandException("ERR value is out of range");
-        }
+        boolean withValues = CountOptions.samplesPairs(call.args(), count, "WITHVALUES");
         show(call, !withValues ? Shown.FIELD : call.reply().isResp3() ? Shown.PAIR : Shown.BOTH);
         if (readWithoutDeadFields(call.args().get(1))) {
             startArray(Sampler.sampleSize(open.hash().size(), count));

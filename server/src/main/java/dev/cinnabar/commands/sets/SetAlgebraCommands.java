@@ -12,6 +12,7 @@ import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.CountOptions;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
@@ -106,17 +107,10 @@ final class SetAlgebraCommands {
             boolean mayHaveMembers = addOperands(call.args(), 2, call.args().count(), operation);
             MemberSet result = mayHaveMembers ? build(operation, Encoding.INTEGERS) : null;
             long size = result == null ? 0 : result.size();
-            Entry old = keys.write(key);
             if (result != null && size > 0) {
-                Type before = old == null ? null : old.type();
-                keys.put(key, old, Sets.kindOf(result.encoding()), algebra.resultPayload(), Entry.NO_DEADLINE);
-                if (before != null) {
-                    keys.announceOverwrite(key, before, Type.SET);
-                }
-                keys.changed(key, stored);
-            } else if (old != null) {
-                keys.delete(old);
-                keys.changed(key, Event.DEL);
+                keys.storeResult(key, Sets.kindOf(result.encoding()), algebra.resultPayload(), stored);
+            } else {
+                keys.storeEmptyResult(key);
             }
             call.reply().integer(size);
         }
@@ -129,16 +123,10 @@ final class SetAlgebraCommands {
             throw new CommandException("ERR Number of keys can't be greater than number of args");
         }
         int end = 2 + (int) count;
-        long limit = 0;
-        for (int index = end; index < args.count(); index += 2) {
-            if (!args.is(index, "LIMIT") || index + 1 == args.count()) {
-                throw CommandException.syntax();
-            }
-            limit = args.integer(index + 1, 0, Long.MAX_VALUE, "ERR LIMIT can't be negative");
-        }
+        long limit = CountOptions.intersectionLimit(args, end);
         try (algebra) {
             boolean mayHaveMembers = addOperands(args, 2, end, Operation.INTER);
-            call.reply().integer(mayHaveMembers ? algebra.intersect(limit == 0 ? Long.MAX_VALUE : limit, _ -> {}) : 0);
+            call.reply().integer(mayHaveMembers ? algebra.intersect(limit, _ -> {}) : 0);
         }
     }
 

@@ -131,17 +131,10 @@ public final class SortCommands {
     }
 
     private void replace(Slice destination) {
-        Entry old = keys.write(destination);
         if (result.size() > 0) {
-            Type replaced = old == null ? null : old.type();
-            keys.put(destination, old, Lists.kindOf(result), resultBytes, Entry.NO_DEADLINE);
-            if (replaced != null) {
-                keys.announceOverwrite(destination, replaced, Type.LIST);
-            }
-            keys.changed(destination, SORTSTORE);
-        } else if (old != null) {
-            keys.delete(old);
-            keys.changed(destination, Event.DEL);
+            keys.storeResult(destination, Lists.kindOf(result), resultBytes, SORTSTORE);
+        } else {
+            keys.storeEmptyResult(destination);
         }
     }
 

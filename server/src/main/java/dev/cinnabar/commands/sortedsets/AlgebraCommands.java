@@ -11,6 +11,7 @@ import static dev.cinnabar.commands.KeyUse.UPDATE;
 import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.CountOptions;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
@@ -111,14 +112,8 @@ final class AlgebraCommands {
     private void zintercard(Call call) {
         Arguments args = call.args();
         Source[] sources = readSources(args, 1, "zintercard");
-        long limit = 0;
-        for (int at = 2 + sources.length; at < args.count(); at += 2) {
-            if (!args.is(at, "LIMIT") || at + 1 == args.count()) {
-                throw CommandException.syntax();
-            }
-            limit = args.integer(at + 1, 0, Long.MAX_VALUE, "ERR LIMIT can't be negative");
-        }
-        call.reply().integer(algebra.intersectionSize(sources, limit == 0 ? Long.MAX_VALUE : limit));
+        long limit = CountOptions.intersectionLimit(args, 2 + sources.length);
+        call.reply().integer(algebra.intersectionSize(sources, limit));
     }
 
     private Source[] readSources(Arguments args, int countIndex, String name) {

@@ -9,12 +9,12 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.CountOptions;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Scan;
 import dev.cinnabar.commands.Workspace;
-import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Sampler;
@@ -100,13 +100,7 @@ final class SamplingCommands {
     }
 
     private void sample(Call call, long count) {
-        boolean withScores = call.args().is(3, "WITHSCORES");
-        if (call.args().count() > (withScores ? 4 : 3)) {
-            throw CommandException.syntax();
-        }
-        if (withScores && Math.abs(count) > Long.MAX_VALUE / 2) {
-            throw new CommandException("ERR value is out of range");
-        }
+        boolean withScores = CountOptions.samplesPairs(call.args(), count, "WITHSCORES");
         SortedSet set = sets.read(call.args().get(1));
         ReplyWriter reply = call.reply();
         Listing listing = Listing.of(withScores, reply);

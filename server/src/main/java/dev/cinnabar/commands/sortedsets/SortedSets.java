@@ -96,24 +96,16 @@ public final class SortedSets {
     /** Puts the draft in place of whatever the key holds, or deletes the key if the draft is empty. Returns its size. */
     public long store(Slice key, Draft finished, Event event) {
         long size = finished.view().size();
-        Entry old = keys.write(key);
         if (size > 0) {
-            Type replaced = old == null ? null : old.type();
-            keys.put(key, old, kind(finished.moveTo(result, limits)), result, Entry.NO_DEADLINE);
-            if (replaced != null) {
-                keys.announceOverwrite(key, replaced, Type.SORTED_SET);
-            }
-            keys.changed(key, event);
-        } else if (old != null) {
-            keys.delete(old);
-            keys.changed(key, Event.DEL);
+            keys.storeResult(key, kind(finished.moveTo(result, limits)), result, event);
+        } else {
+            keys.storeEmptyResult(key);
         }
         return size;
     }
 
     public void replyMember(ReplyWriter reply, long entry) {
-        int length = Prefixed.length(memory, entry);
-        reply.bulk(memory, entry + Prefixed.prefixBytes(length), length);
+        Prefixed.send(memory, entry, reply);
     }
 
     void replyRange(ReplyWriter reply, Listing listing, Cursor cursor) {

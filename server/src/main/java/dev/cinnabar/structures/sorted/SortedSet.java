@@ -200,9 +200,7 @@ public final class SortedSet implements Population.Direct {
 
     private void unpack() {
         copyTo(spare);
-        payload.resize(spare.length());
-        memory.copy(spare.address(), payload.address(), spare.length());
-        spare.resize(0);
+        spare.moveTo(payload);
         open(payload, false);
     }
 }
