@@ -9,6 +9,7 @@ import static dev.cinnabar.commands.KeyUse.RO;
 import static dev.cinnabar.commands.KeyUse.UPDATE;
 
 import dev.cinnabar.bytes.Doubles;
+import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
@@ -31,7 +32,6 @@ import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.list.BlockLimits;
-import dev.cinnabar.structures.list.End;
 import dev.cinnabar.structures.list.ListView;
 import dev.cinnabar.structures.sort.SortBuffer;
 import java.util.function.Consumer;
@@ -116,11 +116,10 @@ public final class SortCommands {
 
     private void store(SortRequest request, @Nullable Entry entry, Slice destination) {
         BlockLimits limits = lists.limits();
-        result.create(resultBytes);
+        result.begin(resultBytes);
         try {
-            result.unpack(limits);
-            produce(request, entry, value -> result.push(End.RIGHT, value == null ? EMPTY : value, limits));
-            result.packIfItFits(limits);
+            produce(request, entry, value -> result.append(value == null ? EMPTY : value, limits));
+            result.finish(limits);
             replace(destination);
         } finally {
             if (resultBytes.length() > 0) {
@@ -157,11 +156,16 @@ public final class SortCommands {
                 collated.clear();
             }
         } else if (count > 0) {
-            source.walk(entry, from, count, request.descending, next -> emit(request, next, output));
+            source.walk(entry, from, count, request.descending, next -> emit(request, next.text(), output));
         }
     }
 
-    private void weigh(SortRequest request, Slice next) {
+    private void weigh(SortRequest request, Item item) {
+        if (request.by == null && !request.alphabetic && item.isNumber()) {
+            buffer.add(item.number());
+            return;
+        }
+        Slice next = item.text();
         Slice weight = request.by == null ? next : lookUp(request.by, next);
         if (request.alphabetic) {
             // Redis collates, which stops at a zero byte, unless it stores the result.

@@ -1,7 +1,6 @@
 package dev.cinnabar.commands.sort;
 
-import dev.cinnabar.bytes.Scratch;
-import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.bytes.Item;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.lists.Lists;
 import dev.cinnabar.commands.sets.Sets;
@@ -23,7 +22,7 @@ final class Source {
     private final Lists lists;
     private final Sets sets;
     private final SortedSets sortedSets;
-    private final Scratch scratch = new Scratch();
+    private final Item item = new Item();
 
     Source(Workspace workspace) {
         lists = new Lists(workspace);
@@ -42,33 +41,34 @@ final class Source {
     }
 
     /** Passes over some elements and visits the next, at least one. A set has no backward order, and ignores that. */
-    void walk(Entry entry, long skipped, long count, boolean backwards, Consumer<Slice> visitor) {
+    void walk(Entry entry, long skipped, long count, boolean backwards, Consumer<Item> visitor) {
         if (entry.type() == Type.LIST) {
             ListView list = lists.open(entry);
             ListCursor cursor =
                     backwards ? list.cursor(list.size() - 1 - skipped, End.LEFT) : list.cursor(skipped, End.RIGHT);
             for (long i = 0; i < count; i++) {
-                visitor.accept(cursor.next().read(scratch));
+                visitor.accept(
+                        cursor.next().isText() ? item.of(cursor.read(item.scratch())) : item.of(cursor.integer()));
             }
         } else if (entry.type() == Type.SORTED_SET) {
             SortedSet set = sortedSets.open(entry);
             Cursor cursor = set.range(backwards ? set.size() - skipped - count : skipped, count, backwards);
             while (cursor.next()) {
-                visitor.accept(cursor.member());
+                visitor.accept(item.of(cursor.member()));
             }
         } else {
             walk(sets.open(entry), skipped, count, visitor);
         }
     }
 
-    private static void walk(MemberSet set, long skipped, long count, Consumer<Slice> visitor) {
+    private static void walk(MemberSet set, long skipped, long count, Consumer<Item> visitor) {
         set.members().forEach(new LongConsumer() {
             private long index = -skipped;
 
             @Override
             public void accept(long handle) {
                 if (index >= 0 && index < count) {
-                    visitor.accept(set.member(handle).text());
+                    visitor.accept(set.member(handle));
                 }
                 index++;
             }

@@ -11,12 +11,14 @@ import dev.cinnabar.structures.Payload;
  * One thread's view of a list. The payload is a {@link Block} while the list is packed, and then the root of a
  * {@link Chain}; the owner remembers which.
  *
- * <p>The form changes only in {@link #expect} and the two methods that pack, as a command decides when Redis would look
+ * <p>An edit never changes the form; {@link #expect} and {@link #packIfShrunk} do, where a command knows that Redis looks
  * at the limits. Ranks must be within the list.
  */
 public final class ListView {
     /** Packing waits until half the limit is free, so that a list on the boundary does not go back and forth. */
     private static final int SHRUNK_PARTS = 2;
+
+    private static final int FIRST_DRAFT_BYTES = 1024;
 
     private final Allocator allocator;
     private final Memory memory;
@@ -160,9 +162,25 @@ public final class ListView {
         packIfWithin(SHRUNK_PARTS, limits);
     }
 
-    /** For a list that was built as a whole, and so is not on its way up or down. */
-    public void packIfItFits(BlockLimits limits) {
+    /** Starts a list that is built as a whole, by {@link #append} and then {@link #finish}. */
+    public void begin(Payload value) {
+        value.resize(FIRST_DRAFT_BYTES);
+        create(value);
+    }
+
+    public void append(Slice bytes, BlockLimits limits) {
+        if (!chained && !limits.allowAdding(element.of(bytes), packed)) {
+            unpack(limits);
+        }
+        push(End.RIGHT, bytes, limits);
+    }
+
+    /** Such a list is not on its way up or down, so it is packed if it fits at all, and keeps no slack. */
+    public void finish(BlockLimits limits) {
         packIfWithin(1, limits);
+        if (!chained) {
+            packed.seal();
+        }
     }
 
     /** The memory that the payload points to. */
@@ -187,8 +205,7 @@ public final class ListView {
         }
     }
 
-    /** Makes a chain of a packed list. */
-    public void unpack(BlockLimits limits) {
+    private void unpack(BlockLimits limits) {
         long root = allocator.allocate(Chain.ROOT_BYTES);
         chain.at(root).format(limits.setting());
         if (packed.count() > 0) {

@@ -18,19 +18,25 @@ import org.jspecify.annotations.Nullable;
  *
  * A key is a number that orders as the weight does, so most comparisons read nothing else. Of a text it holds the first
  * {@value #KEY_TEXT_BYTES} bytes and the length up to there. Equal numbers are ordered by their elements, and what is still
- * equal stays in the order of arrival, which the offsets of the records tell.
+ * equal stays in the order of arrival, which the offsets of the records tell. An integer that is its own weight needs no
+ * record, as its key tells it; a negative serial number stands in.
  */
 public final class SortBuffer implements AutoCloseable {
     private static final long ITEM_BYTES = 16;
     private static final int RECORD = 8;
     private static final int KEY_TEXT_BYTES = 7;
     private static final int FIRST_RECORDS_BYTES = 1024;
-    private static final int SHORT_RANGE = 12;
+    private static final long LARGEST_EXACT_INTEGER = 1L << 53;
+    private static final int SHORT_RANGE = 16;
+
+    /** Up to here even the worst pivots cost little, so none is drawn. */
+    private static final int PREDICTABLE_RANGE = 64;
 
     private final Allocator allocator;
     private final Memory memory;
     private final SplittableRandom pivots = new SplittableRandom();
     private final Slice rest = new Slice();
+    private final Scratch digits = new Scratch();
     private long items;
     private long itemsBytes;
     private long count;
@@ -58,15 +64,24 @@ public final class SortBuffer implements AutoCloseable {
 
     public void add(Slice element, double weight) {
         weighedByText = false;
-        long bits = Double.doubleToRawLongBits(weight + 0.0); // The two zeros become one.
-        addItem(bits ^ ((bits >> 63) >>> 1));
+        addItem(keyOf(weight), recordsUsed);
         addText(element);
+    }
+
+    /** Adds an element that is its own weight. */
+    public void add(long integer) {
+        if (integer < -LARGEST_EXACT_INTEGER || integer > LARGEST_EXACT_INTEGER) {
+            add(digits.text(integer), (double) integer);
+        } else {
+            weighedByText = false;
+            addItem(keyOf((double) integer), ~count);
+        }
     }
 
     /** Texts are ordered by their bytes, after those that are missing. */
     public void add(Slice element, @Nullable Slice weight) {
         weighedByText = true;
-        addItem(weight == null ? Long.MIN_VALUE : keyOf(weight));
+        addItem(weight == null ? Long.MIN_VALUE : keyOf(weight), recordsUsed);
         addText(element);
         if (weight != null && weight.length() > KEY_TEXT_BYTES) {
             rest.wrap(weight.array(), weight.offset() + KEY_TEXT_BYTES, weight.length() - KEY_TEXT_BYTES);
@@ -81,7 +96,8 @@ public final class SortBuffer implements AutoCloseable {
     }
 
     public Slice element(long index, Scratch scratch) {
-        return Prefixed.read(memory, records + record(index), scratch);
+        long record = record(index);
+        return record < 0 ? scratch.text(integerOf(key(index))) : Prefixed.read(memory, records + record, scratch);
     }
 
     @Override
@@ -93,6 +109,19 @@ public final class SortBuffer implements AutoCloseable {
         }
     }
 
+    private static long keyOf(double number) {
+        return flipIfNegative(Double.doubleToRawLongBits(number + 0.0)); // The two zeros become one.
+    }
+
+    private long integerOf(long key) {
+        return (long) Double.longBitsToDouble(flipIfNegative(descending ? ~key : key));
+    }
+
+    /** Turns a double's bits into a long that orders as the double does, and back. */
+    private static long flipIfNegative(long bits) {
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
     private static long keyOf(Slice text) {
         int length = Math.min(text.length(), KEY_TEXT_BYTES);
         long key = length + 1L;
@@ -102,8 +131,8 @@ public final class SortBuffer implements AutoCloseable {
         return key ^ Long.MIN_VALUE;
     }
 
-    private void addItem(long key) {
-        put(count++, descending ? ~key : key, recordsUsed);
+    private void addItem(long key, long record) {
+        put(count++, descending ? ~key : key, record);
     }
 
     private void addText(Slice text) {
@@ -140,17 +169,24 @@ public final class SortBuffer implements AutoCloseable {
     /** Swaps on every step, as a branch on the comparison would be mispredicted half the time. */
     private long partition(long low, long high) {
         long last = high - 1;
-        swap(pivots.nextLong(low, high), last);
+        swap(high - low > PREDICTABLE_RANGE ? pivots.nextLong(low, high) : (low + high) >>> 1, last);
         long key = key(last);
         long record = record(last);
         long boundary = low;
         for (long i = low; i < last; i++) {
-            int smaller = precedes(key(i), record(i), key, record) ? 1 : 0;
+            long other = key(i);
+            long smaller = other == key && winsTie(key, record(i), record) ? 1 : isLess(other, key);
             swap(i, boundary);
             boundary += smaller;
         }
         swap(boundary, last);
         return boundary;
+    }
+
+    /** 1 or 0, in arithmetic that the compiler cannot turn into a branch. */
+    private static long isLess(long left, long right) {
+        long difference = left - right;
+        return (difference ^ ((left ^ right) & (difference ^ left))) >>> 63;
     }
 
     private void sortByInsertion(long low, long high) {
@@ -166,11 +202,23 @@ public final class SortBuffer implements AutoCloseable {
     }
 
     private boolean precedes(long key, long record, long otherKey, long otherRecord) {
-        if (key != otherKey) {
-            return key < otherKey;
-        }
-        int order = compareTexts(tieBreaker(record), tieBreaker(otherRecord));
+        return key == otherKey ? winsTie(key, record, otherRecord) : key < otherKey;
+    }
+
+    private boolean winsTie(long key, long record, long otherRecord) {
+        int order = (record | otherRecord) < 0
+                ? compareWithInteger(record, key) - compareWithInteger(otherRecord, key)
+                : compareTexts(tieBreaker(record), tieBreaker(otherRecord));
         return order == 0 ? record < otherRecord : (order < 0) != descending;
+    }
+
+    /** Orders an element against the plain text of the integer that it equals, as 1.0 comes after 1. */
+    private int compareWithInteger(long record, long key) {
+        if (record < 0) {
+            return 0;
+        }
+        int length = Prefixed.length(memory, records + record);
+        return memory.compare(records + record + Prefixed.prefixBytes(length), length, digits.text(integerOf(key)));
     }
 
     private long tieBreaker(long record) {

@@ -39,8 +39,12 @@ class SortBufferTest {
             for (int i = 0; i < count; i++) {
                 double number = random.nextInt(4) == 0 ? ODD_NUMBERS[random.nextInt(6)] : random.nextInt(-20, 20) / 4.0;
                 Item item = new Item(text(random), number, random.nextInt(10) == 0 ? null : text(random));
-                model.add(item);
-                if (byText) {
+                boolean whole = !byText && random.nextInt(3) == 0;
+                long integer = random.nextInt(8) == 0 ? (1L << 53) + random.nextInt(-2, 3) : random.nextInt(-5, 5);
+                model.add(whole ? new Item(Slice.of(Long.toString(integer)), (double) integer, null) : item);
+                if (whole) {
+                    buffer.add(integer);
+                } else if (byText) {
                     buffer.add(item.element, item.text);
                 } else {
                     buffer.add(item.element, item.number);
