@@ -22,6 +22,8 @@ public final class Runner {
     private static final int SAMPLE = 32;
     private static final int ALWAYS_TIMED_CALLS = 256;
     private static final long QUICK_NANOS = 2000;
+    private static final String REPLY_TOO_LARGE =
+            "ERR the reply would be larger than 2 GB or the free Java heap; the command has run";
 
     private final Workspace workspace;
     private final Keyspace keys;
@@ -63,6 +65,9 @@ public final class Runner {
         }
         try {
             command.handler.accept(handlersOf(command), call);
+            if (reply.hasOverflowed()) {
+                replaceReply(call, mark, REPLY_TOO_LARGE);
+            }
         } catch (CommandException e) {
             replaceReply(call, mark, e.text());
         } catch (CancellationException stopping) {

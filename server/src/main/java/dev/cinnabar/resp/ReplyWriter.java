@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With a sink, the buffer empties into it whenever it fills, so a reply of any size needs no more heap. Without one,
  * and while an aggregate of unknown length is open, the buffer grows.
+ *
+ * <p>A handler may be half way through a change when the buffer can grow no further, so writing never fails for that. The
+ * writer {@linkplain #hasOverflowed overflows}: it discards what follows, until the reply is rolled back.
  */
 public final class ReplyWriter implements StringSink {
     private static final int KEPT_BYTES = 64 * 1024;
@@ -28,6 +31,7 @@ public final class ReplyWriter implements StringSink {
     private static final long OK = '+' | ('O' << 8) | ('K' << 16) | ((long) CRLF << 24);
 
     private final Consumer<String> errorObserver;
+    private final int largestBuffer;
     private final Scratch digits = new Scratch();
     private byte[] buffer = new byte[256];
     private int position;
@@ -38,8 +42,16 @@ public final class ReplyWriter implements StringSink {
     private boolean abandoned;
     private @Nullable ReplySink sink;
 
+    /** After an overflow, the buffer as it was then, which may start with earlier replies. */
+    private byte @Nullable [] overflowed;
+
     public ReplyWriter(Consumer<String> errorObserver) {
+        this(errorObserver, LARGEST_BUFFER);
+    }
+
+    ReplyWriter(Consumer<String> errorObserver, int largestBuffer) {
         this.errorObserver = errorObserver;
+        this.largestBuffer = largestBuffer;
     }
 
     public boolean isResp3() {
@@ -50,9 +62,14 @@ public final class ReplyWriter implements StringSink {
         this.resp3 = resp3;
     }
 
-    /** Whether the reader has gone. A loop whose length the client chooses freely must stop then. */
+    /** Whether nobody will read what is written. A loop whose length the client chooses freely must stop then. */
     public boolean isAbandoned() {
-        return abandoned;
+        return abandoned || hasOverflowed();
+    }
+
+    /** Whether the reply has outgrown the largest array or the Java heap, and so must be rolled back. */
+    public boolean hasOverflowed() {
+        return overflowed != null;
     }
 
     public void ok() {
@@ -161,6 +178,9 @@ public final class ReplyWriter implements StringSink {
         header('$', length);
         int done = 0;
         for (; length - done > KEPT_BYTES; done += KEPT_BYTES) {
+            if (isAbandoned()) {
+                return;
+            }
             raw(memory, address + done, KEPT_BYTES);
         }
         raw(memory, address + done, length - done);
@@ -231,6 +251,10 @@ public final class ReplyWriter implements StringSink {
 
     /** Takes back all that was written since the mark. Returns false if some of it has already gone to the sink. */
     public boolean rollBack(long mark) {
+        if (overflowed != null) {
+            buffer = overflowed;
+            overflowed = null;
+        }
         openAggregates = 0;
         position = (int) Math.max(0, mark - drainedBytes);
         return mark >= drainedBytes;
@@ -251,12 +275,14 @@ public final class ReplyWriter implements StringSink {
 
     /** Empties a writer that has no sink, and returns what it held. */
     public byte[] take() {
+        requireWhole();
         byte[] bytes = Arrays.copyOf(buffer, position);
         reset();
         return bytes;
     }
 
     public void reset() {
+        overflowed = null;
         position = 0;
         openAggregates = 0;
         if (buffer.length > 2 * KEPT_BYTES) {
@@ -319,8 +345,11 @@ public final class ReplyWriter implements StringSink {
 
     private void close(int opened, char marker, long length) {
         int extraDigits = Integers.length(length) - 1;
+        reserve(extraDigits);
+        if (hasOverflowed()) {
+            return;
+        }
         if (extraDigits > 0) {
-            reserve(extraDigits);
             System.arraycopy(buffer, opened, buffer, opened + extraDigits, position - opened);
             position += extraDigits;
         }
@@ -335,19 +364,42 @@ public final class ReplyWriter implements StringSink {
     }
 
     private void makeRoom(int bytes) {
-        if (openAggregates == 0 && buffer.length >= 2 * KEPT_BYTES) {
+        if (hasOverflowed()) {
+            position = 0;
+        } else if (openAggregates == 0 && buffer.length >= 2 * KEPT_BYTES) {
             drain();
         }
         long needed = (long) position + bytes;
-        if (needed > LARGEST_BUFFER) {
-            throw new CommandException("ERR the reply would be larger than 2 GB");
+        if (needed > buffer.length && !tryToGrow(needed)) {
+            byte[] discarded = new byte[Math.max(bytes, KEPT_BYTES)];
+            overflowed = hasOverflowed() ? overflowed : buffer;
+            buffer = discarded;
+            position = 0;
         }
-        if (needed > buffer.length) {
-            buffer = Arrays.copyOf(buffer, (int) Math.min(2 * Long.highestOneBit(needed), LARGEST_BUFFER));
+    }
+
+    private boolean tryToGrow(long needed) {
+        if (needed > largestBuffer) {
+            return false;
+        }
+        try {
+            buffer = Arrays.copyOf(buffer, (int) Math.min(2 * Long.highestOneBit(needed), largestBuffer));
+            return true;
+        } catch (OutOfMemoryError _) {
+            return false;
+        }
+    }
+
+    /** What has overflowed and was not rolled back must never reach a client. */
+    private void requireWhole() {
+        if (hasOverflowed()) {
+            reset();
+            throw new OutOfMemoryError("the encoded reply is too large");
         }
     }
 
     private void drain() {
+        requireWhole();
         if (sink != null && position > 0) {
             abandoned = !sink.accept(buffer, position);
             drainedBytes += position;
