@@ -24,6 +24,8 @@ final class SparseRuns {
     private static final int MAX_SHORT_ZEROS = 64;
     private static final int MAX_RANKED_RUN = 4;
     private static final int MAX_RANK = 32;
+    private static final int IMPOSSIBLE_LENGTH = Registers.COUNT + 1;
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     /** How many steps after an edit may join neighbouring runs. */
     private static final int JOINING_STEPS = 5;
@@ -34,9 +36,15 @@ final class SparseRuns {
 
     private final Memory memory;
 
-    // Where the next search starts: a run two before the latest edit, which no later edit can reach.
+    // Where the next search starts: a run at least two before the latest edit, which no later edit can reach.
     private long resumeOffset;
     private int resumeRegister;
+
+    // What the search found: the run before, the run itself, and its registers on either side of the one sought.
+    private long previousOffset;
+    private long foundOffset;
+    private int foundBefore;
+    private int foundAfter;
 
     SparseRuns(Memory memory) {
         this.memory = memory;
@@ -74,40 +82,61 @@ final class SparseRuns {
         if (rank > MAX_RANK) {
             return Outcome.OUTGROWN;
         }
+        if (!seek(value, index)) {
+            return Outcome.CORRUPT;
+        }
+        int code = memory.getByte(value.address() + foundOffset);
+        if (rank(code) >= rank) {
+            return Outcome.UNCHANGED;
+        }
+        int growth = runBytes(foundBefore) + 1 + runBytes(foundAfter) - bytes(code);
+        if (growth > 0 && value.length() + (long) growth > maxBytes) {
+            return Outcome.OUTGROWN;
+        }
+        shiftTail(value, foundOffset + bytes(code), growth);
+        long middle = putRun(value.address() + foundOffset, rank(code), foundBefore);
+        putRun(putRun(middle, rank, 1), rank(code), foundAfter);
+        joinNeighbours(value, previousOffset);
+        return Outcome.RAISED;
+    }
+
+    /** Tells whether a sound run holds the register. It passes over eight one-byte runs at a time where it can. */
+    private boolean seek(Payload value, int index) {
         long start = value.address();
         long end = start + value.length();
-        long at = start + resumeOffset;
-        long previous = at;
+        previousOffset = resumeOffset;
         int previousFirst = resumeRegister;
-        for (int before = index - resumeRegister; at < end; ) {
-            int code = memory.getByte(at);
-            int length = length(code, at, end);
-            if (length > Registers.COUNT) {
-                break;
+        int first = resumeRegister;
+        for (long at = start + resumeOffset; at < end; ) {
+            int eight = at + Long.BYTES <= end ? lengthOfEight(memory.getLong(at)) : IMPOSSIBLE_LENGTH;
+            boolean leaps = first + eight <= index;
+            long last = leaps ? at + Long.BYTES - 1 : at;
+            int code = memory.getByte(last);
+            int length = length(code, last, end);
+            if (!leaps && index < first + length) {
+                foundOffset = at - start;
+                foundBefore = index - first;
+                foundAfter = length - foundBefore - 1;
+                return length != IMPOSSIBLE_LENGTH;
             }
-            if (before < length) {
-                if (rank(code) >= rank) {
-                    return Outcome.UNCHANGED;
-                }
-                int after = length - before - 1;
-                int growth = runBytes(before) + 1 + runBytes(after) - bytes(code);
-                if (growth > 0 && value.length() + (long) growth > maxBytes) {
-                    return Outcome.OUTGROWN;
-                }
-                shiftTail(value, at - start + bytes(code), growth);
-                long middle = putRun(value.address() + at - start, rank(code), before);
-                putRun(putRun(middle, rank, 1), rank(code), after);
-                joinNeighbours(value, previous - start);
-                return Outcome.RAISED;
-            }
-            resumeOffset = previous - start;
+            first += leaps ? eight : length;
+            resumeOffset = previousOffset;
             resumeRegister = previousFirst;
-            previous = at;
-            previousFirst = index - before;
-            before -= length;
-            at += bytes(code);
+            previousOffset = last - start;
+            previousFirst = first - length;
+            at = last + bytes(code);
         }
-        return Outcome.CORRUPT;
+        return false;
+    }
+
+    /** The registers of eight runs, or an impossible number if one of them takes two bytes. */
+    private static int lengthOfEight(long codes) {
+        if ((codes & ~(codes >>> 1) & (EACH_BYTE * LONG_ZEROS)) != 0) {
+            return IMPOSSIBLE_LENGTH;
+        }
+        long lengths = codes & (EACH_BYTE * 0x3F - ((codes >>> 7) & EACH_BYTE) * 0x3C);
+        long pairs = (lengths + (lengths >>> Byte.SIZE)) & 0x00FF_00FF_00FF_00FFL;
+        return (int) ((pairs * 0x0001_0001_0001_0001L) >>> 48) + Long.BYTES;
     }
 
     private void joinNeighbours(Payload value, long from) {
@@ -160,7 +189,7 @@ final class SparseRuns {
         if (bytes(code) == 1) {
             return shortLength(code);
         }
-        return at + 1 < end ? ((code - LONG_ZEROS) << Byte.SIZE) + memory.getByte(at + 1) + 1 : Registers.COUNT + 1;
+        return at + 1 < end ? ((code - LONG_ZEROS) << Byte.SIZE) + memory.getByte(at + 1) + 1 : IMPOSSIBLE_LENGTH;
     }
 
     /** Without a branch, as zeros and ranks alternate unpredictably. */
