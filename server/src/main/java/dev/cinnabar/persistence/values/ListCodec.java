@@ -106,7 +106,7 @@ final class ListCodec implements Encoder, Decoder {
             append(readNode(encoding, input));
         }
         require(list.size() > 0, "a list is empty");
-        list.packIfItFits(limits);
+        list.finish(limits);
         return Lists.kindOf(list);
     }
 
