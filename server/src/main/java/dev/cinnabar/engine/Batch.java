@@ -147,12 +147,14 @@ final class Batch {
         QueryBuffer input = connection.input;
         parser.setLimits(config.get(Settings.PROTO_MAX_BULK_LEN), connection.isAuthenticated());
         parsingDatabase = connection.client.database();
-        for (int at = input.start(); at < input.end(); size++) {
+        int first = size;
+        int to = input.start() + Math.min(input.size(), connection.allowedInputBytes());
+        for (int at = input.start(); at < to; size++) {
             if (size == CAPACITY || loadAhead.size() >= LoadAhead.CAPACITY) {
                 return Rest.MORE;
             }
             Request request = requests[size];
-            int end = parser.parse(input.array(), at, input.end(), request.args);
+            int end = parser.parse(input.array(), at, to, request.args);
             if (end == RequestParser.INCOMPLETE) {
                 break;
             }
@@ -161,7 +163,7 @@ final class Batch {
             at = end;
             resolve(request);
         }
-        return Rest.NOTHING_COMPLETE;
+        return to < input.end() && size > first ? Rest.MORE : Rest.NOTHING_COMPLETE;
     }
 
     @SuppressWarnings("ReferenceEquality")

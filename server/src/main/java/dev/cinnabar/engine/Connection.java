@@ -23,11 +23,15 @@ import java.io.IOException;
 /**
  * One client's socket and buffers, owned by one loop. Netty's callbacks only take note; the loop runs the requests.
  *
- * <p>Reading never pauses, because many clients send a whole pipeline before they read. Requests that arrived before the
- * peer hung up are still run, as they would have been had they been run on arrival.
+ * <p>Reading pauses only to let the loop catch up. It never waits for the client, because many send a whole pipeline
+ * before they read. Requests that arrived before the peer hung up are still run, as they would have been had they been run
+ * on arrival.
  */
 final class Connection extends ChannelInboundHandlerAdapter implements Link, ReplySink {
     private static final int QUERY_LIMIT_BEFORE_AUTH = 1024 * 1024;
+
+    /** A client can send faster than its requests run. Past this lead, the rest waits in its socket. */
+    private static final int MOST_LEAD_BYTES = 1024 * 1024;
 
     private enum State {
         RUNNING,
@@ -60,6 +64,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     private State state = State.RUNNING;
     private boolean inputEnded;
 
+    /** What has arrived since the loop last ran all that it could. */
+    private long leadBytes;
+
     Connection(EventLoop loop, Channel channel, Peer peer) {
         this.loop = loop;
         this.channel = channel;
@@ -79,10 +86,23 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         return client.isAuthenticated() || !server.needsPassword();
     }
 
-    /** Called when it holds no complete request. */
+    /** How much input its query buffer limit allows, beside what it has queued since MULTI. */
+    int allowedInputBytes() {
+        long limit = isAuthenticated()
+                ? Math.min(server.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), QueryBuffer.MOST_BYTES)
+                : QUERY_LIMIT_BEFORE_AUTH;
+        Transaction transaction = client.transaction();
+        return (int) Math.max(0, limit - (transaction == null ? 0 : transaction.bytes()));
+    }
+
+    /** Called when it holds no complete request within the input that it is allowed. */
     void ranDry() {
-        if (inputEnded) {
+        if (input.size() > 0 && input.size() > allowedInputBytes()) {
+            drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
+        } else if (inputEnded) {
             closeAfterReply();
+        } else {
+            readOn();
         }
     }
 
@@ -167,6 +187,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         }
         if (state == State.RUNNING && output.isBackedUp(limit)) {
             state = State.BACKED_UP;
+            readOn();
             loop.execute(() -> output.whenDrained(() -> continueFrom(State.BACKED_UP)));
         }
         return true;
@@ -211,6 +232,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     public void suspend() {
         if (state != State.FINISHED) {
             state = State.SUSPENDED;
+            readOn();
         }
         if (inputEnded) {
             closeAfterReply();
@@ -250,6 +272,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     public void closeAfterReply() {
         if (state != State.FINISHED) {
             state = State.FINISHED;
+            readOn(); // It may not read its last replies until it has sent everything.
             client.leave();
             loop.flushLater(this);
             loop.retire(this);
@@ -274,17 +297,24 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         }
         counters.increment(Counter.TOTAL_READS_PROCESSED);
         counters.add(Counter.TOTAL_NET_INPUT_BYTES, data.readableBytes());
-        long limit = isAuthenticated()
-                ? Math.min(server.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), QueryBuffer.MOST_BYTES)
-                : QUERY_LIMIT_BEFORE_AUTH;
-        Transaction transaction = client.transaction();
-        long queuedBytes = transaction == null ? 0 : transaction.bytes();
-        if (queuedBytes + input.size() + data.readableBytes() > limit) {
+        // Requests that only wait for their turn do not count against the limit.
+        if (data.readableBytes() > (isRunning() ? QueryBuffer.MOST_BYTES : allowedInputBytes()) - input.size()) {
             drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
             return;
         }
         input.append(data, parser.neededBytes());
         loop.serveLater(this);
+        leadBytes += data.readableBytes();
+        if (leadBytes > MOST_LEAD_BYTES && isRunning()) {
+            channel.config().setAutoRead(false);
+        }
+    }
+
+    private void readOn() {
+        if (leadBytes > MOST_LEAD_BYTES) {
+            channel.config().setAutoRead(true);
+        }
+        leadBytes = 0;
     }
 
     private void endInput() {

@@ -113,6 +113,26 @@ class ProtocolTest {
     }
 
     @Test
+    void aWholeRequestPastTheQueryBufferLimitDoesNotRun() {
+        server.server().config().set("client-query-buffer-limit", "1mb");
+        client.send("SET", "k", "x".repeat(1_048_576 - 20));
+        assertThat(client.isClosedByServer()).isTrue();
+        assertThat(server.connect().ask("EXISTS k")).isEqualTo(":0");
+    }
+
+    @Test
+    void aClientThatSendsFasterThanItsRequestsRunIsHeldBackAndNotClosed() {
+        int requests = 300_000;
+        server.server().config().set("client-query-buffer-limit", "1mb");
+        server.server().config().set("requirepass", "secret");
+        RespClient loader = server.connect();
+        loader.sendRaw("AUTH secret\r\nCLIENT REPLY OFF\r\n" + "INCR a-rather-long-name\r\n".repeat(requests));
+        assertThat(loader.read()).hasToString("+OK");
+        assertThat(loader.ask("CLIENT REPLY ON")).isEqualTo("+OK");
+        assertThat(loader.ask("GET a-rather-long-name")).isEqualTo(Integer.toString(requests));
+    }
+
+    @Test
     void aClientIsClosedAtItsOutputLimit() {
         client.call("SET", "k", "v".repeat(100_000));
         server.server().config().set("client-output-buffer-limit", "normal 1mb 0 0");
