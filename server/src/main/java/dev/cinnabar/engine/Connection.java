@@ -67,6 +67,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     /** What has arrived since the loop last ran all that it could. */
     private long leadBytes;
 
+    private long bytesInTransitAtInspection;
+
     Connection(EventLoop loop, Channel channel, Peer peer) {
         this.loop = loop;
         this.channel = channel;
@@ -119,6 +121,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     /** Enforces the limits that depend on time. */
     void inspect(long nowMillis, int idleLimitSeconds) {
+        long bytesInTransit = input.size() + output.pendingBytes();
+        if (bytesInTransit != bytesInTransitAtInspection) { // A long request or reply is making its way.
+            bytesInTransitAtInspection = bytesInTransit;
+            client.noteActivity(nowMillis);
+        }
         if (output.exceeds(outputLimit(), nowMillis)) {
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
         } else if (idleLimitSeconds > 0
@@ -153,6 +160,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
+        loop.forget(this);
         endInput();
     }
 

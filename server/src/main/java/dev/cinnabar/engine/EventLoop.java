@@ -153,8 +153,12 @@ final class EventLoop implements Loop {
         connections.add(connection);
     }
 
-    void retire(Connection connection) {
+    /** A connection is inspected until its socket closes, as it may never read its last replies. */
+    void forget(Connection connection) {
         connections.remove(connection);
+    }
+
+    void retire(Connection connection) {
         server.clients().remove(connection.client);
         roam(() -> connection.client.releaseStates(workspace));
     }

@@ -1,9 +1,11 @@
 package dev.cinnabar.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.catalog.Catalog;
+import dev.cinnabar.commands.Client;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.stats.Counter;
@@ -156,6 +158,34 @@ class ProtocolTest {
         server.server().config().set("timeout", "60");
         server.skipMillis(62_000);
         assertThat(client.isClosedByServer()).isTrue();
+    }
+
+    @Test
+    void aClientInTheMiddleOfALongRequestIsNotIdle() {
+        RespClient idle = server.connect();
+        idle.ask("PING");
+        long id = Long.parseLong(client.ask("CLIENT ID").substring(1));
+        Client sender = requireNonNull(server.server().clients().find(id));
+        long start = sender.lastActiveMillis();
+        server.server().config().set("timeout", "60");
+        server.skipMillis(40_000);
+        client.sendRaw("*2\r\n$4\r\nECHO\r\n$2\r\nh");
+        TestServer.await("its bytes count as activity", () -> sender.lastActiveMillis() >= start + 40_000);
+        server.skipMillis(40_000);
+        assertThat(idle.isClosedByServer()).isTrue();
+        client.sendRaw("i\r\n");
+        assertThat(client.read()).hasToString("hi");
+    }
+
+    @Test
+    void aClientThatQuitsWithoutReadingStillMeetsItsOutputLimit() {
+        client.call("SET", "k", "v".repeat(1_000_000));
+        client.sendRaw("GET k\r\n".repeat(40) + "QUIT\r\n");
+        TestServer.await("it has quit", () -> server.server().clients().count() == 0);
+        server.server().config().set("client-output-buffer-limit", "normal 1mb 0 0");
+        TestServer.await(
+                "it is closed",
+                () -> server.server().statistics().total(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS) == 1);
     }
 
     @Test
