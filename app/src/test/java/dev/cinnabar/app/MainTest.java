@@ -38,6 +38,8 @@ class MainTest {
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx64m",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
@@ -51,6 +53,12 @@ class MainTest {
 
     private static ServerSocket takePort() throws IOException {
         return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = takePort()) {
+            return free.getLocalPort();
+        }
     }
 
     private static int exitStatus(Process process) throws InterruptedException {
@@ -80,11 +88,24 @@ class MainTest {
     }
 
     @Test
-    void logsKeepsAPidFileAndStopsCleanlyOnASignal() throws Exception {
-        int port;
-        try (ServerSocket free = takePort()) {
-            port = free.getLocalPort();
+    void aRequestThatOverfillsTheHeapCostsOnlyItsOwnConnection() throws Exception {
+        int port = freePort();
+        int words = 1_500_000;
+        BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
+        assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
+                .isTrue();
+        try (Socket greedy = new Socket(InetAddress.getLoopbackAddress(), port);
+                Socket other = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            greedy.getOutputStream().write(("*" + words + "\r\n" + "$0\r\n\r\n".repeat(words)).getBytes(UTF_8));
+            assertThat(log.readLine()).endsWith("which reached all the memory that there is for requests");
+            other.getOutputStream().write("PING\r\n".getBytes(UTF_8));
+            assertThat(other.getInputStream().readNBytes(5)).asString(UTF_8).isEqualTo("+PONG");
         }
+    }
+
+    @Test
+    void logsKeepsAPidFileAndStopsCleanlyOnASignal() throws Exception {
+        int port = freePort();
         Process process = start("server --bind 127.0.0.1 --pidfile pid --enable-debug-command local --port " + port);
         BufferedReader log = process.inputReader();
         assertThat(log.lines()

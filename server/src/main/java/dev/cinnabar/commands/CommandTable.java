@@ -72,25 +72,20 @@ public final class CommandTable {
     /** The error for a request that {@link #find} did not know. */
     public String unknownError(Arguments args) {
         if (topLevel.find(args.get(0)) != null) {
-            return "ERR unknown subcommand '" + quote(args, 1, LONGEST_QUOTE) + "'. Try "
+            return "ERR unknown subcommand '" + args.text(1, LONGEST_QUOTE) + "'. Try "
                     + args.text(0).toUpperCase(Locale.ROOT) + " HELP.";
         }
         StringBuilder shown = new StringBuilder();
         for (int index = 1; index < args.count() && shown.length() < LONGEST_QUOTE; index++) {
-            shown.append("'" + quote(args, index, LONGEST_QUOTE - shown.length()) + "' ");
+            shown.append("'" + args.text(index, LONGEST_QUOTE - shown.length()) + "' ");
         }
-        return "ERR unknown command '" + quote(args, 0, LONGEST_QUOTE) + "'"
+        return "ERR unknown command '" + args.text(0, LONGEST_QUOTE) + "'"
                 + (args.count() == 1 ? "" : ", with args beginning with: " + shown);
     }
 
     Layout newLayout(Kind kind, Workspace workspace) {
         return Objects.requireNonNull(layouts.get(kind), "no layout is declared")
                 .apply(workspace);
-    }
-
-    private static String quote(Arguments args, int index, int longest) {
-        String text = args.text(index);
-        return text.substring(0, Math.min(text.length(), longest));
     }
 
     private static void rename(Map<String, Command> byWord, Config.Rename rename) {

@@ -131,9 +131,7 @@ public final class Runner {
     private String survive(Command command, Throwable fault) {
         Server server = workspace.server();
         if (keys.mayHaveChanged()) {
-            server.log().log(
-                    ERROR, "Stopping, because '" + command.name() + "' failed in the middle of a change", fault);
-            server.lifetime().fail(fault);
+            server.fail("Stopping, because '" + command.name() + "' failed in the middle of a change", fault);
             throw new CancellationException("the server is stopping");
         }
         if (fault instanceof OutOfSpaceException) {

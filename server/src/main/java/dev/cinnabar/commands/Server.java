@@ -79,6 +79,15 @@ public final class Server {
         return lifetime;
     }
 
+    /** Stops the server even if the fault cannot be logged, as when the Java heap is full. */
+    public void fail(String message, Throwable fault) {
+        try {
+            log.log(System.Logger.Level.ERROR, message, fault);
+        } finally {
+            lifetime.fail(fault);
+        }
+    }
+
     public long startedAtMillis() {
         return startedAtMillis;
     }

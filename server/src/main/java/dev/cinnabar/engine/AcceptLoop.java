@@ -47,9 +47,7 @@ final class AcceptLoop {
                 io.run(0);
             }
         } catch (RuntimeException | Error fault) {
-            server.log().log(
-                    System.Logger.Level.ERROR, "Stopping, because connections can no longer be accepted", fault);
-            server.lifetime().fail(fault);
+            server.fail("Stopping, because connections can no longer be accepted", fault);
         }
         io.shutdownGracefully(0, 0, MILLISECONDS);
         while (!io.isTerminated()) {

@@ -93,6 +93,11 @@ final class Batch {
                 return;
             }
             rest = Rest.MORE; // The requests before it come first, and may lift the limit that it broke.
+        } catch (OutOfMemoryError e) {
+            requests[size].args.release();
+            size = first;
+            connection.dropForLackOfHeap();
+            return;
         }
         if (size == first) {
             connection.ranDry();

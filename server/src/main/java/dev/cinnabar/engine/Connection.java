@@ -108,6 +108,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         }
     }
 
+    void dropForLackOfHeap() {
+        drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "all the memory that there is for requests");
+    }
+
     void flush() {
         if (client.inbox().hasOverflowed() && state != State.FINISHED) {
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
@@ -169,6 +173,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         if (cause instanceof IOException) {
             server.log().log(DEBUG, "Lost client " + peer.remoteAddress() + ": " + cause.getMessage());
             closeChannel();
+        } else if (cause instanceof OutOfMemoryError) {
+            dropForLackOfHeap();
         } else {
             server.log().log(WARNING, "Closing client " + peer.remoteAddress(), cause);
             close();

@@ -204,8 +204,7 @@ final class EventLoop implements Loop {
         } catch (CancellationException stopping) {
             // The reason is with the server's lifetime.
         } catch (RuntimeException | Error fault) {
-            server.log().log(System.Logger.Level.ERROR, "Stopping, because an event loop failed", fault);
-            server.lifetime().fail(fault);
+            server.fail("Stopping, because an event loop failed", fault);
         }
         io.shutdownGracefully(0, 0, MILLISECONDS);
         while (!io.isTerminated()) {

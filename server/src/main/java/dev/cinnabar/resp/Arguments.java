@@ -1,5 +1,7 @@
 package dev.cinnabar.resp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
@@ -33,7 +35,13 @@ public final class Arguments {
 
     /** The argument as Redis shows one in an error text: up to its first zero byte. */
     public String text(int index) {
-        String text = get(index).toString();
+        return text(index, Integer.MAX_VALUE);
+    }
+
+    /** The start of {@link #text(int)}, at no cost for the rest. */
+    public String text(int index, int longest) {
+        Slice word = get(index);
+        String text = new String(word.array(), word.offset(), Math.min(word.length(), longest), ISO_8859_1);
         return text.indexOf(0) < 0 ? text : text.substring(0, text.indexOf(0));
     }
 
@@ -116,9 +124,10 @@ public final class Arguments {
     }
 
     private void grow() {
-        slices = Arrays.copyOf(slices, Math.max(4, 2 * count));
-        for (int index = count; index < slices.length; index++) {
-            slices[index] = new Slice();
+        Slice[] grown = Arrays.copyOf(slices, Math.max(4, 2 * count));
+        for (int index = count; index < grown.length; index++) {
+            grown[index] = new Slice();
         }
+        slices = grown; // Last, so that a full heap leaves nothing half made.
     }
 }
