@@ -1,6 +1,7 @@
 package dev.cinnabar.engine;
 
 import dev.cinnabar.config.OutputLimits.Limit;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -10,6 +11,11 @@ import io.netty.channel.ChannelOutboundBuffer;
 final class Output {
     /** With no limit set, a client this far behind gets no more requests run until it reads. */
     private static final long BACKLOG_BYTES = 64L * 1024 * 1024;
+
+    /** Netty's pool never shrinks, so large pieces of a longer backlog do not come from it. */
+    private static final long MOST_POOLED_BYTES = 8L * 1024 * 1024;
+
+    private static final int LARGE_PIECE_BYTES = 32 * 1024;
 
     private static final long NOT_OVER = -1;
 
@@ -46,7 +52,10 @@ final class Output {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.
     void write(byte[] bytes, int length) {
-        channel.write(channel.alloc().directBuffer(length).writeBytes(bytes, 0, length), channel.voidPromise());
+        ByteBuf piece = length >= LARGE_PIECE_BYTES && pendingBytes() > MOST_POOLED_BYTES
+                ? Unpooled.directBuffer(length)
+                : channel.alloc().directBuffer(length);
+        channel.write(piece.writeBytes(bytes, 0, length), channel.voidPromise());
     }
 
     void flush() {
