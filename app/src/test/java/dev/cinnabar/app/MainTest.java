@@ -22,6 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The server as a process. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MainTest {
+    private static final int MOST_FILES = 200;
+
     private final List<Process> started = new ArrayList<>();
 
     @TempDir
@@ -34,11 +36,12 @@ class MainTest {
 
     private Process start(String arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
+                "sh",
+                "-c",
+                "ulimit -n " + MOST_FILES + " && exec \"$0\" \"$@\"",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow",
+                "@" + Path.of("../bin/jvm.options").toAbsolutePath(),
                 "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
                 "-Xmx64m",
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -58,6 +61,13 @@ class MainTest {
     private static int freePort() throws IOException {
         try (ServerSocket free = takePort()) {
             return free.getLocalPort();
+        }
+    }
+
+    private static void assertAnswers(int port) throws IOException {
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            client.getOutputStream().write("PING\r\n".getBytes(UTF_8));
+            assertThat(client.getInputStream().readNBytes(5)).asString(UTF_8).isEqualTo("+PONG");
         }
     }
 
@@ -94,13 +104,31 @@ class MainTest {
         BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
         assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
                 .isTrue();
-        try (Socket greedy = new Socket(InetAddress.getLoopbackAddress(), port);
-                Socket other = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        try (Socket greedy = new Socket(InetAddress.getLoopbackAddress(), port)) {
             greedy.getOutputStream().write(("*" + words + "\r\n" + "$0\r\n\r\n".repeat(words)).getBytes(UTF_8));
             assertThat(log.readLine()).endsWith("which reached all the memory that there is for requests");
-            other.getOutputStream().write("PING\r\n".getBytes(UTF_8));
-            assertThat(other.getInputStream().readNBytes(5)).asString(UTF_8).isEqualTo("+PONG");
         }
+        assertAnswers(port);
+    }
+
+    @Test
+    void restsWhileItHasNoFileDescriptorsAndThenAcceptsAgain() throws Exception {
+        int port = freePort();
+        BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
+        assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
+                .isTrue();
+        assertAnswers(port);
+        List<Socket> clients = new ArrayList<>();
+        long start = System.nanoTime();
+        while (clients.size() < MOST_FILES) {
+            clients.add(new Socket(InetAddress.getLoopbackAddress(), port));
+        }
+        assertThat(log.lines().limit(3).toList()).hasSize(3).allMatch(line -> line.contains("Could not accept"));
+        assertThat(System.nanoTime() - start).as("two rests").isGreaterThan(SECONDS.toNanos(1));
+        for (Socket client : clients) {
+            client.close();
+        }
+        assertAnswers(port);
     }
 
     @Test
