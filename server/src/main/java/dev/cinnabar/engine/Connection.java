@@ -67,6 +67,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     /** What has arrived since the loop last ran all that it could. */
     private long leadBytes;
 
+    private boolean hasPaused;
+
     private long bytesInTransitAtInspection;
 
     Connection(EventLoop loop, Channel channel, Peer peer) {
@@ -321,6 +323,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         leadBytes += data.readableBytes();
         if (leadBytes > MOST_LEAD_BYTES && isRunning()) {
             channel.config().setAutoRead(false);
+            hasPaused = true;
+        } else if (hasPaused) {
+            // On io_uring a pause may take effect after it has ended. Netty reads on only if asked since the last data.
+            channel.read();
         }
     }
 
