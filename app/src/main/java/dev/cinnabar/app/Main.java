@@ -1,6 +1,10 @@
 package dev.cinnabar.app;
 
 import dev.cinnabar.commands.Versions;
+import dev.cinnabar.persistence.SnapshotCheck;
+import dev.cinnabar.rdb.RdbException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +13,7 @@ public final class Main {
     private static final int USAGE_ERROR = 2;
     private static final String USAGE = """
             Usage: cinnabar server [redis.conf] [--name value ...] [-]
+                   cinnabar check FILE
                    cinnabar --help | --version
 
             The server takes its settings as redis-server does: from the file, then from standard input if "-" is given,
@@ -17,6 +22,7 @@ public final class Main {
               cinnabar server                       listen on port 6379, and serve this machine's clients
               cinnabar server --port 7000 --requirepass secret
               cinnabar server /etc/redis/redis.conf --loglevel verbose
+              cinnabar check dump.rdb               verify a snapshot, and describe it
             """;
 
     private Main() {}
@@ -34,11 +40,30 @@ public final class Main {
         if (arguments.getFirst().equals("server")) {
             return !rest.isEmpty() && answersQuestion(rest.getFirst()) ? 0 : ServerProgram.run(rest);
         }
+        if (arguments.getFirst().equals("check")) {
+            return rest.size() == 1 && answersQuestion(rest.getFirst()) ? 0 : check(rest);
+        }
         if (answersQuestion(arguments.getFirst())) {
             return 0;
         }
         complain("there is no command '" + arguments.getFirst() + "'; try 'cinnabar server' or 'cinnabar --help'");
         return USAGE_ERROR;
+    }
+
+    private static int check(List<String> files) {
+        if (files.size() != 1) {
+            complain("check takes the name of one file");
+            return USAGE_ERROR;
+        }
+        try {
+            SnapshotCheck.run(Path.of(files.getFirst()), System.out::println);
+            return 0;
+        } catch (RdbException problem) {
+            complain(files.getFirst() + " would not load: " + problem.getMessage());
+        } catch (IOException problem) {
+            complain("cannot read " + files.getFirst() + ": " + problem);
+        }
+        return 1;
     }
 
     static void complain(@Nullable String problem) {

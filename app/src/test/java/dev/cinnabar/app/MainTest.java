@@ -80,6 +80,8 @@ class MainTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             server --version | 0 | (Redis v=8.8.0)
             serve | 2 | cinnabar: there is no command 'serve'
+            check | 2 | cinnabar: check takes the name of one file
+            check none.rdb | 1 | cinnabar: cannot read none.rdb
             server --prot 1 | 1 | cinnabar: command line: 'prot': Bad directive
             server --logfile none/log | 1 | none/log: No such file or directory
             server --port 0 | 1 | cinnabar: Configured to not listen anywhere

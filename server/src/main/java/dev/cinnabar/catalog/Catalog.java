@@ -39,6 +39,7 @@ import dev.cinnabar.commands.strings.SubstringCommands;
 import dev.cinnabar.commands.tracking.TrackingCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
 import dev.cinnabar.persistence.DumpCommands;
+import dev.cinnabar.persistence.Reload;
 import dev.cinnabar.scripting.Scripting;
 
 /** Everything that a server can do. */
@@ -51,7 +52,7 @@ public final class Catalog {
         ServerCommands.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);
-        DebugCommand.declare(all);
+        DebugCommand.declare(all, Reload::run);
 
         ConnectionCommands.declare(all);
         SessionCommands.declare(all);

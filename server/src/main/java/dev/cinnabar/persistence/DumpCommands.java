@@ -35,7 +35,6 @@ import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
 import dev.cinnabar.structures.Budget;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Commands that turn one value into bytes that Redis understands too, and back. */
 public final class DumpCommands {
@@ -43,20 +42,25 @@ public final class DumpCommands {
     private static final long UNSTATED = -1;
     private static final int GREATEST_FREQUENCY = 255;
 
+    /** A reader holds on to the last strings that it read, so such a payload gets one that is then dropped. */
+    private static final int LARGE_PAYLOAD_BYTES = 1 << 16;
+
     private record Options(boolean replace, boolean absolute, long idleSeconds) {}
 
     private final Keyspace keys;
     private final Config config;
     private final Counters counters;
     private final ValueWriter writer;
-    private final ValueReader reader;
+    private final Tools tools;
+    private final ValueReader usualReader;
 
     private DumpCommands(Workspace workspace) {
         keys = workspace.keys();
         config = workspace.config();
         counters = workspace.counters();
-        writer = new ValueWriter(Tools.of(workspace));
-        reader = new ValueReader(Tools.of(workspace));
+        tools = Tools.of(workspace);
+        writer = new ValueWriter(tools);
+        usualReader = new ValueReader(tools);
     }
 
     public static void declare(Declarations all) {
@@ -102,7 +106,8 @@ public final class DumpCommands {
             throw new CommandException("ERR Invalid TTL value, must be >= 0");
         }
         long deadline = ttl == 0 ? Entry.NO_DEADLINE : options.absolute ? ttl : keys.now() + ttl;
-        Kind kind = decode(Payload.open(args.get(3)));
+        ValueReader reader = args.get(3).length() > LARGE_PAYLOAD_BYTES ? new ValueReader(tools) : usualReader;
+        Kind kind = decode(reader, Payload.open(args.get(3)));
         Entry old = keys.write(key);
         if (ttl != 0 && keys.hasCome(deadline)) {
             reader.discard();
@@ -111,27 +116,17 @@ public final class DumpCommands {
                 keys.deleteAndReport(key, old);
             }
         } else {
-            replace(key, old, kind, deadline, options.idleSeconds);
+            Type replaced = old == null ? null : old.type();
+            reader.store(keys, key, old, deadline).setIdleSeconds(Math.max(0, options.idleSeconds), keys.now());
+            keys.changed(key, RESTORED);
+            if (replaced != null) {
+                keys.announceOverwrite(key, replaced, kind.type());
+            }
         }
         call.reply().ok();
     }
 
-    private void replace(Slice key, @Nullable Entry old, Kind kind, long deadline, long idleSeconds) {
-        Type replaced = old == null ? null : old.type();
-        if (old != null) {
-            keys.delete(old);
-        }
-        Entry entry = reader.store(keys, key, deadline);
-        if (idleSeconds != UNSTATED) {
-            entry.setIdleSeconds(idleSeconds, keys.now());
-        }
-        keys.changed(key, RESTORED);
-        if (replaced != null) {
-            keys.announceOverwrite(key, replaced, kind.type());
-        }
-    }
-
-    private Kind decode(Payload payload) {
+    private static Kind decode(ValueReader reader, Payload payload) {
         try {
             return reader.read(Encoding.of(payload.content().readByte(), payload.version()), payload.content());
         } catch (UnsupportedDataException foreign) {

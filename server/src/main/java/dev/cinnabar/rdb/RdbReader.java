@@ -121,14 +121,45 @@ public final class RdbReader {
     public Slice readRaw(long length, Scratch scratch) throws IOException {
         Slice bytes = scratch.take(stringLength(available(length)));
         for (int done = 0, step; done < length; done += step) {
-            if (position == limit) {
-                refill();
-            }
-            step = Math.min(bytes.length() - done, limit - position);
-            System.arraycopy(buffer, position, bytes.array(), bytes.offset() + done, step);
-            position += step;
+            step = advance(length - done);
+            System.arraycopy(buffer, position - step, bytes.array(), bytes.offset() + done, step);
         }
         return bytes;
+    }
+
+    void skipString() throws IOException {
+        int first = readByte();
+        switch (first) {
+            case Rdb.INT_8, Rdb.INT_16, Rdb.INT_32 -> skipRaw(1L << (first - Rdb.INT_8));
+            case Rdb.LZF -> {
+                long compressedLength = readLength();
+                skipLengths(1);
+                skipRaw(compressedLength);
+            }
+            default -> skipRaw(length(first));
+        }
+    }
+
+    void skipLengths(int count) throws IOException {
+        for (int i = 0; i < count; i++) {
+            readLength();
+        }
+    }
+
+    void skipRaw(long length) throws IOException {
+        for (long left = available(length); left > 0; ) {
+            left -= advance(left);
+        }
+    }
+
+    /** Steps over as many of the wanted bytes as the buffer has, at least one, and returns their number. */
+    private int advance(long wanted) throws IOException {
+        if (position == limit) {
+            refill();
+        }
+        int step = (int) Math.min(wanted, limit - position);
+        position += step;
+        return step;
     }
 
     private long length(int first) throws IOException {

@@ -117,18 +117,9 @@ final class FunctionCommands {
                 throw new CommandException("ERR Unknown option given: " + args.text(index));
             }
         }
-        String name = loadInto(scripting.libraries(), args.get(args.count() - 1), args.count() > 3);
+        String name = scripting.loadInto(scripting.libraries(), args.get(args.count() - 1), args.count() > 3);
         noteChange(call);
         call.reply().bulk(name);
-    }
-
-    private String loadInto(Libraries libraries, Slice source, boolean replace) {
-        String name = Shebang.libraryName(source);
-        if (!replace) {
-            libraries.checkAbsent(name);
-        }
-        libraries.add(LibraryLoader.load(scripting.interpreter(Program.Kind.FUNCTION), name, source));
-        return name;
     }
 
     private void delete(Call call) {
@@ -185,7 +176,7 @@ final class FunctionCommands {
                 } else if (opcode != Rdb.FUNCTION) {
                     throw new CommandException("ERR given type is not a function");
                 }
-                loadInto(libraries, Slice.of(reader.readString()), false);
+                scripting.loadInto(libraries, Slice.of(reader.readString()), false);
             }
         } catch (IOException damaged) {
             throw new CommandException("ERR Failed loading library payload");

@@ -2,12 +2,14 @@ package dev.cinnabar.scripting;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.lua.exec.Tiering;
 import dev.cinnabar.resp.CommandException;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,34 @@ public final class Scripting {
 
     void setLibraries(Libraries libraries) {
         this.libraries = libraries;
+    }
+
+    String loadInto(Libraries target, Slice source, boolean replace) {
+        String name = Shebang.libraryName(source);
+        if (!replace) {
+            target.checkAbsent(name);
+        }
+        target.add(LibraryLoader.load(interpreter(Program.Kind.FUNCTION), name, source));
+        return name;
+    }
+
+    public List<Slice> librarySources() {
+        return libraries.all().stream().map(Library::source).toList();
+    }
+
+    /**
+     * Compiles libraries, and returns the step that installs them, which cannot fail.
+     *
+     * @param keeping whether the present ones stay
+     * @param replacing whether a new one may take the name of one that stays
+     */
+    public Runnable prepareLibraries(List<Slice> sources, boolean keeping, boolean replacing) {
+        Libraries next = new Libraries();
+        if (keeping) {
+            next.addAll(libraries, false);
+        }
+        sources.forEach(source -> loadInto(next, source, replacing));
+        return () -> setLibraries(next);
     }
 
     void flushFunctions() {

@@ -8,6 +8,7 @@ import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,8 @@ class DumpCommandsTest {
     private static final String ONE_ENTRY = "01 10 0000000000000001 0000000000000001"
             + " 1d 1d000000 0a00 0101 0001 0101 816102 0001 0201 0001 0001 816202 0401 ff";
 
+    private static final String ZIPLIST = "16 16000000 12000000 0400 000161 03f3 020162 03fefb ff";
+    private static final String ZIPMAP = "09 01 0161 0102 62 0000 ff";
     private static final String ID = " 0000000000000001 0000000000000001 ";
     private static final String TIME = " 0500000000000000 ";
 
@@ -40,8 +43,12 @@ class DumpCommandsTest {
         return Samples.fill(client);
     }
 
+    private static byte[] bytes(String hex) {
+        return HexFormat.of().parseHex(hex.replace(" ", ""));
+    }
+
     private String restore(String hex, int version) {
-        byte[] payload = Samples.seal(HexFormat.of().parseHex(hex.replace(" ", "")), version);
+        byte[] payload = Samples.seal(bytes(hex), version);
         return client.call("RESTORE", "k", 0, payload, "REPLACE").toString();
     }
 
@@ -113,13 +120,12 @@ class DumpCommandsTest {
 
     @Test
     void readsTheEncodingsOfOtherVersions() {
-        String ziplist = "16 16000000 12000000 0400 000161 03f3 020162 03fefb ff";
         assertThat(restored("01 02 0161 c007", 1)).isEqualTo("list listpack [a, 7]");
-        assertThat(restored("0a" + ziplist, 2)).isEqualTo("list listpack [a, 2, b, -5]");
-        assertThat(restored("0e 02" + ziplist + ziplist, 7)).isEqualTo("list listpack [a, 2, b, -5, a, 2, b, -5]");
-        assertThat(restored("0c" + ziplist, 2)).isEqualTo("zset listpack [b, -5, a, 2]");
-        assertThat(restored("0d" + ziplist, 4)).isEqualTo("hash listpack [a=2[:-1], b=-5[:-1]]");
-        assertThat(restored("09 09 01 0161 0102 62 0000 ff", 2)).isEqualTo("hash listpack [a=b[:-1]]");
+        assertThat(restored("0a" + ZIPLIST, 2)).isEqualTo("list listpack [a, 2, b, -5]");
+        assertThat(restored("0e 02" + ZIPLIST + ZIPLIST, 7)).isEqualTo("list listpack [a, 2, b, -5, a, 2, b, -5]");
+        assertThat(restored("0c" + ZIPLIST, 2)).isEqualTo("zset listpack [b, -5, a, 2]");
+        assertThat(restored("0d" + ZIPLIST, 4)).isEqualTo("hash listpack [a=2[:-1], b=-5[:-1]]");
+        assertThat(restored("09" + ZIPMAP, 2)).isEqualTo("hash listpack [a=b[:-1]]");
         assertThat(restored("03 02 0161 03312e35 0162 ff", 1)).isEqualTo("zset listpack [b, -inf, a, 1.5]");
         String timed = "hash listpackex [b=2[:4000000000000], a=1[:-1]]";
         assertThat(restored("16 02 0161 c001 ffffffffffffffff 0162 c002 00409452a3030000", 80))
@@ -213,9 +219,22 @@ class DumpCommandsTest {
         client.ask("CONFIG SET rdbcompression no");
         Random random = new Random(SEED);
         int refused = 0;
+        List<byte[]> corpus = new ArrayList<>();
         for (String key : fill()) {
-            byte[] sound = Samples.unseal(client.call("DUMP", key));
-            int rounds = key.startsWith("string") ? 10 : Integer.getInteger("fuzz.rounds", 150);
+            if (!key.startsWith("string") || key.equals("string16")) {
+                corpus.add(Samples.unseal(client.call("DUMP", key)));
+            }
+        }
+        for (String hex : List.of(
+                "09" + ZIPMAP,
+                "0c" + ZIPLIST,
+                "0d" + ZIPLIST,
+                "0e 02" + ZIPLIST + ZIPLIST,
+                "0f" + ONE_ENTRY + "01 0101 00")) {
+            corpus.add(bytes(hex));
+        }
+        int rounds = Integer.getInteger("fuzz.rounds", 100);
+        for (byte[] sound : corpus) {
             for (int round = 0; round < rounds; round++) {
                 Reply reply = client.call("RESTORE", "k", 0, Samples.seal(Samples.damage(sound, random), 14));
                 if (reply.isError()) {

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.testing.RealRedis;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -12,7 +15,8 @@ import org.junit.jupiter.api.Test;
 @Tag("peer")
 class RdbPeerTest {
     private final RealRedis real = RealRedis.start("--sanitize-dump-payload", "yes", "--enable-debug-command", "yes");
-    private final TestServer server = new TestServer();
+    private final TestServer server = new TestServer(
+            "enable-debug-command", "yes", "dir", real.directory().toString());
     private final RespClient redis = real.connect();
     private final RespClient ours = server.connect();
 
@@ -31,6 +35,23 @@ class RdbPeerTest {
     @Test
     void weRestoreWhatRedisDumps() {
         transfer(redis, ours);
+    }
+
+    @Test
+    void snapshotsGoBothWays() throws IOException {
+        Path file = real.directory().resolve("dump.rdb");
+        List<String> keys = Samples.fill(ours);
+        Samples.save(ours, keys, 4_000_000_000_000L, file);
+        List<String> before =
+                keys.stream().map(key -> Samples.describe(ours, key)).toList();
+        Samples.run(redis, "DEBUG", "RELOAD", "NOSAVE");
+        assertThat(keys.stream().map(key -> Samples.describe(redis, key))).isEqualTo(before);
+
+        Samples.run(redis, "SAVE");
+        Samples.run(ours, "FLUSHALL");
+        Samples.run(ours, "DEBUG", "RELOAD", "NOSAVE");
+        assertThat(keys.stream().map(key -> Samples.describe(ours, key))).isEqualTo(before);
+        assertThat(ours.ask("PEXPIRETIME tree")).isEqualTo(":4000000000000");
     }
 
     private static void transfer(RespClient from, RespClient to) {

@@ -3,10 +3,18 @@ package dev.cinnabar.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.rdb.SavedKey;
+import dev.cinnabar.rdb.SnapshotWriter;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -134,6 +142,22 @@ final class Samples {
 
     static byte[] unseal(Reply payload) {
         return Arrays.copyOf(payload.bytes(), payload.bytes().length - Short.BYTES - Long.BYTES);
+    }
+
+    /** Puts the keys' payloads together as a snapshot, in which all have this deadline. */
+    static void save(RespClient client, List<String> keys, long deadline, Path path) throws IOException {
+        try (SeekableByteChannel file =
+                Files.newByteChannel(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            SnapshotWriter writer = new SnapshotWriter(file, true);
+            writer.field("origin", "test");
+            for (String key : keys) {
+                byte[] content = unseal(client.call("DUMP", key));
+                writer.key(new SavedKey(0, Slice.of(key), Encoding.of(content[0], 14), deadline, 70, 5))
+                        .writeRaw(new Slice().wrap(content, 1, content.length - 1));
+                writer.flushIfFull();
+            }
+            writer.finish();
+        }
     }
 
     /** A copy with a few bytes changed, or cut short. */

@@ -69,6 +69,13 @@ public final class DebugCommand {
                     "Gives list elements of this size a block each; 0 undoes it.",
                     DebugCommand::setListThreshold),
             new Subcommand(
+                    "RELOAD",
+                    2,
+                    Integer.MAX_VALUE,
+                    "[NOSAVE] [NOFLUSH] [MERGE]",
+                    "Takes all data through a snapshot and back; with NOSAVE, loads dump.rdb.",
+                    this::reload),
+            new Subcommand(
                     "SET-ACTIVE-EXPIRE",
                     3,
                     3,
@@ -85,10 +92,15 @@ public final class DebugCommand {
             new Subcommand("SLEEP", 3, 3, "seconds", "Holds up every command with keys.", DebugCommand::sleep),
             new Subcommand("HELP", 2, 2, "", "Lists the subcommands.", this::help));
 
-    private DebugCommand() {}
+    private final Consumer<Call> reloader;
 
-    public static void declare(Declarations all) {
-        all.family("server", _ -> new DebugCommand())
+    private DebugCommand(Consumer<Call> reloader) {
+        this.reloader = reloader;
+    }
+
+    /** RELOAD reaches parts of the server that lie above this one, so its handler is passed in. */
+    public static void declare(Declarations all, Consumer<Call> reloader) {
+        all.family("server", _ -> new DebugCommand(reloader))
                 .add("debug", -2, DebugCommand::debug)
                 .flags(ADMIN, NOSCRIPT, LOADING, STALE)
                 .roaming()
@@ -122,6 +134,10 @@ public final class DebugCommand {
             call.reply().status((subcommand.name + " " + subcommand.syntax).strip());
             call.reply().status("    " + subcommand.summary);
         }
+    }
+
+    private void reload(Call call) {
+        reloader.accept(call);
     }
 
     private static void log(Call call) {

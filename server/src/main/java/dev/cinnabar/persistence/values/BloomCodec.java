@@ -2,6 +2,8 @@ package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.persistence.values.ValueWriter.BYTES_PER_UNIT;
 import static dev.cinnabar.persistence.values.ValueWriter.PIECE_BYTES;
+import static dev.cinnabar.rdb.ModuleType.END;
+import static dev.cinnabar.rdb.ModuleType.STRING;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
@@ -26,10 +28,6 @@ import java.io.IOException;
  */
 final class BloomCodec implements Encoder, Decoder {
     private static final ModuleType TYPE = new ModuleType("CinnBloom", 1);
-
-    // What precedes each field of a module's value, so that tools can skip it.
-    private static final int END = 0;
-    private static final int STRING = 5;
 
     private final Memory memory;
     private final BloomFilter filter;

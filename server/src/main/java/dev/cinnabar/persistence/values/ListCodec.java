@@ -4,7 +4,6 @@ import static dev.cinnabar.persistence.values.ValueWriter.charge;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
-import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.lists.Lists;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
@@ -100,7 +99,7 @@ final class ListCodec implements Encoder, Decoder {
     @Override
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
         limits = new BlockLimits(config.get(Settings.LIST_MAX_LISTPACK_SIZE));
-        list.create(target);
+        list.begin(target);
         boolean hasNodes = encoding == Encoding.LIST_OF_ZIPLISTS || encoding == Encoding.LIST_OF_LISTPACKS;
         for (long nodes = hasNodes ? input.readCount() : 1; nodes > 0; nodes--) {
             append(readNode(encoding, input));
@@ -125,9 +124,7 @@ final class ListCodec implements Encoder, Decoder {
 
     private void append(Elements elements) throws IOException {
         while (elements.hasNext()) {
-            Slice text = elements.next(element).text();
-            list.expect(1, text.length(), limits);
-            list.push(End.RIGHT, text, limits);
+            list.append(elements.next(element).text(), limits);
         }
     }
 

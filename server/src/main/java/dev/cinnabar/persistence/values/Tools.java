@@ -22,7 +22,7 @@ public record Tools(Allocator allocator, KeyHasher hasher, Config config, Instan
         return allocator.memory();
     }
 
-    Table newTable() {
+    public Table newTable() {
         return new Table(allocator, hasher);
     }
 }

@@ -9,6 +9,7 @@ import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.structures.LoosePayload;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's tool for building values from RDB. A value is built apart from any key and under no lock, so several
@@ -54,8 +55,11 @@ public final class ValueReader {
         }
     }
 
-    /** Gives the value to a key that does not exist. */
-    public Entry store(Keyspace keys, Slice key, long deadline) {
+    /** Gives the value to a key, which counts as new even if there is an {@code old} entry. */
+    public Entry store(Keyspace keys, Slice key, @Nullable Entry old, long deadline) {
+        if (old != null) {
+            keys.delete(old);
+        }
         return keys.put(key, null, Strings.kindUnder(key, kind, value.length()), value, deadline);
     }
 
