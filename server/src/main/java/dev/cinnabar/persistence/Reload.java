@@ -75,7 +75,7 @@ public final class Reload {
         call.keys().guard().requireAll();
         try (FileChannel file = reload.open()) {
             reload.reloadThrough(file);
-        } catch (IOException | UncheckedIOException problem) {
+        } catch (IOException | UncheckedIOException | CommandException problem) {
             call.server().log().log(System.Logger.Level.WARNING, "DEBUG RELOAD failed: " + problem);
             throw new CommandException("ERR Error trying to load the RDB dump, check server logs.");
         }

@@ -86,6 +86,14 @@ class SnapshotTest {
     }
 
     @Test
+    void aLibraryThatStaysIsReplacedOnlyByAMerge() {
+        client.call("FUNCTION", "LOAD", "#!lua name=lib\nredis.register_function('f', function() return 7 end)");
+        assertThat(client.ask("DEBUG RELOAD NOFLUSH")).isEqualTo(FAILED);
+        assertThat(client.ask("DEBUG RELOAD NOFLUSH MERGE")).isEqualTo("+OK");
+        assertThat(client.ask("FCALL f 0")).isEqualTo(":7");
+    }
+
+    @Test
     void fieldsStillExpireAfterAReload() {
         client.ask("HSETEX h EX 100 FIELDS 1 f v");
         client.ask("DEBUG RELOAD");
