@@ -10,7 +10,7 @@ import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
  * times less.
  */
 public final class Prefetcher {
-    private static final int CAPACITY = 512;
+    private static final int CAPACITY = 1024;
 
     private final Memory memory;
     private final long[] lines = new long[CAPACITY];
@@ -27,6 +27,10 @@ public final class Prefetcher {
     /** Notes the line that holds this address. Past {@value #CAPACITY} lines, the oldest are forgotten. */
     public void add(long address) {
         lines[count++ & (CAPACITY - 1)] = address & -CACHE_LINE_BYTES;
+    }
+
+    public void clear() {
+        count = 0;
     }
 
     public void load() {

@@ -32,7 +32,7 @@ public final class RequestParser {
     private long neededBytes;
 
     public void setLimits(long longestArgument, boolean authenticated) {
-        this.longestArgument = longestArgument;
+        this.longestArgument = Math.min(longestArgument, Integer.MAX_VALUE);
         this.authenticated = authenticated;
     }
 
@@ -99,7 +99,7 @@ public final class RequestParser {
         if (marker != '$') {
             throw new ProtocolException("expected '$', got '" + (char) Byte.toUnsignedInt(marker) + "'");
         }
-        if (number < 0 || number > Math.min(longestArgument, Integer.MAX_VALUE)) {
+        if (number < 0 || number > longestArgument) {
             throw new ProtocolException("invalid bulk length");
         }
         if (number > LONGEST_ARGUMENT_BEFORE_AUTH && !authenticated) {

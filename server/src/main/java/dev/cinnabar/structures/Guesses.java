@@ -24,6 +24,7 @@ public final class Guesses {
     private final long[] elements;
     private final int[] unresolved;
     private int count;
+    private int pending;
 
     public Guesses(Memory memory, int capacity) {
         this.memory = memory;
@@ -40,8 +41,14 @@ public final class Guesses {
     }
 
     public void add(long root, long hash) {
-        hashes[count] = hash;
-        segments[count++] = Directory.guessSegment(memory, root, hash);
+        int index = count++;
+        long segment = Directory.guessSegment(memory, root, hash);
+        hashes[index] = hash;
+        elements[index] = NULL;
+        if (segment != NULL) {
+            segments[index] = segment;
+            probeNext(index, Segments.homeBucket(segment, Segments.fingerprint(hash)));
+        }
     }
 
     public long hash(int index) {
@@ -55,28 +62,22 @@ public final class Guesses {
 
     public void clear() {
         count = 0;
+        pending = 0;
+        lines.clear();
     }
 
     public void run() {
-        int pending = 0;
-        for (int i = 0; i < count; i++) {
-            elements[i] = NULL;
-            if (segments[i] != NULL) {
-                buckets[i] = Segments.homeBucket(segments[i], Segments.fingerprint(hashes[i]));
-                lines.add(buckets[i]);
-                unresolved[pending++] = i;
-            }
-        }
         lines.load();
         for (int round = 0; round < MOST_BUCKETS_PROBED && pending > 0; round++) {
-            pending = probeAll(pending);
+            probeAll();
             lines.load();
         }
     }
 
-    private int probeAll(int pending) {
-        int stillPending = 0;
-        for (int n = 0; n < pending; n++) {
+    private void probeAll() {
+        int probes = pending;
+        pending = 0;
+        for (int n = 0; n < probes; n++) {
             int i = unresolved[n];
             long element = Segments.guess(memory, buckets[i], Segments.fingerprint(hashes[i]), lines);
             if (element != NULL) {
@@ -84,11 +85,14 @@ public final class Guesses {
                 lines.add(element);
                 lines.add(element + CACHE_LINE_BYTES - 1);
             } else if (Segments.guessCount(memory, buckets[i]) == Segments.SLOTS) {
-                buckets[i] = Segments.next(segments[i], buckets[i]);
-                lines.add(buckets[i]);
-                unresolved[stillPending++] = i;
+                probeNext(i, Segments.next(segments[i], buckets[i]));
             }
         }
-        return stillPending;
+    }
+
+    private void probeNext(int index, long bucket) {
+        buckets[index] = bucket;
+        unresolved[pending++] = index;
+        lines.add(bucket);
     }
 }
