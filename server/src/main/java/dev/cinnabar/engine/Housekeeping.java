@@ -18,7 +18,9 @@ final class Housekeeping {
     private static final int TICKS_BEFORE_IDLE = 10;
     private static final long SECOND_MILLIS = 1000;
     private static final long SLICE_NANOS = 500_000;
-    private static final int UNITS_PER_STEP = 1000;
+
+    /** Small enough that a step is short even before the JIT has compiled it. */
+    private static final int UNITS_PER_STEP = 64;
 
     private final Workspace workspace;
     private final Keyspace keys;

@@ -64,20 +64,24 @@ final class DeadlineHints {
         }
     }
 
-    /** Reports the elements whose deadline is before {@code now} and forgets their deadlines. Returns the work done. */
-    int sweep(long segment, long now, LongUnaryOperator deadlineOf, LongConsumer due) {
+    /**
+     * Reports elements whose deadline is before {@code now} and forgets their deadlines: at least one group's, and more
+     * until the budget is spent.
+     */
+    void sweep(long segment, long now, LongUnaryOperator deadlineOf, LongConsumer due, Budget budget) {
         if (earliest(segment) >= now) {
-            return 0;
+            return;
         }
-        int work = 0;
+        boolean goesOn = true;
         long earliest = NEVER;
         long latest = Long.MIN_VALUE;
         for (int group = 0; group < GROUPS; group++) {
             long hint = memory.getLong(hint(segment, group));
-            if (hint < now) {
+            if (hint < now && goesOn) {
                 hint = sweepGroup(segment, group, now, deadlineOf, due);
                 memory.putLong(hint(segment, group), hint);
-                work += members.size();
+                budget.spend(members.size());
+                goesOn = !budget.isSpent();
             }
             earliest = Math.min(earliest, hint);
             latest = Math.max(latest, hint);
@@ -86,7 +90,6 @@ final class DeadlineHints {
         if (earliest == NEVER) {
             free(segment);
         }
-        return work;
     }
 
     private long sweepGroup(long segment, int group, long now, LongUnaryOperator deadlineOf, LongConsumer due) {

@@ -56,6 +56,9 @@ public final class Table {
     private static final int CURSOR_DEPTH_SHIFT = 8;
     private static final int CURSOR_PREFIX_SHIFT = 13;
 
+    /** A sweep's cursor is a prefix, with this bit set to tell a return to the first segment from the end. */
+    private static final long SWEEP_UNFINISHED = 1L << 62;
+
     private final Memory memory;
     private final KeyHasher hasher;
     private final Directory directory;
@@ -201,7 +204,11 @@ public final class Table {
         long next = 0;
         long segment = directory.segment(root, cursor);
         if (segment != NULL) {
-            budget.spend(1 + hints.sweep(segment, now, deadlineOf, due));
+            budget.spend(1);
+            hints.sweep(segment, now, deadlineOf, due, budget);
+            if (hints.earliest(segment) < now) {
+                return cursor | SWEEP_UNFINISHED;
+            }
             lower(root + EARLIEST_IN_SWEEP, hints.earliest(segment));
             next = Directory.nextPrefix(cursor, Segments.depth(segment));
         }

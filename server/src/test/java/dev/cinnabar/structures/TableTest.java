@@ -154,7 +154,7 @@ class TableTest {
                         return deadline(element);
                     },
                     due,
-                    Budget.unlimited());
+                    new Budget().refill(100));
             for (int i = 0; i < due.size(); i++) {
                 assertThat(deadline(due.get(i))).isLessThan(now);
                 remove(memory.getInt(Prefixed.end(memory, due.get(i)) + Long.BYTES));
