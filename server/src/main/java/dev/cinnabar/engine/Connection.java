@@ -2,6 +2,7 @@ package dev.cinnabar.engine;
 
 import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Link;
@@ -19,6 +20,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
+import java.util.concurrent.Future;
 
 /**
  * One client's socket and buffers, owned by one loop. Netty's callbacks only take note; the loop runs the requests.
@@ -32,6 +34,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     /** A client can send faster than its requests run. Past this lead, the rest waits in its socket. */
     private static final int MOST_LEAD_BYTES = 1024 * 1024;
+
+    private static final long READER_PATIENCE_MILLIS = 50;
 
     private enum State {
         RUNNING,
@@ -204,7 +208,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         if (state == State.RUNNING && output.isBackedUp(limit)) {
             state = State.BACKED_UP;
             readOn();
-            loop.execute(() -> output.whenDrained(() -> continueFrom(State.BACKED_UP)));
+            loop.execute(this::awaitReader);
         }
         return true;
     }
@@ -343,6 +347,22 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             closeAfterReply();
         } else {
             loop.serveLater(this);
+        }
+    }
+
+    /** A client that sends without reading must still have its writes run, so it is not waited for long. */
+    private void awaitReader() {
+        Future<?> impatience = channel.eventLoop().schedule(this::runAhead, READER_PATIENCE_MILLIS, MILLISECONDS);
+        output.whenDrained(() -> {
+            impatience.cancel(false);
+            output.narrowBacklog();
+            continueFrom(State.BACKED_UP);
+        });
+    }
+
+    private void runAhead() {
+        if (output.widenBacklog()) {
+            continueFrom(State.BACKED_UP);
         }
     }
 

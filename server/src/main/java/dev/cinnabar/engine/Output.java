@@ -9,8 +9,11 @@ import io.netty.channel.ChannelOutboundBuffer;
 
 /** The bytes on their way to one client, which wait off the heap, and the limits on them. */
 final class Output {
-    /** With no limit set, a client this far behind gets no more requests run until it reads. */
-    private static final long BACKLOG_BYTES = 64L * 1024 * 1024;
+    /** With no limit set, a client's requests wait while this much is unsent, so that replies stay in the cache. */
+    private static final long USUAL_BACKLOG_BYTES = 256 * 1024;
+
+    /** The same for a client that is not reading yet. */
+    private static final long MOST_BACKLOG_BYTES = 64L * 1024 * 1024;
 
     /** Netty's pool never shrinks, so large pieces of a longer backlog do not come from it. */
     private static final long MOST_POOLED_BYTES = 8L * 1024 * 1024;
@@ -20,6 +23,7 @@ final class Output {
     private static final long NOT_OVER = -1;
 
     private final Channel channel;
+    private long backlogBytes = USUAL_BACKLOG_BYTES;
     private long overSoftLimitSinceMillis = NOT_OVER;
 
     Output(Channel channel) {
@@ -33,7 +37,18 @@ final class Output {
 
     /** A client with a limit is never held back, or it would not reach the limit that it is meant to be closed at. */
     boolean isBackedUp(Limit limit) {
-        return pendingBytes() > BACKLOG_BYTES && limit.hardBytes() == 0 && limit.softBytes() == 0;
+        return pendingBytes() > backlogBytes && limit.hardBytes() == 0 && limit.softBytes() == 0;
+    }
+
+    /** Lets the backlog grow to its bound, and tells whether that is a change. */
+    boolean widenBacklog() {
+        boolean widened = backlogBytes < MOST_BACKLOG_BYTES;
+        backlogBytes = MOST_BACKLOG_BYTES;
+        return widened;
+    }
+
+    void narrowBacklog() {
+        backlogBytes = USUAL_BACKLOG_BYTES;
     }
 
     boolean exceeds(Limit limit, long nowMillis) {
