@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * {@value #SAMPLE} is timed, and stands for them all.
  */
 public final class Runner {
-    private static final int SAMPLE = 32;
+    private static final int SAMPLE = 128;
     private static final int ALWAYS_TIMED_CALLS = 256;
     private static final long QUICK_NANOS = 2000;
     private static final String REPLY_TOO_LARGE =

@@ -34,9 +34,9 @@ public final class Entry implements Payload {
     static final int HEADER_BYTES = 5;
     static final int KIND_MASK = 31;
     static final int APART = 255;
+    static final int TIMED = 32;
 
     private static final int LONGEST_INLINE = APART - 1;
-    private static final int TIMED = 32;
     private static final int LENGTH = 4;
     private static final int REFERENCE_BYTES = ADDRESS_BYTES + Integer.BYTES;
     private static final int LAST_USE_SHIFT = 8;

@@ -31,6 +31,9 @@ public final class LoadAhead {
 
     private static final long NO_MEMBER = 0;
 
+    /** While entries are short, only one batch in this many looks at their lengths. */
+    private static final int BATCHES_PER_SURVEY = 16;
+
     private final Store store;
     private final Stripes stripes;
     private final Memory memory;
@@ -48,6 +51,11 @@ public final class LoadAhead {
     private int expected;
 
     private int guessed;
+    private boolean hasMembers;
+    private int batches;
+
+    /** The longest entry of the last batch that was looked at. The next batch's are probably alike. */
+    private int longestEntryBytes = CACHE_LINE_BYTES;
 
     LoadAhead(Store store, Table table) {
         this.store = store;
@@ -71,6 +79,7 @@ public final class LoadAhead {
             long shard = store.shard(database, stripes.of(hash));
             stamps[index] = memory.getLong(shard + Store.STAMP);
             memberHashes[index] = member == null ? NO_MEMBER : table.hash(member);
+            hasMembers |= member != null;
             keyBytes[index] = Prefixed.size(key.length());
             shards[index] = shard;
             VarHandle.loadLoadFence();
@@ -80,10 +89,12 @@ public final class LoadAhead {
 
     public void run() {
         if (keys.size() > 1) { // A lone lookup has nothing to overlap with.
-            keys.run();
+            keys.run(Math.min(longestEntryBytes, CACHE_LINE_BYTES));
             VarHandle.loadLoadFence();
-            loadValues();
-            members.run();
+            if (hasMembers || longestEntryBytes > CACHE_LINE_BYTES || ++batches % BATCHES_PER_SURVEY == 0) {
+                loadValues();
+                members.run(CACHE_LINE_BYTES);
+            }
             guessed = keys.size();
         }
     }
@@ -96,6 +107,7 @@ public final class LoadAhead {
     public void clear() {
         keys.clear();
         members.clear();
+        hasMembers = false;
         guessed = 0;
     }
 
@@ -112,15 +124,19 @@ public final class LoadAhead {
     }
 
     private void loadValues() {
+        int longest = 1;
         for (int i = 0; i < keys.size(); i++) {
             long entry = keys.element(i);
             long header = memory.peek(entry + keyBytes[i]);
             int length = (int) (header >>> Integer.SIZE) & 0xff;
-            boolean longerThanALine = keyBytes[i] + Entry.HEADER_BYTES + length > CACHE_LINE_BYTES;
-            if (entry != NULL && (longerThanALine || memberHashes[i] != NO_MEMBER)) {
+            int deadlineBytes = (header & Entry.TIMED) == 0 ? 0 : Long.BYTES;
+            int entryBytes = entry == NULL ? 0 : keyBytes[i] + Entry.HEADER_BYTES + length + deadlineBytes;
+            longest = Math.max(longest, entryBytes);
+            if (entryBytes > CACHE_LINE_BYTES || (entry != NULL && memberHashes[i] != NO_MEMBER)) {
                 loadValue(entry + keyBytes[i] + Entry.HEADER_BYTES, length, (int) header, memberHashes[i]);
             }
         }
+        longestEntryBytes = longest;
         lines.load();
     }
 

@@ -1,6 +1,5 @@
 package dev.cinnabar.structures;
 
-import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.memory.Memory;
@@ -55,7 +54,7 @@ public final class Guesses {
         return hashes[index];
     }
 
-    /** The guess, or NULL. Its first 64 bytes are in the cache. */
+    /** The guess, or NULL.  */
     public long element(int index) {
         return elements[index];
     }
@@ -66,15 +65,16 @@ public final class Guesses {
         lines.clear();
     }
 
-    public void run() {
+    /** Also loads the first {@code elementBytes} of each guess, at most a line's worth. */
+    public void run(int elementBytes) {
         lines.load();
         for (int round = 0; round < MOST_BUCKETS_PROBED && pending > 0; round++) {
-            probeAll();
+            probeAll(elementBytes);
             lines.load();
         }
     }
 
-    private void probeAll() {
+    private void probeAll(int elementBytes) {
         int probes = pending;
         pending = 0;
         for (int n = 0; n < probes; n++) {
@@ -83,7 +83,7 @@ public final class Guesses {
             if (element != NULL) {
                 elements[i] = element;
                 lines.add(element);
-                lines.add(element + CACHE_LINE_BYTES - 1);
+                lines.add(element + elementBytes - 1);
             } else if (Segments.guessCount(memory, buckets[i]) == Segments.SLOTS) {
                 probeNext(i, Segments.next(segments[i], buckets[i]));
             }
