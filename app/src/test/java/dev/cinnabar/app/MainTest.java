@@ -114,6 +114,20 @@ class MainTest {
     }
 
     @Test
+    void aScriptThatRunsOutOfHeapAfterAWriteLeavesTheServerRunning() throws Exception {
+        int port = freePort();
+        BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
+        assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
+                .isTrue();
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            String request = "EVAL \"redis.call('set', 'k', 'v') error({err = ('x'):rep(3e7)})\" 0\r\n";
+            client.getOutputStream().write(request.getBytes(UTF_8));
+            assertThat(client.getInputStream().readNBytes(4)).asString(UTF_8).isEqualTo("-OOM");
+        }
+        assertAnswers(port);
+    }
+
+    @Test
     void restsWhileItHasNoFileDescriptorsAndThenAcceptsAgain() throws Exception {
         int port = freePort();
         BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();

@@ -80,6 +80,9 @@ final class Execution {
             watchdog.stop();
             client.select(database);
             commandArgs.release();
+            commandReply.reset();
+            // Its commands are whole, so a fault of the script's own leaves no half change to stop the server for.
+            workspace.keys().startCommand();
         }
     }
 
