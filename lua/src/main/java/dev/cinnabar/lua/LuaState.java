@@ -142,6 +142,9 @@ public final class LuaState {
     private LuaError unwind(LuaError error, int calls) {
         Site origin = stack.caller(1);
         stack.truncate(calls);
+        if (error.value() instanceof LuaString message) {
+            fuel -= message.length() / BYTES_PER_UNIT; // It may quote a string of any length.
+        }
         return error.at(origin);
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LuaToReply {
     /** A table may contain itself. */
     private static final int MAX_DEPTH = 8000;
-    /** A few tables that each hold the next one twice stand for a reply without end. */
+    /** Tables that hold the same string or table many times stand for a reply without end. */
     private static final long MAX_BYTES = 1L << 31;
 
     private final ReplyWriter reply;
@@ -30,7 +30,9 @@ final class LuaToReply {
     }
 
     private void write(@Nullable Object value, int depth) {
-        if (value instanceof Double number) {
+        if (reply.mark() - start > MAX_BYTES) {
+            throw new CommandException("ERR the reply would be larger than 2 GB");
+        } else if (value instanceof Double number) {
             reply.integer(Values.truncate(number));
         } else if (value instanceof LuaString string) {
             reply.bulk(string.bytes(), 0, string.length());
@@ -46,9 +48,7 @@ final class LuaToReply {
     }
 
     private void table(LuaTable table, int depth) {
-        if (reply.mark() - start > MAX_BYTES) {
-            throw new CommandException("ERR the reply would be larger than 2 GB");
-        } else if (depth > MAX_DEPTH) {
+        if (depth > MAX_DEPTH) {
             reply.error("ERR reached lua stack limit");
         } else if (table.get(ErrorTable.ERR) instanceof LuaString) {
             ErrorTable.reply(table, "", reply);

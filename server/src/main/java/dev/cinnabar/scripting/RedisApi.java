@@ -131,10 +131,10 @@ final class RedisApi {
     }
 
     private static Object errorReply(Arguments args) {
-        if (args.count() != 1 || !(args.get(1) instanceof LuaString string)) {
+        if (args.count() != 1 || !(args.get(1) instanceof LuaString)) {
             return ErrorTable.of(BAD_REPLY_ARGUMENTS);
         }
-        String text = string.toCString();
+        String text = args.string(1).toCString();
         return ErrorTable.of(text.startsWith("-") ? text.substring(1) : text);
     }
 

@@ -81,6 +81,15 @@ class ScriptingTest {
     }
 
     @Test
+    void errorsThatCopyALongStringCountAgainstTheMemoryLimit() {
+        String hoard = "local s, t = ('x'):rep(2e6), {} for i = 1, 100 do t[i] = ";
+        for (String copy : List.of("redis.error_reply(s)", "select(2, pcall(function() return _G[s] end))")) {
+            Runtime.getRuntime().gc(); // Earlier garbage would hide the growth.
+            assertThat(eval(hoard + copy + " end")).as(copy).startsWith("-ERR not enough memory");
+        }
+    }
+
+    @Test
     void selectAndBlockingStayInsideTheScript() {
         assertThat(eval("redis.call('select', 1) redis.call('set', 'k', 'v') return redis.call('blpop', 'l', 0)"))
                 .isEqualTo("nil");
