@@ -225,6 +225,7 @@ final class EventLoop implements Loop {
     private void read() {
         boolean retrying = !toRetry.isEmpty();
         turnsWithRetries = retrying || !roamingTasks.isEmpty() ? turnsWithRetries + 1 : 0;
+        workspace.keys().guard().startTurn(turnsWithRetries > 0);
         if (!toServe.isEmpty() || !toFlush.isEmpty() || housekeeping.isBusy()) {
             io.runNow();
         } else if (turnsWithRetries == 0) {

@@ -16,6 +16,7 @@ public final class Guard {
 
     private static final int YIELDS_BEFORE_SLEEPING = 1000;
     private static final long SLEEP_NANOS = 50_000;
+    private static final long NANOS_BEFORE_BOOKING = 1_000_000;
 
     private final Stripes stripes;
     private final int owner;
@@ -23,6 +24,9 @@ public final class Guard {
     private final int[] held;
     private final boolean[] isHeld;
     private int heldCount;
+    private boolean missedToken;
+    private boolean awaitsToken;
+    private long awaitsTokenSinceNanos;
 
     Guard(Stripes stripes, int loop) {
         this.stripes = stripes;
@@ -42,7 +46,40 @@ public final class Guard {
     }
 
     public boolean tryRoam() {
-        return tryLock(stripes.token());
+        int next = stripes.nextRoamer;
+        boolean roams = (next == Stripes.FREE || next == owner) ? tryLock(stripes.token()) : isRoaming();
+        if (roams) {
+            endWaitForToken();
+        } else {
+            missedToken = true;
+        }
+        return roams;
+    }
+
+    /**
+     * A loop that has missed the token in every turn for a while books it, and then nobody else may take it first. Loops
+     * that race here may overwrite a booking, which its owner makes again.
+     *
+     * @param retrying whether the loop has anything left to try again
+     */
+    public void startTurn(boolean retrying) {
+        if (!retrying || !missedToken) {
+            endWaitForToken();
+        } else if (!awaitsToken) {
+            awaitsToken = true;
+            awaitsTokenSinceNanos = System.nanoTime();
+        } else if (stripes.nextRoamer == Stripes.FREE
+                && System.nanoTime() - awaitsTokenSinceNanos > NANOS_BEFORE_BOOKING) {
+            stripes.nextRoamer = owner;
+        }
+        missedToken = false;
+    }
+
+    private void endWaitForToken() {
+        awaitsToken = false;
+        if (stripes.nextRoamer == owner) {
+            stripes.nextRoamer = Stripes.FREE;
+        }
     }
 
     public boolean tryLock(Slice key) {

@@ -23,6 +23,9 @@ public final class Stripes {
     /** The stripe that the token's holder waits for. Others leave it alone, or a hot key could starve that holder. */
     volatile int awaited = NONE;
 
+    /** The loop whose turn it is to have the token, or FREE. Without it, a run of scripts could starve the others. */
+    volatile int nextRoamer = FREE;
+
     volatile boolean abandoned;
 
     Stripes(int loops, KeyHasher hasher) {
