@@ -37,6 +37,14 @@ class SortedSetCommandsTest {
     }
 
     @Test
+    void aStoredRangeKeepsTheSignOfAZeroOnlyOnceItHasOutgrownThePackedForm() {
+        expect("CONFIG SET zset-max-listpack-entries 2", "+OK");
+        expect("ZADD zeros -0 a -0 b -0 c", ":3");
+        expect("ZRANGESTORE copy zeros -inf +inf BYSCORE", ":3");
+        expect("ZMSCORE copy a b c", "[0, 0, -0]");
+    }
+
+    @Test
     void addsUnderConditions() {
         expect("ZADD z NX CH 9 a 5 e", ":1");
         expect("ZADD z XX GT CH 0 a 7 b 1 f", ":1");
