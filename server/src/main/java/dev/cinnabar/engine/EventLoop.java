@@ -39,6 +39,9 @@ final class EventLoop implements Loop {
     /** A lock is usually free again at once, or as soon as its holder gets the core back. */
     private static final int EAGER_RETRIES = 2000;
 
+    /** For this many turns, enough to starve and take the token, a request that missed a lock goes before housekeeping. */
+    private static final int HURRIED_RETRIES = 100;
+
     private static final long RETRY_NANOS = MILLISECONDS.toNanos(1);
     private static final long LONGEST_TIMER_MILLIS = Long.MAX_VALUE / 4_000_000;
 
@@ -217,7 +220,7 @@ final class EventLoop implements Loop {
         runRoamingTasks();
         serve(batch);
         flush();
-        if (housekeeping.isBusy()) {
+        if (housekeeping.isBusy() && (toRetry.isEmpty() || turnsWithRetries > HURRIED_RETRIES)) {
             housekeeping.work();
         }
     }

@@ -22,6 +22,9 @@ public abstract class AddressSpace extends Memory implements AutoCloseable {
     /** @throws OutOfSpaceException if the system refuses */
     abstract void commit(int chunk);
 
+    /** Hints that a committed chunk will be written soon. */
+    void prepare(int chunk) {}
+
     abstract void release(int chunk);
 
     /** Frees everything. No thread may use the memory any longer. */

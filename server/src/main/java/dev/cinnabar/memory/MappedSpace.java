@@ -1,5 +1,6 @@
 package dev.cinnabar.memory;
 
+import java.util.concurrent.ForkJoinPool;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -21,6 +22,7 @@ final class MappedSpace extends AddressSpace {
     private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
     private static final int MADV_DONTNEED = 4;
     private static final int MADV_HUGEPAGE = 14;
+    private static final int MADV_POPULATE_WRITE = 23;
     private static final long FAILED = -1;
 
     /** Up to here, moving two or four overlapping words beats a call to the JVM's copy routine. */
@@ -65,6 +67,13 @@ final class MappedSpace extends AddressSpace {
         if (call(MPROTECT, base + ((long) chunk << CHUNK_SHIFT), CHUNK_BYTES, PROT_READ_WRITE) == FAILED) {
             throw new OutOfSpaceException("the system refused more memory");
         }
+    }
+
+    /** The first write to a huge page can take milliseconds in a virtual machine, so another thread gets there first. */
+    @Override
+    void prepare(int chunk) {
+        long start = base + ((long) chunk << CHUNK_SHIFT);
+        ForkJoinPool.commonPool().execute(() -> call(MADVISE, start, CHUNK_BYTES, MADV_POPULATE_WRITE));
     }
 
     @Override

@@ -20,6 +20,7 @@ final class Pages {
     private static final int PAGES_PER_CHUNK = CHUNK_BYTES / PAGE_BYTES;
     private static final int LONGEST_HINTED_RUN = 32;
     private static final int CHUNKS_PER_RELEASE = 4;
+    private static final int CHUNKS_BEFORE_PREPARING = 8;
 
     private final AddressSpace space;
     private final int firstPage;
@@ -65,6 +66,7 @@ final class Pages {
         int end = start + (int) count;
         commit(recordOf(start), recordOf(end));
         commit(addressOf(start), addressOf(end));
+        prepareChunkAfter(end);
         usedPages.set(start, end);
         emptyChunks.clear(start / PAGES_PER_CHUNK, Math.ceilDiv(end, PAGES_PER_CHUNK));
         idleChunks.clear(start / PAGES_PER_CHUNK, Math.ceilDiv(end, PAGES_PER_CHUNK));
@@ -107,6 +109,17 @@ final class Pages {
             committedChunks.clear(chunk);
         }
         return !idleChunks.isEmpty();
+    }
+
+    /** A chunk that turns out not to be needed is empty, and goes back like any other. */
+    private void prepareChunkAfter(int page) {
+        int next = Math.ceilDiv(page, PAGES_PER_CHUNK);
+        int nextPage = next * PAGES_PER_CHUNK;
+        boolean growing = nextPage - firstPage > CHUNKS_BEFORE_PREPARING * PAGES_PER_CHUNK && page >= usedPages.length();
+        if (growing && nextPage < endPage && !committedChunks.get(next)) {
+            commit(addressOf(nextPage), addressOf(nextPage + 1));
+            space.prepare(next);
+        }
     }
 
     private void commit(long from, long to) {
