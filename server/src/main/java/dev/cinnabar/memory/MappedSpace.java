@@ -1,6 +1,5 @@
 package dev.cinnabar.memory;
 
-import java.util.concurrent.ForkJoinPool;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -9,6 +8,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.util.Objects;
+import java.util.concurrent.ForkJoinPool;
 
 /**
  * One Linux mapping with transparent huge pages.

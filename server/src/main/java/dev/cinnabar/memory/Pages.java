@@ -115,7 +115,8 @@ final class Pages {
     private void prepareChunkAfter(int page) {
         int next = Math.ceilDiv(page, PAGES_PER_CHUNK);
         int nextPage = next * PAGES_PER_CHUNK;
-        boolean growing = nextPage - firstPage > CHUNKS_BEFORE_PREPARING * PAGES_PER_CHUNK && page >= usedPages.length();
+        boolean growing =
+                nextPage - firstPage > CHUNKS_BEFORE_PREPARING * PAGES_PER_CHUNK && page >= usedPages.length();
         if (growing && nextPage < endPage && !committedChunks.get(next)) {
             commit(addressOf(nextPage), addressOf(nextPage + 1));
             space.prepare(next);
