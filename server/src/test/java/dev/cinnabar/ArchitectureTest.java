@@ -19,6 +19,7 @@ class ArchitectureTest {
             "memory",
             "structures",
             "resp",
+            "log",
             "rdb",
             "keyspace",
             "commands",

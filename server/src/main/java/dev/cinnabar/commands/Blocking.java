@@ -54,6 +54,7 @@ public final class Blocking {
     void serve() {
         while (!ready.isEmpty()) {
             serve(ready.removeFirst());
+            workspace.effects().commit();
             workspace.outbox().send();
         }
     }
@@ -136,6 +137,7 @@ public final class Blocking {
         }
         Call call = new Call(workspace, waiter.client, waiter.args, reply).allowWaiting();
         workspace.runner().run(waiter.command, call);
+        workspace.effects().commit();
         Wait further = call.takeWait();
         if (further == null) {
             answer(waiter);

@@ -75,6 +75,10 @@ public final class Call {
         return workspace;
     }
 
+    public Effects effects() {
+        return workspace.effects();
+    }
+
     public Server server() {
         return workspace.server();
     }

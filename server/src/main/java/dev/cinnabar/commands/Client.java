@@ -28,7 +28,10 @@ public final class Client {
     private boolean resp3;
     private boolean authenticated;
     private boolean subscriber;
+    private boolean replaying;
     private long lastActiveMillis;
+    private long filePosition;
+    private long replicationOffset;
     private @Nullable Command lastCommand;
     private @Nullable Transaction transaction;
     private @Nullable CommandListener listener;
@@ -77,6 +80,33 @@ public final class Client {
 
     public void setAuthenticated(boolean authenticated) {
         this.authenticated = authenticated;
+    }
+
+    /** Whether its commands come from a log: the append-only file's, or a primary's. They find no deadline passed. */
+    public boolean isReplaying() {
+        return replaying;
+    }
+
+    public void setReplaying(boolean replaying) {
+        this.replaying = replaying;
+    }
+
+    /** Where its last write ends in the append-only file's feed. */
+    public long filePosition() {
+        return filePosition;
+    }
+
+    void noteFilePosition(long position) {
+        filePosition = position;
+    }
+
+    /** Where its last write ends in the replicas' feed. */
+    public long replicationOffset() {
+        return replicationOffset;
+    }
+
+    void noteReplicationOffset(long offset) {
+        replicationOffset = offset;
     }
 
     public long connectedAtMillis() {

@@ -4,8 +4,8 @@ import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiPredicate;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** All that is known about one command or subcommand. It is made from a {@link Declaration} and never changes. */
 public final class Command {
@@ -26,7 +26,7 @@ public final class Command {
     private final boolean roaming;
     private final boolean unqueued;
     private final boolean lockFreeWhenBusy;
-    private final BiPredicate<Server, Arguments> readOnlyIf;
+    private final Declaration.@Nullable FlagRule flagRule;
 
     final boolean brief;
     final Family<?> family;
@@ -48,7 +48,7 @@ public final class Command {
         brief = declared.brief || has(CommandFlag.FAST);
         unqueued = declared.unqueued;
         lockFreeWhenBusy = declared.lockFreeWhenBusy;
-        readOnlyIf = declared.readOnlyIf;
+        flagRule = declared.flagRule;
         family = declared.family;
         handler = declared.handler;
     }
@@ -114,9 +114,8 @@ public final class Command {
         return lockFreeWhenBusy;
     }
 
-    /** Whether the request may write or publish. */
-    public boolean mayWrite(Server server, Arguments args) {
-        return has(CommandFlag.WRITE) || (has(CommandFlag.MAY_REPLICATE) && !readOnlyIf.test(server, args));
+    int flagsFor(Server server, Arguments args) {
+        return flagRule == null ? flags : flagRule.adjust(flags, server, args);
     }
 
     /** The index of the argument that names a member of the first key's collection, or 0. */

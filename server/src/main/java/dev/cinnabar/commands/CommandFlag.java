@@ -25,7 +25,7 @@ public enum CommandFlag {
     ALLOW_BUSY;
 
     @SuppressWarnings("EnumOrdinal") // The bits never leave the process.
-    int bit() {
+    public int bit() {
         return 1 << ordinal();
     }
 }

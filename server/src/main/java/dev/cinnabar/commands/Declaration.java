@@ -10,10 +10,15 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** The one place where a command is described. Dispatch, locking, load-ahead, COMMAND, HELP and the docs follow from it. */
 public final class Declaration {
+    /** Gives one request the flags of the script that it runs. It may be called with no lock. */
+    public interface FlagRule {
+        int adjust(int flagBits, Server server, Arguments args);
+    }
+
     final int id;
     final Family<?> family;
     final String name;
@@ -31,7 +36,9 @@ public final class Declaration {
     boolean brief;
     boolean unqueued;
     boolean lockFreeWhenBusy;
-    BiPredicate<Server, Arguments> readOnlyIf = (_, _) -> false;
+
+    @Nullable
+    FlagRule flagRule;
 
     Declaration(int id, Family<?> family, String name, int arity, BiConsumer<Object, Call> handler) {
         this.id = id;
@@ -109,9 +116,8 @@ public final class Declaration {
         return this;
     }
 
-    /** Exempts some requests from the MAY_REPLICATE flag. The test may run with no lock. */
-    public Declaration readOnlyIf(BiPredicate<Server, Arguments> test) {
-        readOnlyIf = test;
+    public Declaration flagRule(FlagRule rule) {
+        flagRule = rule;
         return this;
     }
 

@@ -28,6 +28,7 @@ public final class Runner {
     private final Workspace workspace;
     private final Keyspace keys;
     private final Counters counters;
+    private final Effects effects;
     private final @Nullable Object[] handlers;
     private final boolean[] wasQuick;
     private int sampler = 1;
@@ -37,6 +38,7 @@ public final class Runner {
         this.workspace = workspace;
         keys = workspace.keys();
         counters = workspace.counters();
+        effects = workspace.effects();
         handlers = new Object[workspace.server().commands().families];
         wasQuick = new boolean[workspace.server().commands().all().size()];
     }
@@ -60,6 +62,7 @@ public final class Runner {
         keys.startCommand();
         keys.select(call.client().database());
         keys.setTouching(!call.client().preferences().noTouch);
+        keys.setReplaying(call.client().isReplaying());
         if (!call.isFromScript()) {
             reply.setResp3(call.client().isResp3());
         }
@@ -75,6 +78,7 @@ public final class Runner {
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError | AssertionError fault) {
             replaceReply(call, mark, survive(command, fault));
         }
+        effects.commandEnded(call);
         if (weight > 0) {
             recordTime(command, System.nanoTime() - start, weight);
         }

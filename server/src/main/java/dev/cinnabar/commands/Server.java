@@ -3,6 +3,7 @@ package dev.cinnabar.commands;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.log.Log;
 import dev.cinnabar.stats.Statistics;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,6 +20,8 @@ public final class Server {
     private final Waiters waiters;
     private final Pause pause;
     private final Post post;
+    private final Log writeLog = new Log();
+    private final Admission admission = new Admission();
     private final Clients clients = new Clients();
     private final Lifetime lifetime = new Lifetime();
     private final long startedAtMillis;
@@ -53,6 +56,14 @@ public final class Server {
     /** Redis's notice level is INFO, its verbose DEBUG, and its debug TRACE. */
     public System.Logger log() {
         return log;
+    }
+
+    public Log writeLog() {
+        return writeLog;
+    }
+
+    public Admission admission() {
+        return admission;
     }
 
     public Statistics statistics() {

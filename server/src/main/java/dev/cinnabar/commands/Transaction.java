@@ -53,18 +53,6 @@ public final class Transaction {
         return (flags & flag.bit()) != 0;
     }
 
-    /** Whether any of its requests may write or publish. */
-    public boolean mayWrite(Server server) {
-        Arguments args = new Arguments();
-        for (int index = 0, position = 0; index < size(); index++) {
-            position = read(position, args);
-            if (command(index).mayWrite(server, args)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     public boolean isRoaming() {
         return roaming;
     }

@@ -23,6 +23,7 @@ public final class Workspace {
     private final Loop loop;
     private final Counters counters;
     private final Outbox outbox;
+    private final Effects effects;
     private final Blocking blocking;
     private final Keyspace keys;
     private final Runner runner;
@@ -36,6 +37,7 @@ public final class Workspace {
         this.loop = loop;
         counters = server.statistics().newCounters();
         outbox = new Outbox(server.post());
+        effects = new Effects(this);
         blocking = new Blocking(this, newReplyWriter());
         keys = new Keyspace(
                 server.store(),
@@ -66,8 +68,13 @@ public final class Workspace {
         return outbox;
     }
 
-    /** The last step of every command and task, under its locks: sends its pushes and serves the waiters it woke. */
+    public Effects effects() {
+        return effects;
+    }
+
+    /** The last step of every request and task, under its locks: logs it, sends its pushes and serves the waiters it woke. */
     public void settle() {
+        effects.commit();
         outbox.send();
         blocking.serve();
     }

@@ -2,6 +2,7 @@ package dev.cinnabar.engine;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Blocking;
+import dev.cinnabar.commands.Effects;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.Announcer;
 import dev.cinnabar.commands.tracking.Invalidator;
@@ -20,6 +21,7 @@ final class Changes implements KeyObserver {
     private final Announcer announcer;
     private final Invalidator invalidator;
     private final Counters counters;
+    private final Effects effects;
 
     Changes(Workspace workspace) {
         this.workspace = workspace;
@@ -28,11 +30,22 @@ final class Changes implements KeyObserver {
         invalidator = Invalidator.of(workspace);
         watchedKeys = WatchedKeys.of(workspace.server());
         counters = workspace.counters();
+        effects = workspace.effects();
+    }
+
+    @Override
+    public void counted(long changes) {
+        counters.add(Counter.RDB_CHANGES_SINCE_LAST_SAVE, changes);
+        effects.noteChange();
+    }
+
+    @Override
+    public void dropped(Slice key) {
+        effects.keyDropped(key);
     }
 
     @Override
     public void modified(int database, Slice key) {
-        counters.increment(Counter.RDB_CHANGES_SINCE_LAST_SAVE);
         blocking.keyChanged(database, key);
         watchedKeys.modified(database, key);
         invalidator.modified(key);

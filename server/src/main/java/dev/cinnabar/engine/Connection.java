@@ -30,6 +30,8 @@ import java.util.concurrent.Future;
  * on arrival.
  */
 final class Connection extends ChannelInboundHandlerAdapter implements Link, ReplySink {
+    static final long NOT_HELD = -1;
+
     private static final int QUERY_LIMIT_BEFORE_AUTH = 1024 * 1024;
 
     /** A client can send faster than its requests run. Past this lead, the rest waits in its socket. */
@@ -58,6 +60,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     /** How often in a row its next request has failed to get its locks. */
     int setbacks;
+
+    /** The position of the log that its output waits for. */
+    long heldUntil = NOT_HELD;
 
     private final EventLoop loop;
     private final Server server;
@@ -88,6 +93,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     boolean isRunning() {
         return state == State.RUNNING;
+    }
+
+    boolean isHeld() {
+        return heldUntil != NOT_HELD;
+    }
+
+    boolean isOpen() {
+        return channel.isOpen();
     }
 
     boolean isAuthenticated() {
@@ -123,10 +136,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
         }
         counters.increment(Counter.TOTAL_WRITES_PROCESSED);
-        output.flush();
         if (state == State.FINISHED) {
             output.whenDrained(this::closeChannel);
         }
+        output.flush();
     }
 
     /** Enforces the limits that depend on time. */
@@ -142,6 +155,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
                 && state != State.SUSPENDED
                 && !client.isSubscriber()
                 && !queued
+                && !isHeld()
                 && (nowMillis - client.lastActiveMillis()) / 1000 > idleLimitSeconds) {
             server.log().log(DEBUG, "Closing idle client " + peer.remoteAddress());
             close();
@@ -358,6 +372,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             output.narrowBacklog();
             continueFrom(State.BACKED_UP);
         });
+        loop.flushLater(this);
     }
 
     private void runAhead() {

@@ -3,11 +3,13 @@ package dev.cinnabar.engine;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Pause;
 import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
@@ -38,6 +40,8 @@ final class Dispatcher {
     private final Runner runner;
     private final Blocking blocking;
     private final Locker locker;
+    private final Admission admission;
+    private final Intent intent;
     /** Whether it runs inside a long script, whose locks, clock and unsettled effects it must leave alone. */
     private final boolean nested;
 
@@ -53,6 +57,8 @@ final class Dispatcher {
         runner = workspace.runner();
         blocking = workspace.blocking();
         locker = new Locker(workspace);
+        admission = server.admission();
+        intent = new Intent(workspace);
     }
 
     void readClock() {
@@ -63,13 +69,15 @@ final class Dispatcher {
     }
 
     /** Returns false, having done nothing, if the request must be tried again later. */
+    @SuppressWarnings("ReferenceEquality")
     boolean dispatch(Connection connection, @Nullable Command command, Arguments args, ReplyWriter reply) {
         connection.client.noteCommand(command);
         if (command == null) {
             rejectUnknown(connection, args, reply);
             return true;
         }
-        String refusal = refusal(connection, command, args);
+        Admission.Gates gates = admission.gates();
+        String refusal = refusal(connection, command, args, gates);
         if (refusal != null) {
             reject(connection.client, command, reply, refusal);
             return true;
@@ -93,6 +101,7 @@ final class Dispatcher {
             return true;
         }
         boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
+                && admission.gates() == gates
                 && !isPaused(connection, command, args);
         if (goes) {
             run(command, callFor(connection, args, reply));
@@ -103,15 +112,13 @@ final class Dispatcher {
 
     private boolean isPaused(Connection connection, Command command, Arguments args) {
         Pause pause = server.pause();
-        return pause.isActive() && pause.holds(connection.client, mayWrite(connection.client, command, args));
+        return pause.isActive()
+                && pause.holds(
+                        connection.client, intentOf(connection, command, args).mayWriteOrPublish());
     }
 
-    private boolean mayWrite(Client client, Command command, Arguments args) {
-        Transaction transaction = client.transaction();
-        if (transaction != null && Transaction.isExec(command)) {
-            return transaction.mayWrite(server);
-        }
-        return command.mayWrite(server, args);
+    private Intent intentOf(Connection connection, Command command, Arguments args) {
+        return intent.of(connection.client, command, args, Intent.Origin.CLIENT);
     }
 
     private void run(Command command, Call request) {
@@ -133,7 +140,7 @@ final class Dispatcher {
     }
 
     /** The checks that come before a command runs, in Redis's order. */
-    private @Nullable String refusal(Connection connection, Command command, Arguments args) {
+    private @Nullable String refusal(Connection connection, Command command, Arguments args, Admission.Gates gates) {
         if (!command.accepts(args.count())) {
             return CommandException.wrongArity(command.name()).text();
         }
@@ -147,7 +154,8 @@ final class Dispatcher {
             return "ERR Can't execute '" + command.name()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
         }
-        return command.has(CommandFlag.ALLOW_BUSY) ? null : server.busyError();
+        String busy = command.has(CommandFlag.ALLOW_BUSY) ? null : server.busyError();
+        return busy != null || gates.isEmpty() ? busy : gates.refusal(intentOf(connection, command, args));
     }
 
     /** A refused request spoils the client's transaction, and a refused EXEC ends it. */

@@ -52,6 +52,7 @@ final class EventLoop implements Loop {
     private final Workspace workspace;
     private final Batch batch;
     private final Housekeeping housekeeping;
+    private final Replies replies;
     private final ReplyWriter inboxWriter;
     private final ArrayPool queryArrays = new ArrayPool();
 
@@ -73,6 +74,7 @@ final class EventLoop implements Loop {
         io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
         workspace = new Workspace(server, this, Changes::new);
         batch = new Batch(this, workspace, false);
+        replies = new Replies(this, server.writeLog());
         inboxWriter = workspace.newReplyWriter();
         housekeeping = new Housekeeping(workspace, loops);
     }
@@ -183,7 +185,7 @@ final class EventLoop implements Loop {
     }
 
     void collectInbox(Connection connection) {
-        if (!connection.client.inbox().isEmpty()) {
+        if (!connection.client.inbox().isEmpty() && !connection.isHeld()) {
             inboxWriter.switchTo(connection);
             server.post().collect(connection.client, inboxWriter);
             inboxWriter.switchTo(null);
@@ -222,6 +224,7 @@ final class EventLoop implements Loop {
         flush();
         if (housekeeping.isBusy() && (toRetry.isEmpty() || turnsWithRetries > HURRIED_RETRIES)) {
             housekeeping.work();
+            server.writeLog().drain();
         }
     }
 
@@ -253,7 +256,7 @@ final class EventLoop implements Loop {
             while (!batch.isFull() && !toServe.isEmpty()) {
                 Connection connection = toServe.remove();
                 connection.queued = false;
-                if (connection.isRunning() && !connection.equals(interrupted)) {
+                if (connection.isRunning() && !connection.isHeld() && !connection.equals(interrupted)) {
                     batch.add(connection);
                 }
             }
@@ -270,8 +273,11 @@ final class EventLoop implements Loop {
             }
             collectInbox(connection);
             connection.unflushed = false;
-            connection.flush();
+            if (!connection.isHeld()) {
+                replies.add(connection);
+            }
         }
+        replies.send();
     }
 
     private void runRoamingTasks() {

@@ -77,8 +77,8 @@ final class Output {
         channel.flush();
     }
 
-    /** Runs the action, on the loop, once all that was written has gone out or the channel has closed. */
+    /** Runs the action, on the loop, once all that was written has been flushed and gone out, or the channel has closed. */
     void whenDrained(Runnable action) {
-        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener((ChannelFutureListener) _ -> action.run());
+        channel.write(Unpooled.EMPTY_BUFFER).addListener((ChannelFutureListener) _ -> action.run());
     }
 }

@@ -97,10 +97,12 @@ public final class Databases {
     public void flush(int database) {
         keys.guard().requireAll();
         keys.observer.replacing(database, -1);
+        keys.countChanges(0);
         keys.entries.noteChange();
         for (int stripe = 0; store.isUsed(database) && stripe < store.stripes().count(); stripe++) {
             long shard = store.shard(database, stripe);
             if (table.size(shard) > 0) {
+                keys.countChanges(table.size(shard));
                 keys.garbage().releaseTable(shard);
                 store.clear(shard);
             }
@@ -112,6 +114,7 @@ public final class Databases {
         keys.observer.replacing(first, second);
         keys.observer.replacing(second, first);
         keys.entries.noteChange();
+        keys.countChanges(1);
         store.swap(first, second);
     }
 

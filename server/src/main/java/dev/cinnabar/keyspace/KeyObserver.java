@@ -8,6 +8,12 @@ public interface KeyObserver {
     /** The key was written, deleted or expired. */
     void modified(int database, Slice key);
 
+    /** The running command has made changes. Those that expiry and eviction make are not counted. */
+    void counted(long changes);
+
+    /** A key of the selected database has gone because it expired or was evicted. */
+    void dropped(Slice key);
+
     void announced(int database, Slice key, Event event);
 
     /** Follows {@link #announced} for an event that concerns some fields of a hash, if the settings ask for their names. */

@@ -38,6 +38,7 @@ public final class Keyspace {
     private long now;
     private int nowSeconds;
     private boolean touching = true;
+    private boolean replaying;
 
     public Keyspace(Store store, int loop, Counters counters, KeyObserver observer, Function<Kind, Layout> layouts) {
         this.store = store;
@@ -75,6 +76,16 @@ public final class Keyspace {
         return now;
     }
 
+    /** The time that deadlines are compared with. */
+    public long expiryTime() {
+        return replaying ? Long.MIN_VALUE : now;
+    }
+
+    /** A log says itself when a key has expired, so for the rest of a command from one, no deadline has passed. */
+    public void setReplaying(boolean on) {
+        replaying = on;
+    }
+
     public void readClock() {
         now = store.clock().millis();
         nowSeconds = (int) (now / 1000);
@@ -102,6 +113,7 @@ public final class Keyspace {
     /** Ends the life of all entry views. */
     public void startCommand() {
         entries.startCommand();
+        replaying = false;
     }
 
     /** Whether data may have changed since {@link #startCommand}. */
@@ -131,7 +143,7 @@ public final class Keyspace {
     /** A lookup that leaves no trace in statistics or events, unless it deletes a dead key. */
     public @Nullable Entry find(Slice key) {
         Entry entry = findEvenIfDead(key);
-        if (entry == null || !entry.isDead(now)) {
+        if (entry == null || !entry.isDead(expiryTime())) {
             return entry;
         }
         if (!store.isExpiryPaused(now)) {
@@ -152,7 +164,7 @@ public final class Keyspace {
     /** Looks up a key that the command may go on to change. */
     public @Nullable Entry write(Slice key) {
         Entry entry = findEvenIfDead(key);
-        if (entry != null && entry.isDead(now)) {
+        if (entry != null && entry.isDead(expiryTime())) {
             expire(key, entry);
             return null;
         }
@@ -237,7 +249,7 @@ public final class Keyspace {
 
     /** Whether a key that is given this deadline is to be deleted at once. */
     public boolean hasCome(long deadline) {
-        return deadline <= now;
+        return deadline <= now && !replaying;
     }
 
     /** Sets the deadline, or deletes the key if that has come, and reports it. */
@@ -287,9 +299,34 @@ public final class Keyspace {
         announce(key, event);
     }
 
+    /** The same for a change to so many elements, each of which counts towards the next save. */
+    public void changed(Slice key, Event event, long elements) {
+        countChanges(elements - 1);
+        changed(key, event);
+    }
+
     /** The first half of {@link #changed}. */
     public void modified(Slice key) {
+        countChanges(1);
+        lapsed(key);
+    }
+
+    /** Has the command logged, even with a count of 0. On its own it is for a change that nobody can watch. */
+    public void countChanges(long changes) {
+        observer.counted(changes);
+    }
+
+    /** {@link #modified} for a change that time has made, and not the running command. */
+    public void lapsed(Slice key) {
         observer.modified(database, key);
+    }
+
+    /** Deletes, logs and reports a key that has expired or is evicted. */
+    public void drop(Slice key, Entry entry, Event cause) {
+        delete(entry);
+        observer.dropped(key);
+        announce(key, cause);
+        lapsed(key);
     }
 
     /** The second half of {@link #changed}, for further events of the same change. */
@@ -328,10 +365,8 @@ public final class Keyspace {
     }
 
     void expire(Slice key, Entry entry) {
-        delete(entry);
         counters.increment(Counter.EXPIRED_KEYS);
-        announce(key, Event.EXPIRED);
-        modified(key);
+        drop(key, entry, Event.EXPIRED);
     }
 
     long nextPartDeadline(Entry entry) {

@@ -398,7 +398,8 @@ public final class ReplyWriter implements StringSink {
         }
     }
 
-    private void drain() {
+    /** Sends what is buffered to the sink. */
+    public void drain() {
         requireWhole();
         if (sink != null && position > 0) {
             abandoned = !sink.accept(buffer, position);

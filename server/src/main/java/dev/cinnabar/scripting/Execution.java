@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.DebugSwitches;
+import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.lua.LuaError;
 import dev.cinnabar.lua.LuaString;
@@ -38,7 +40,11 @@ final class Execution {
     private final ReplyWriter commandReply;
     private final Slice replyView = new Slice();
     private @Nullable Call commandCall;
+    private final Intent intent;
     private boolean readOnly;
+
+    /** A script with a shebang was judged as a whole before it started, and is not stopped half way for memory. */
+    private boolean declaresFlags;
 
     Execution(Workspace workspace) {
         this.workspace = workspace;
@@ -46,6 +52,7 @@ final class Execution {
         switches = DebugSwitches.of(workspace.server());
         watchdog = new Watchdog(workspace, scripting);
         commandReply = workspace.newReplyWriter();
+        intent = new Intent(workspace);
     }
 
     static int checkKeyCount(long keyCount, Arguments args) {
@@ -63,6 +70,7 @@ final class Execution {
             throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
         }
         readOnly = readOnlyCommand || program.declaresNoWrites();
+        declaresFlags = program.flags() != null;
         Client client = call.client();
         int database = client.database();
         prepareCommands(client);
@@ -78,6 +86,7 @@ final class Execution {
             ErrorTable.reply(error.value(), " script: " + program.name() + ", on " + place + ".", call.reply());
         } finally {
             watchdog.stop();
+            aimEffects(true, true);
             client.select(database);
             commandArgs.release();
             commandReply.reset();
@@ -104,6 +113,10 @@ final class Execution {
 
     void checkIn() {
         watchdog.checkIn();
+    }
+
+    void aimEffects(boolean atFile, boolean atReplicas) {
+        workspace.effects().aim(atFile, atReplicas);
     }
 
     void setResp3(boolean resp3) {
@@ -145,7 +158,14 @@ final class Execution {
         } else if (readOnly && (command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE))) {
             return "ERR Write commands are not allowed from read-only scripts.";
         }
-        return null;
+        Admission.Gates gates = workspace.server().admission().gates();
+        return gates.isEmpty() ? null : gates.refusal(intentOf(command));
+    }
+
+    private Intent intentOf(Command command) {
+        Intent.Origin origin = watchdog.hasWritten() ? Intent.Origin.SCRIPT_THAT_WROTE : Intent.Origin.SCRIPT;
+        intent.of(requireNonNull(commandCall).client(), command, commandArgs, origin);
+        return declaresFlags || watchdog.hasWritten() ? intent.without(CommandFlag.DENYOOM) : intent;
     }
 
     /** Not even then may a script run another, or end the transaction that it is part of. */

@@ -47,11 +47,12 @@ final class FunctionCommands {
     static void declare(Declarations all) {
         Family<FunctionCommands> family = all.family("scripting", FunctionCommands::new, Category.SCRIPTING);
         writing(family.add("fcall", -3, (commands, call) -> commands.call(call, false)))
-                .readOnlyIf(FunctionCommands::declaresNoWrites)
+                .flagRule(FunctionCommands::flagsOfFunction)
                 .since(SINCE)
                 .syntax("function" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a function.");
         reading(family.add("fcall_ro", -3, (commands, call) -> commands.call(call, true)))
+                .flagRule(FunctionCommands::flagsOfFunction)
                 .since(SINCE)
                 .syntax("function" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a function that has the no-writes flag.");
@@ -94,9 +95,9 @@ final class FunctionCommands {
         return managing(command, SINCE).flags(WRITE).tips(ALL_SHARDS, ALL_SUCCEEDED);
     }
 
-    private static boolean declaresNoWrites(Server server, Arguments args) {
+    private static int flagsOfFunction(int flagBits, Server server, Arguments args) {
         Program function = Scripting.of(server).libraries().function(args.get(1).toString());
-        return function != null && function.declaresNoWrites();
+        return function == null ? flagBits : ScriptFlag.commandFlags(flagBits, function.flags());
     }
 
     private void call(Call call, boolean readOnly) {

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class RedisApi {
     private static final List<String> LOG_LEVEL_NAMES = List.of("DEBUG", "VERBOSE", "NOTICE", "WARNING");
     private static final List<System.Logger.Level> LOG_LEVELS = List.of(TRACE, DEBUG, INFO, WARNING);
-    private static final int REPLICATE_ALL = 3;
+    private static final int TO_FILE = 1;
+    private static final int TO_REPLICAS = 2;
+    private static final int TO_ALL = TO_FILE | TO_REPLICAS;
     private static final String BAD_REPLY_ARGUMENTS = "ERR wrong number or type of arguments";
 
     private final Supplier<Execution> execution;
@@ -66,12 +68,12 @@ final class RedisApi {
         redis.defineFunction("sha1hex", this::digest);
         redis.defineFunction("error_reply", RedisApi::errorReply);
         redis.defineFunction("status_reply", RedisApi::statusReply);
-        redis.defineFunction("set_repl", RedisApi::checkReplicationTargets);
+        redis.defineFunction("set_repl", this::setReplication);
         redis.define("REPL_NONE", 0.0);
-        redis.define("REPL_AOF", 1.0);
-        redis.define("REPL_SLAVE", 2.0);
-        redis.define("REPL_REPLICA", 2.0);
-        redis.define("REPL_ALL", (double) REPLICATE_ALL);
+        redis.define("REPL_AOF", (double) TO_FILE);
+        redis.define("REPL_SLAVE", (double) TO_REPLICAS);
+        redis.define("REPL_REPLICA", (double) TO_REPLICAS);
+        redis.define("REPL_ALL", (double) TO_ALL);
         if (kind == Program.Kind.SCRIPT) {
             // These answer as they do in Redis when no debugger is attached.
             redis.defineFunction("replicate_commands", _ -> true);
@@ -115,10 +117,12 @@ final class RedisApi {
     }
 
     /** There is no AOF or replica for the choice to apply to. */
-    private static Object checkReplicationTargets(Arguments args) {
-        if ((onlyInteger(args, "set_repl") & ~REPLICATE_ALL) != 0) {
+    private Object setReplication(Arguments args) {
+        int targets = onlyInteger(args, "set_repl");
+        if ((targets & ~TO_ALL) != 0) {
             throw ErrorTable.raise("Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.");
         }
+        execution.get().aimEffects((targets & TO_FILE) != 0, (targets & TO_REPLICAS) != 0);
         return Values.none();
     }
 

@@ -46,20 +46,22 @@ final class ScriptCommands {
     static void declare(Declarations all) {
         Family<ScriptCommands> family = all.family("scripting", ScriptCommands::new, Category.SCRIPTING);
         writing(family.add("eval", -3, (commands, call) -> commands.eval(call, false)))
-                .readOnlyIf((_, args) -> declaresNoWrites(args.get(1)))
+                .flagRule(ScriptCommands::flagsOfSource)
                 .since("2.6.0")
                 .syntax("script" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a Lua script.");
         reading(family.add("eval_ro", -3, (commands, call) -> commands.eval(call, true)))
+                .flagRule(ScriptCommands::flagsOfSource)
                 .since("7.0.0")
                 .syntax("script" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a Lua script that may not write.");
         writing(family.add("evalsha", -3, (commands, call) -> commands.evalSha(call, false)))
-                .readOnlyIf(ScriptCommands::shaDeclaresNoWrites)
+                .flagRule(ScriptCommands::flagsOfSha)
                 .since("2.6.0")
                 .syntax("sha1" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a cached script.");
         reading(family.add("evalsha_ro", -3, (commands, call) -> commands.evalSha(call, true)))
+                .flagRule(ScriptCommands::flagsOfSha)
                 .since("7.0.0")
                 .syntax("sha1" + KEYS_AND_ARGUMENTS)
                 .summary("Runs a cached script that may not write.");
@@ -118,18 +120,21 @@ final class ScriptCommands {
         return args.count() == 2 || (args.count() == 3 && (args.is(2, "SYNC") || args.is(2, "ASYNC")));
     }
 
-    private static boolean declaresNoWrites(Slice source) {
-        try {
-            Set<ScriptFlag> flags = Shebang.scriptFlags(source);
-            return flags != null && flags.contains(ScriptFlag.NO_WRITES);
-        } catch (CommandException malformed) {
-            return false;
-        }
+    private static int flagsOfSource(int flagBits, Server server, Arguments args) {
+        return flagsOf(args.get(1), flagBits);
     }
 
-    private static boolean shaDeclaresNoWrites(Server server, Arguments args) {
+    private static int flagsOfSha(int flagBits, Server server, Arguments args) {
         ScriptCache.Entry entry = Scripting.of(server).scripts().peek(args.get(1));
-        return entry != null && declaresNoWrites(entry.source());
+        return entry == null ? flagBits : flagsOf(entry.source(), flagBits);
+    }
+
+    private static int flagsOf(Slice source, int flagBits) {
+        try {
+            return ScriptFlag.commandFlags(flagBits, Shebang.scriptFlags(source));
+        } catch (CommandException malformed) {
+            return flagBits;
+        }
     }
 
     private void eval(Call call, boolean readOnly) {

@@ -1,6 +1,8 @@
 package dev.cinnabar.scripting;
 
+import dev.cinnabar.commands.CommandFlag;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a script or function declares about itself, in the order that FUNCTION LIST shows. */
@@ -15,6 +17,18 @@ enum ScriptFlag {
 
     String word() {
         return word;
+    }
+
+    /** The flags of a command that runs a script. One that declares nothing, not even a shebang, leaves them as they are. */
+    static int commandFlags(int flagBits, @Nullable Set<ScriptFlag> declared) {
+        if (declared == null) {
+            return flagBits;
+        }
+        int bits = flagBits & ~(CommandFlag.STALE.bit() | CommandFlag.MAY_REPLICATE.bit());
+        if (!declared.contains(NO_WRITES)) {
+            bits |= CommandFlag.WRITE.bit() | (declared.contains(ALLOW_OOM) ? 0 : CommandFlag.DENYOOM.bit());
+        }
+        return declared.contains(ALLOW_STALE) ? bits | CommandFlag.STALE.bit() : bits;
     }
 
     static @Nullable ScriptFlag named(String word) {

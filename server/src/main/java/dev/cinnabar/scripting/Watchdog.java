@@ -41,6 +41,10 @@ final class Watchdog {
         timing = false;
     }
 
+    boolean hasWritten() {
+        return wrote;
+    }
+
     void beforeWrite() {
         wrote = true;
         if (longRun != null) {

@@ -1,0 +1,77 @@
+package dev.cinnabar.commands;
+
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The states of the server in which it refuses some commands. A feature sets its gate only while it may have to refuse, so
+ * there is usually none to ask.
+ *
+ * <p>A client's request is checked before it takes its locks, and again if a gate has been set by the time that it has them.
+ * So once a gate is set under every stripe, nothing that it refuses runs.
+ */
+public final class Admission {
+    /** In the order in which Redis checks them. */
+    public enum Stage {
+        MEMORY,
+        SNAPSHOT_FAILURE,
+        LOG_FAILURE,
+        TOO_FEW_REPLICAS,
+        READ_ONLY,
+        STALE,
+        LOADING
+    }
+
+    /** Asked on any loop. No lock is held, unless a script asks. */
+    public interface Gate {
+        /** The error to answer with, or null. */
+        @Nullable
+        String refusal(Intent intent);
+    }
+
+    /** The gates at one moment. */
+    public static final class Gates {
+        private final Gate[] inOrder;
+
+        private Gates(Gate... inOrder) {
+            this.inOrder = inOrder;
+        }
+
+        public boolean isEmpty() {
+            return inOrder.length == 0;
+        }
+
+        public @Nullable String refusal(Intent intent) {
+            for (Gate gate : inOrder) {
+                String refusal = gate.refusal(intent);
+                if (refusal != null) {
+                    return refusal;
+                }
+            }
+            return null;
+        }
+    }
+
+    private final Map<Stage, Gate> byStage = new EnumMap<>(Stage.class);
+    private volatile Gates gates = new Gates();
+
+    public Gates gates() {
+        return gates;
+    }
+
+    public synchronized void set(Stage stage, Gate gate) {
+        byStage.put(stage, gate);
+        publish();
+    }
+
+    public synchronized void clear(Stage stage) {
+        if (byStage.remove(stage) != null) {
+            publish();
+        }
+    }
+
+    private void publish() {
+        gates = new Gates(byStage.values().toArray(Gate[]::new));
+    }
+}

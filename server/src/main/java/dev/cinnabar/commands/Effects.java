@@ -1,0 +1,151 @@
+package dev.cinnabar.commands;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.log.Log;
+import dev.cinnabar.log.Tape;
+import dev.cinnabar.log.Unit;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.ReplyWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers what one loop's present request must put in the {@link Log}.
+ *
+ * <p>A command that reports a change is logged as it was sent. One whose result depends on the time or on chance spells out
+ * what it did {@link #instead}.
+ */
+public final class Effects {
+    private final Workspace workspace;
+    private final Log log;
+    private final Unit forFile = new Unit();
+    private final Unit forReplicas = new Unit();
+    private final Effect effect = new Effect(this);
+    private boolean changed;
+    private boolean replaced;
+    private boolean toFile = true;
+    private boolean toReplicas = true;
+    private boolean uncommitted;
+    private @Nullable Client author;
+
+    Effects(Workspace workspace) {
+        this.workspace = workspace;
+        log = workspace.server().writeLog();
+    }
+
+    /** A handler need not spell out its effect while this is false. */
+    public boolean isOn() {
+        return log.isOn();
+    }
+
+    public void noteChange() {
+        changed = true;
+    }
+
+    /** Starts one of the effects that are logged in place of the running command. */
+    public Effect instead(String command) {
+        replaced = true;
+        return effect.start(false).add(command);
+    }
+
+    /** Starts the effect of an expiry or an eviction, which no command asked for. */
+    public Effect removal(String command) {
+        return effect.start(true).add(command);
+    }
+
+    /** Sends a command that changes no data to the replicas. */
+    public void forward(Call call) {
+        if (toReplicas && log.replicas().takesEffects()) {
+            write(call.args(), forReplicas.addCommand(call.keys().database()));
+            uncommitted = true;
+            author = call.client();
+        }
+    }
+
+    /** Chooses where the effects of further commands go. Removals go everywhere. */
+    public void aim(boolean atFile, boolean atReplicas) {
+        toFile = atFile;
+        toReplicas = atReplicas;
+    }
+
+    /** The running command has ended. It may be one of a transaction or a script. */
+    void commandEnded(Call call) {
+        if (changed || replaced) {
+            if (log.isOn()) {
+                record(call);
+            }
+            changed = false;
+            replaced = false;
+        }
+    }
+
+    /** Puts all that was gathered in the log, as one unit. The locks under which it happened must still be held. */
+    void commit() {
+        changed = false;
+        if (uncommitted) {
+            appendUnits();
+        }
+    }
+
+    void add(Effect spelled) {
+        int database = workspace.keys().database();
+        if ((toFile || spelled.removal) && log.file().takesEffects()) {
+            write(spelled, forFile, database);
+        }
+        if ((toReplicas || spelled.removal) && log.replicas().takesEffects()) {
+            write(spelled, forReplicas, database);
+        }
+        uncommitted = true;
+    }
+
+    public void keyDropped(Slice key) {
+        if (log.isOn()) {
+            removal("DEL").add(key).log();
+        }
+    }
+
+    private void record(Call call) {
+        if (!replaced) {
+            int database = call.client().database();
+            if (toFile && log.file().takesEffects()) {
+                write(call.args(), forFile.addCommand(database));
+            }
+            if (toReplicas && log.replicas().takesEffects()) {
+                write(call.args(), forReplicas.addCommand(database));
+            }
+        }
+        uncommitted = true;
+        author = call.client();
+    }
+
+    private void appendUnits() {
+        uncommitted = false;
+        Client client = author;
+        author = null;
+        if (!forFile.isEmpty()) {
+            long position = log.file().append(forFile);
+            if (client != null) {
+                client.noteFilePosition(position);
+            }
+        }
+        if (!forReplicas.isEmpty()) {
+            long offset = log.replicas().append(forReplicas);
+            if (client != null) {
+                client.noteReplicationOffset(offset);
+            }
+        }
+    }
+
+    private static void write(Arguments args, Tape tape) {
+        ReplyWriter out = tape.writer();
+        out.array(args.count());
+        for (int index = 0; index < args.count(); index++) {
+            out.bulk(args.get(index));
+        }
+    }
+
+    private static void write(Effect spelled, Unit unit, int database) {
+        Tape tape = spelled.removal ? unit.addRemoval(database) : unit.addCommand(database);
+        tape.writer().array(spelled.wordCount);
+        tape.append(spelled.words);
+    }
+}

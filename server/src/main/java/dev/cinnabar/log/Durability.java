@@ -1,0 +1,55 @@
+package dev.cinnabar.log;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * The position up to which the log is safe. Nothing is sent to a client before the writes that it may reveal are safe.
+ * Whoever stores the log reports here, from any thread.
+ */
+public final class Durability {
+    private final Queue<Runnable> waiters = new ConcurrentLinkedQueue<>();
+    private volatile long safePosition;
+    private volatile boolean failing;
+
+    /** Also ends a failure. */
+    public void advanceTo(long position) {
+        safePosition = position;
+        failing = false;
+        wakeWaiters();
+    }
+
+    /** The log cannot be stored for now. Only those who wrote its unsafe part go on waiting, so that reads continue. */
+    public void fail() {
+        failing = true;
+        wakeWaiters();
+    }
+
+    public long safePosition() {
+        return safePosition;
+    }
+
+    /**
+     * Whether bytes may go out.
+     *
+     * @param seen where the log stood when they were complete
+     * @param written the end of the receiver's own last write
+     */
+    public boolean allows(long seen, long written) {
+        return (failing ? written : seen) <= safePosition;
+    }
+
+    /** Runs the task once, on the reporting thread, at the next report. Ask {@link #allows} again after this call. */
+    public void whenReported(Runnable task) {
+        waiters.add(task);
+    }
+
+    private void wakeWaiters() {
+        for (int left = waiters.size(); left > 0; left--) { // A woken loop may come back at once.
+            Runnable waiter = waiters.poll();
+            if (waiter != null) {
+                waiter.run();
+            }
+        }
+    }
+}

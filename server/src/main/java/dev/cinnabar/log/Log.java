@@ -1,0 +1,38 @@
+package dev.cinnabar.log;
+
+/** A server's two feeds of effects. While neither is open, writes record nothing. */
+public final class Log {
+    private final Feed file = new Feed(this);
+    private final Feed replicas = new Feed(this);
+    private final Durability durability = new Durability();
+    private volatile boolean on;
+
+    /** For the append-only file. Its positions only ever grow. */
+    public Feed file() {
+        return file;
+    }
+
+    /** For the backlog and the replicas. Its positions are replication offsets. */
+    public Feed replicas() {
+        return replicas;
+    }
+
+    /** How much of {@link #file} a crash could not lose. */
+    public Durability durability() {
+        return durability;
+    }
+
+    /** Whether any feed takes effects. */
+    public boolean isOn() {
+        return on;
+    }
+
+    public void drain() {
+        file.drain();
+        replicas.drain();
+    }
+
+    synchronized void feedSwitched() {
+        on = file.takesEffects() || replicas.takesEffects();
+    }
+}
