@@ -1,5 +1,6 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +21,7 @@ public final class Command {
     private final List<String> tips;
     private final List<KeySpec> keySpecs;
     private final Docs docs;
+    private final Secrets secrets;
     private final CommandIndex subcommands;
     private final int onlyKey;
     private final int member;
@@ -42,6 +44,7 @@ public final class Command {
         keySpecs = List.copyOf(declared.keySpecs);
         docs = new Docs(declared.family.group(), declared.since, declared.syntax, declared.summary);
         this.subcommands = new CommandIndex(subcommands);
+        secrets = declared.secrets;
         onlyKey = declared.onlyKey();
         member = declared.member;
         roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
@@ -94,6 +97,11 @@ public final class Command {
 
     public Docs docs() {
         return docs;
+    }
+
+    /** A word of the request, as others may see it. */
+    public Slice shownWord(Arguments args, int index) {
+        return secrets.includes(args, index) ? Slice.of("(redacted)") : args.get(index);
     }
 
     public CommandIndex subcommands() {

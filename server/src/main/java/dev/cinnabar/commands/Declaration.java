@@ -31,6 +31,7 @@ public final class Declaration {
     String since = "1.0.0";
     String syntax = "";
     String summary = "";
+    Secrets secrets = Secrets.NONE;
     int member;
     boolean roaming;
     boolean brief;
@@ -118,6 +119,12 @@ public final class Declaration {
 
     public Declaration flagRule(FlagRule rule) {
         flagRule = rule;
+        return this;
+    }
+
+    /** The words that SLOWLOG and MONITOR hide. */
+    public Declaration secrets(Secrets hidden) {
+        secrets = hidden;
         return this;
     }
 

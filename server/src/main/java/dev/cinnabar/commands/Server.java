@@ -4,6 +4,7 @@ import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.log.Log;
+import dev.cinnabar.stats.LatencyEvents;
 import dev.cinnabar.stats.Statistics;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,6 +18,7 @@ public final class Server {
     private final Store store;
     private final System.Logger log;
     private final Statistics statistics;
+    private final LatencyEvents latency;
     private final Waiters waiters;
     private final Pause pause;
     private final Post post;
@@ -35,6 +37,7 @@ public final class Server {
         this.store = store;
         this.log = log;
         statistics = new Statistics(commands.all().size());
+        latency = new LatencyEvents(config, store.clock());
         waiters = new Waiters(store.stripes());
         post = new Post(config);
         pause = new Pause(store);
@@ -68,6 +71,10 @@ public final class Server {
 
     public Statistics statistics() {
         return statistics;
+    }
+
+    public LatencyEvents latency() {
+        return latency;
     }
 
     public Waiters waiters() {

@@ -97,6 +97,14 @@ public final class Settings {
     public static final Setting<String> PIDFILE =
             CATALOG.working("pidfile", TEXT, "", "A file that holds the process id while the server runs.", IMMUTABLE);
 
+    // Monitoring
+
+    public static final Setting<Long> LATENCY_MONITOR_THRESHOLD = CATALOG.working(
+            "latency-monitor-threshold",
+            longInteger(0),
+            0L,
+            "Milliseconds from which a delay is recorded for LATENCY; 0 records none.");
+
     // Forms of values
 
     public static final Setting<Long> HASH_MAX_LISTPACK_ENTRIES = CATALOG.working(
@@ -187,6 +195,12 @@ public final class Settings {
     static final List<Setting<?>> ALL = CATALOG.all();
 
     private Settings() {}
+
+    /** Whether this names a setting whose value must stay out of logs. */
+    public static boolean isSecret(String name) {
+        Setting<?> setting = find(name);
+        return setting != null && setting.is(SENSITIVE);
+    }
 
     /** The setting with this name or alias, in any letter case. */
     static @Nullable Setting<?> find(String name) {

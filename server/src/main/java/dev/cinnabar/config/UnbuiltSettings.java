@@ -141,7 +141,6 @@ final class UnbuiltSettings {
                 .add("slowlog-max-len", longInteger(0), 128L)
                 .add("slowlog-entry-max-argc", integer(2), 32)
                 .add("slowlog-entry-max-string-len", longInteger(1), 128L);
-        catalog.notBuilt("Latency monitoring", "1").add("latency-monitor-threshold", longInteger(0), 0L);
         catalog.notBuilt("Latency monitoring", "no").add("latency-tracking", YES_NO, true);
         catalog.notBuilt("Latency monitoring", "")
                 .add("latency-tracking-info-percentiles", words("percentiles"), List.of("50", "99", "99.9"));

@@ -15,6 +15,7 @@ import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.Secrets;
 import dev.cinnabar.commands.Versions;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.resp.Arguments;
@@ -32,10 +33,12 @@ public final class SessionCommands {
     public static void declare(Declarations all) {
         Family<SessionCommands> family = all.family("connection", _ -> new SessionCommands(), Category.CONNECTION);
         alwaysAllowed(family.add("hello", -1, SessionCommands::hello))
+                .secrets(Secrets.after("AUTH", 2))
                 .since("6.0.0")
                 .syntax("[protover:int [AUTH username password] [SETNAME clientname]]")
                 .summary("Chooses the protocol, logs in, names the connection, and describes the server.");
         alwaysAllowed(family.add("auth", -2, SessionCommands::auth))
+                .secrets(Secrets.from(1))
                 .syntax("[username] password")
                 .summary("Logs in.");
         alwaysAllowed(family.add("reset", 1, SessionCommands::reset))

@@ -13,6 +13,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.ConfigException;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import java.util.List;
@@ -33,6 +34,7 @@ public final class ConfigCommands {
                 .syntax("parameter...")
                 .summary("Returns the settings that match the names or patterns.");
         change(family.add("config|set", -4, ConfigCommands::set))
+                .secrets((args, index) -> index > 2 && Settings.isSecret(args.text(index - 1)))
                 .syntax("(parameter value)...")
                 .summary("Changes all of the settings, or none.");
         change(family.add("config|rewrite", 2, ConfigCommands::rewrite))
