@@ -2,6 +2,7 @@ package dev.cinnabar.commands;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.disk.Disk;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.log.Log;
 import dev.cinnabar.stats.LatencyEvents;
@@ -16,6 +17,7 @@ public final class Server {
     private final Config config;
     private final CommandTable commands;
     private final Store store;
+    private final Disk disk;
     private final System.Logger log;
     private final Statistics statistics;
     private final LatencyEvents latency;
@@ -31,10 +33,11 @@ public final class Server {
 
     private volatile @Nullable String busyError;
 
-    public Server(Config config, CommandTable commands, Store store, System.Logger log) {
+    public Server(Config config, CommandTable commands, Store store, Disk disk, System.Logger log) {
         this.config = config;
         this.commands = commands;
         this.store = store;
+        this.disk = disk;
         this.log = log;
         statistics = new Statistics(commands.all().size());
         latency = new LatencyEvents(config, store.clock());
@@ -54,6 +57,10 @@ public final class Server {
 
     public Store store() {
         return store;
+    }
+
+    public Disk disk() {
+        return disk;
     }
 
     /** Redis's notice level is INFO, its verbose DEBUG, and its debug TRACE. */

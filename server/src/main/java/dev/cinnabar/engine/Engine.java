@@ -30,7 +30,7 @@ public final class Engine implements AutoCloseable {
                 loopCount,
                 new SecureRandom().nextLong(),
                 platform.clock());
-        server = new Server(config, commands, store, platform.log());
+        server = new Server(config, commands, store, platform.disk(), platform.log());
         for (int index = 0; index < loopCount; index++) {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }

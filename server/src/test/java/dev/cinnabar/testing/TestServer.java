@@ -7,6 +7,8 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.disk.Disk;
+import dev.cinnabar.disk.SystemDisk;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
 import dev.cinnabar.engine.Transport;
@@ -34,12 +36,24 @@ public final class TestServer implements AutoCloseable {
     }
 
     public TestServer(Declarations commands, String... settings) {
+        this(commands, new SystemDisk(), settings);
+    }
+
+    public TestServer(Disk disk, String... settings) {
+        this(Catalog.commands(), disk, settings);
+    }
+
+    private TestServer(Declarations commands, Disk disk, String... settings) {
         Config config = Config.defaults().set("bind", "127.0.0.1").set("io-threads", "4");
         for (int i = 0; i < settings.length; i += 2) {
             config.set(settings[i], settings[i + 1]);
         }
         Platform platform = new Platform(
-                new CheckedHeap(), Transport.NIO, () -> Instant.now().plusMillis(skippedMillis.get()), new FaultLog());
+                new CheckedHeap(),
+                Transport.NIO,
+                disk,
+                () -> Instant.now().plusMillis(skippedMillis.get()),
+                new FaultLog());
         engine = new Engine(config, commands, platform);
         engine.listenOnFreePort();
     }
