@@ -15,6 +15,7 @@ class ArchitectureTest {
     private static final List<String> BOTTOM_UP = List.of(
             "bytes",
             "disk",
+            "net",
             "config",
             "stats",
             "memory",

@@ -1,5 +1,6 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.net.Dialer;
 import java.util.concurrent.Future;
 
 /** An event loop, as commands see it. */
@@ -20,4 +21,10 @@ public interface Loop {
 
     /** {@link #roam}, after a delay. Any thread may cancel it. */
     Future<?> roamAfter(long millis, Runnable task);
+
+    /** {@link #execute}, after a delay. Any thread may cancel it. */
+    Future<?> executeAfter(long millis, Runnable task);
+
+    /** Opens connections to other servers. Only the loop itself may use it. Listeners run like {@link #execute}. */
+    Dialer dialer();
 }

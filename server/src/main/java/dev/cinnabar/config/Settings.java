@@ -33,6 +33,8 @@ public final class Settings {
             words("up to 16 addresses", Settings::checkAddresses),
             List.of("*", "-::*"),
             "The addresses to listen on. One that starts with `-` may be missing from the machine.");
+    public static final Setting<String> BIND_SOURCE_ADDR = CATALOG.working(
+            "bind-source-addr", TEXT, "", "The address that connections to other servers come from; empty for any.");
     public static final Setting<Integer> PORT =
             CATALOG.working("port", integer(0, 65535), 6379, "The TCP port; 0 turns TCP off.");
     public static final Setting<String> UNIXSOCKET =

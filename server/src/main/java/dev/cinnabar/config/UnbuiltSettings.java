@@ -168,7 +168,6 @@ final class UnbuiltSettings {
         catalog.notBuilt("Replication")
                 .add("masterauth", TEXT, "", SENSITIVE)
                 .add("masteruser", TEXT, "", SENSITIVE)
-                .add("bind-source-addr", TEXT, "")
                 .add("min-replicas-max-lag min-slaves-max-lag", integer(0), 10)
                 .add("min-replicas-to-write min-slaves-to-write", integer(0), 0)
                 .add("repl-backlog-size", size(1), 1L << 20)

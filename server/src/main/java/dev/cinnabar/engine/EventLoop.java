@@ -8,6 +8,7 @@ import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.lua.LuaState;
+import dev.cinnabar.net.Dialer;
 import dev.cinnabar.resp.ReplyWriter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -53,6 +54,7 @@ final class EventLoop implements Loop {
     private final Batch batch;
     private final Housekeeping housekeeping;
     private final Replies replies;
+    private final Dialer dialer;
     private final ReplyWriter inboxWriter;
     private final ArrayPool queryArrays = new ArrayPool();
 
@@ -77,6 +79,7 @@ final class EventLoop implements Loop {
         replies = new Replies(this, server.writeLog());
         inboxWriter = workspace.newReplyWriter();
         housekeeping = new Housekeeping(workspace, loops);
+        dialer = new SocketDialer(this, transport);
     }
 
     @Override
@@ -100,7 +103,17 @@ final class EventLoop implements Loop {
 
     @Override
     public Future<?> roamAfter(long millis, Runnable task) {
-        return io.schedule(() -> roam(task), Math.min(millis, LONGEST_TIMER_MILLIS), MILLISECONDS);
+        return executeAfter(millis, () -> roam(task));
+    }
+
+    @Override
+    public Future<?> executeAfter(long millis, Runnable task) {
+        return io.schedule(task, Math.min(millis, LONGEST_TIMER_MILLIS), MILLISECONDS);
+    }
+
+    @Override
+    public Dialer dialer() {
+        return dialer;
     }
 
     @Override

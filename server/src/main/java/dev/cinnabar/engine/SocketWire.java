@@ -1,0 +1,147 @@
+package dev.cinnabar.engine;
+
+import dev.cinnabar.net.Wire;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An outgoing connection, owned by one loop. */
+final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
+    private final EventLoop loop;
+    private final Listener listener;
+    private final List<byte[]> early = new ArrayList<>();
+    private @Nullable Channel channel;
+    private boolean connected;
+    private boolean open = true;
+    private long unsentBytes;
+
+    SocketWire(EventLoop loop, Listener listener) {
+        this.loop = loop;
+        this.listener = listener;
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    void connect(Channel fresh, InetSocketAddress remote, @Nullable InetSocketAddress local) {
+        channel = fresh;
+        fresh.pipeline().addLast(this);
+        whenDone(loop.register(fresh), () -> whenDone(fresh.connect(remote, local), this::start));
+    }
+
+    void fail(Throwable cause) {
+        end(Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName()));
+    }
+
+    @Override
+    public void send(byte[] bytes) {
+        if (open) {
+            unsentBytes += bytes.length;
+            write(bytes);
+        }
+    }
+
+    @Override
+    public long unsentBytes() {
+        return unsentBytes;
+    }
+
+    @Override
+    public void setReading(boolean on) {
+        if (channel != null) {
+            channel.config().setAutoRead(on);
+        }
+    }
+
+    @Override
+    public String localHost() {
+        return channel != null && channel.localAddress() instanceof InetSocketAddress local
+                ? NetUtil.toAddressString(local.getAddress())
+                : "";
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
+    public void close() {
+        open = false;
+        if (channel != null && channel.isRegistered()) {
+            channel.close();
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf data = (ByteBuf) message;
+        try {
+            for (ByteBuffer piece : data.nioBuffers()) {
+                if (open) {
+                    listener.received(piece);
+                }
+            }
+        } finally {
+            data.release();
+        }
+        if (context.channel().config().isAutoRead()) {
+            context.read(); // On io_uring a pause may take effect after it has ended.
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        end("Connection closed by the peer");
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof RuntimeException) {
+            loop.workspace().server().log().log(System.Logger.Level.WARNING, "Closing an outgoing connection", cause);
+        }
+        fail(cause);
+    }
+
+    private void start() {
+        connected = true;
+        early.forEach(this::write);
+        early.clear();
+        listener.connected();
+    }
+
+    private void write(byte[] bytes) {
+        if (connected && channel != null) {
+            whenDone(channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)), () -> unsentBytes -= bytes.length);
+        } else {
+            early.add(bytes);
+        }
+    }
+
+    /** A write can fail inside {@link #send}, so the listener hears of the end in a task of its own. */
+    private void end(String reason) {
+        loop.execute(() -> {
+            if (open) {
+                close();
+                listener.closed(reason);
+            }
+        });
+    }
+
+    private void whenDone(Future<?> step, Runnable next) {
+        step.addListener(done -> {
+            if (!done.isSuccess()) {
+                fail(done.cause());
+            } else if (open) {
+                next.run();
+            }
+        });
+    }
+}
