@@ -20,6 +20,7 @@ import dev.cinnabar.commands.keys.ExpiryCommands;
 import dev.cinnabar.commands.keys.KeyCommands;
 import dev.cinnabar.commands.keys.KeySearchCommands;
 import dev.cinnabar.commands.keys.TransferCommands;
+import dev.cinnabar.commands.limits.LimitFigures;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.server.ConfigCommands;
@@ -49,6 +50,7 @@ public final class Catalog {
     public static Declarations commands() {
         Declarations all = new Declarations();
         InfoCommand.declare(all); // First, so that its fields lead their sections.
+        LimitFigures.declare(all);
         ServerCommands.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);

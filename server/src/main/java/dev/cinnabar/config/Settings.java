@@ -65,6 +65,37 @@ public final class Settings {
             OutputLimits.DEFAULT,
             "A client with more unsent output than its class allows is closed.");
 
+    // Memory
+
+    public static final Setting<Long> MAXMEMORY =
+            CATALOG.working("maxmemory", size(0), 0L, "The most memory for data and clients' buffers; 0 for no limit.");
+    public static final Setting<EvictionPolicy> MAXMEMORY_POLICY = CATALOG.working(
+            "maxmemory-policy",
+            oneOf(EvictionPolicy.values()),
+            EvictionPolicy.NOEVICTION,
+            "Which keys are evicted at the limit. Once none can be, writes that add data are refused.");
+    public static final Setting<Integer> MAXMEMORY_SAMPLES =
+            CATALOG.working("maxmemory-samples", integer(1, 64), 5, "How many keys are compared for each one evicted.");
+    public static final Setting<Integer> MAXMEMORY_EVICTION_TENACITY = CATALOG.working(
+            "maxmemory-eviction-tenacity",
+            integer(0, 100),
+            10,
+            "How long a command may evict before the rest is left to the background: 10 is 0.5 ms, 100 without end.");
+    public static final Setting<Integer> LFU_LOG_FACTOR = CATALOG.working(
+            "lfu-log-factor", integer(0), 10, "The higher, the more uses it takes to raise a key's frequency.");
+    public static final Setting<Integer> LFU_DECAY_TIME = CATALOG.working(
+            "lfu-decay-time", integer(0), 1, "Idle minutes for which a key's frequency falls by one; 0 for never.");
+    public static final Setting<Boolean> REPLICA_IGNORE_MAXMEMORY = CATALOG.working(
+            "replica-ignore-maxmemory slave-ignore-maxmemory",
+            YES_NO,
+            true,
+            "Whether a replica leaves eviction to its primary.");
+    public static final Setting<SizeOrShare> MAXMEMORY_CLIENTS = CATALOG.working(
+            "maxmemory-clients",
+            SizeOrShare.TYPE,
+            SizeOrShare.NOTHING,
+            "The most memory for all clients together, or its share of `maxmemory`; 0 for no limit.");
+
     // Safety
 
     public static final Setting<String> REQUIREPASS =

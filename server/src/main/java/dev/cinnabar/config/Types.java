@@ -61,10 +61,12 @@ final class Types {
     }
 
     static <E extends Enum<E>> ValueType<E> oneOf(E[] choices) {
-        List<String> names =
-                Arrays.stream(choices).map(c -> lowerCase(c.name())).toList();
-        return new OneWord<>(
-                String.join(", ", names), text -> choices[indexIn(names, text)], choice -> lowerCase(choice.name()));
+        List<String> names = Arrays.stream(choices).map(Types::wordFor).toList();
+        return new OneWord<>(String.join(", ", names), text -> choices[indexIn(names, text)], Types::wordFor);
+    }
+
+    static String wordFor(Enum<?> choice) {
+        return lowerCase(choice.name()).replace('_', '-');
     }
 
     /** Any number of words, which {@code check} may refuse or put in order. */

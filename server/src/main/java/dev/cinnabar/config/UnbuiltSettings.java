@@ -29,7 +29,6 @@ final class UnbuiltSettings {
     static void declare(Catalog catalog) {
         declareSnapshots(catalog);
         declareAppendOnlyFile(catalog);
-        declareEviction(catalog);
         declareSecurity(catalog);
         declareOperations(catalog);
         declareReplication(catalog);
@@ -82,28 +81,6 @@ final class UnbuiltSettings {
                 .add("aof-timestamp-enabled", YES_NO, false)
                 .add("aof-use-rdb-preamble", YES_NO, true);
         catalog.notBuilt("Persistence", "0").add("auto-aof-rewrite-percentage", integer(0), 100);
-    }
-
-    private static void declareEviction(Catalog catalog) {
-        var policy = oneOf(
-                "volatile-lru",
-                "volatile-lfu",
-                "volatile-random",
-                "volatile-ttl",
-                "volatile-lrm",
-                "allkeys-lru",
-                "allkeys-lfu",
-                "allkeys-random",
-                "allkeys-lrm",
-                "noeviction");
-        catalog.notBuilt("Eviction")
-                .add("maxmemory", size(0), 0L)
-                .add("maxmemory-policy", policy, "noeviction")
-                .add("maxmemory-samples", integer(1, 64), 5)
-                .add("maxmemory-eviction-tenacity", integer(0, 100), 10)
-                .add("lfu-decay-time", integer(0), 1)
-                .add("lfu-log-factor", integer(0), 10);
-        catalog.notBuilt("Eviction", "0%").add("maxmemory-clients", TEXT, "0");
     }
 
     private static void declareSecurity(Catalog catalog) {
@@ -184,7 +161,6 @@ final class UnbuiltSettings {
                 .add("replica-announced", YES_NO, true)
                 .add("replica-full-sync-buffer-limit", size(0), 0L)
                 .add("replica-ignore-disk-write-errors", YES_NO, false)
-                .add("replica-ignore-maxmemory slave-ignore-maxmemory", YES_NO, true)
                 .add("replica-lazy-flush slave-lazy-flush", YES_NO, false)
                 .add("replica-priority slave-priority", integer(0), 100)
                 .add("replica-read-only slave-read-only", YES_NO, true)

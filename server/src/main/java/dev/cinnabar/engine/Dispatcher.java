@@ -15,6 +15,7 @@ import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.limits.Evictor;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.transactions.Watcher;
 import dev.cinnabar.keyspace.Guard;
@@ -42,6 +43,7 @@ final class Dispatcher {
     private final Locker locker;
     private final Admission admission;
     private final Intent intent;
+    private final Evictor evictor;
     /** Whether it runs inside a long script, whose locks, clock and unsettled effects it must leave alone. */
     private final boolean nested;
 
@@ -59,12 +61,14 @@ final class Dispatcher {
         locker = new Locker(workspace);
         admission = server.admission();
         intent = new Intent(workspace);
+        evictor = Evictor.of(workspace);
     }
 
     void readClock() {
         if (!nested) {
             keys.readClock();
             clockReadAtNanos = runner.busyNanos();
+            evictor.look();
         }
     }
 
@@ -75,6 +79,9 @@ final class Dispatcher {
         if (command == null) {
             rejectUnknown(connection, args, reply);
             return true;
+        }
+        if (evictor.isOn() && !nested && !evictor.makeRoomFor(command)) {
+            return false;
         }
         Admission.Gates gates = admission.gates();
         String refusal = refusal(connection, command, args, gates);

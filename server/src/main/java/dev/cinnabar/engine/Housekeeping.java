@@ -2,13 +2,14 @@ package dev.cinnabar.engine;
 
 import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.limits.Evictor;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Sweeper;
 import dev.cinnabar.memory.Heap;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.structures.Budget;
 
-/** One loop's background work, done in slices between its commands: expiry, freeing, and giving memory back. */
+/** One loop's background work, done in slices between its commands: expiry, eviction, freeing, and giving memory back. */
 final class Housekeeping {
     private static final long TICK_MILLIS = 100;
 
@@ -26,6 +27,7 @@ final class Housekeeping {
     private final Keyspace keys;
     private final Heap heap;
     private final Sweeper sweeper;
+    private final Evictor evictor;
     private final DebugSwitches switches;
     private final Budget budget = new Budget();
     private long millisSinceChores;
@@ -39,6 +41,7 @@ final class Housekeeping {
         switches = DebugSwitches.of(workspace.server());
         heap = workspace.server().store().heap();
         sweeper = new Sweeper(keys, workspace.loop().index(), loops);
+        evictor = Evictor.of(workspace);
     }
 
     long tickMillis() {
@@ -55,6 +58,7 @@ final class Housekeeping {
         quietTicks = reads == readsAtLastTick ? Math.min(quietTicks + 1, TICKS_BEFORE_IDLE) : 0;
         readsAtLastTick = reads;
         sweeper.requestRound();
+        evictor.requestCheck();
         if (workspace.loop().index() == 0) {
             workspace.server().statistics().sample(heap.usedBytes());
         }
@@ -70,7 +74,7 @@ final class Housekeeping {
     }
 
     boolean isBusy() {
-        return sweeper.isBusy() || !keys.garbage().isEmpty() || releasing;
+        return sweeper.isBusy() || evictor.isBusy() || !keys.garbage().isEmpty() || releasing;
     }
 
     void work() {
@@ -86,6 +90,9 @@ final class Housekeeping {
             sweeper.sweep(budget.refill(UNITS_PER_STEP));
             workspace.settle();
             keys.guard().releaseAll();
+        }
+        if (evictor.isBusy()) {
+            evictor.catchUp();
         }
         keys.garbage().collect(budget.refill(UNITS_PER_STEP));
         if (releasing && !heap.releaseSome()) {

@@ -39,8 +39,7 @@ public final class Entry implements Payload {
     private static final int LONGEST_INLINE = APART - 1;
     private static final int LENGTH = 4;
     private static final int REFERENCE_BYTES = ADDRESS_BYTES + Integer.BYTES;
-    private static final int LAST_USE_SHIFT = 8;
-    private static final int LAST_USE_MASK = (1 << 24) - 1;
+    private static final int USE_SHIFT = 8;
 
     private final Entries owner;
     private final Allocator allocator;
@@ -110,12 +109,9 @@ public final class Entry implements Payload {
         }
     }
 
-    public long idleSeconds(long now) {
-        return (now / 1000 - (header >>> LAST_USE_SHIFT)) & LAST_USE_MASK;
-    }
-
-    public void setIdleSeconds(long seconds, long now) {
-        touch((int) (now / 1000 - Math.min(seconds, LAST_USE_MASK)));
+    /** The 24 bits that belong to {@link Usage}. */
+    public int use() {
+        return header >>> USE_SHIFT;
     }
 
     /** A view for reading that outlasts further lookups, but no change to its key. */
@@ -163,8 +159,9 @@ public final class Entry implements Payload {
         return (header & TIMED) != 0 && deadline() < now;
     }
 
-    void touch(int nowSeconds) {
-        int touched = (header & ((1 << LAST_USE_SHIFT) - 1)) | (nowSeconds << LAST_USE_SHIFT);
+    /** Keeps the low 24 bits. */
+    void setUse(int use) {
+        int touched = (header & ((1 << USE_SHIFT) - 1)) | (use << USE_SHIFT);
         if (touched != header) {
             header = touched;
             memory.putInt(block + keyBytes, touched);

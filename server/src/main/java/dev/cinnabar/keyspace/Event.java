@@ -10,6 +10,7 @@ public record Event(Flag category, String name) {
 
     // The keyspace sends these itself.
     static final Event EXPIRED = new Event(Flag.EXPIRED, "expired");
+    static final Event EVICTED = new Event(Flag.EVICTED, "evicted");
     static final Event NEW = new Event(Flag.NEW_KEY, "new");
     static final Event MISS = new Event(Flag.KEY_MISS, "keymiss");
     static final Event OVERWRITTEN = new Event(Flag.OVERWRITTEN, "overwritten");

@@ -116,6 +116,6 @@ public final class Garbage {
     /** Queues a job that frees some memory with each budget, and returns true when it is done. */
     public void add(Predicate<Budget> job) {
         jobs.add(job);
-        store.pendingGarbage.incrementAndGet();
+        store.countGarbage();
     }
 }

@@ -33,10 +33,11 @@ public final class Keyspace {
     private final Guard guard;
     private final Garbage garbage;
     private final LoadAhead loadAhead;
+    private final Usage usage;
+    private final Entry changedEntry;
 
     private int database;
     private long now;
-    private int nowSeconds;
     private boolean touching = true;
     private boolean replaying;
 
@@ -52,6 +53,8 @@ public final class Keyspace {
         entries = new Entries(allocator, table);
         garbage = new Garbage(store, allocator, this.layouts, counters);
         loadAhead = new LoadAhead(store, table);
+        usage = new Usage(store);
+        changedEntry = new Entries(allocator, table).next();
         readClock();
     }
 
@@ -71,6 +74,10 @@ public final class Keyspace {
         return garbage;
     }
 
+    public Usage usage() {
+        return usage;
+    }
+
     /** Unix time in milliseconds. */
     public long now() {
         return now;
@@ -88,7 +95,7 @@ public final class Keyspace {
 
     public void readClock() {
         now = store.clock().millis();
-        nowSeconds = (int) (now / 1000);
+        usage.setTime(now);
     }
 
     public int database() {
@@ -107,7 +114,7 @@ public final class Keyspace {
 
     /** Counts as a use of the key, even while lookups do not. */
     public void touch(Entry entry) {
-        entry.touch(nowSeconds);
+        usage.noteUse(entry);
     }
 
     /** Ends the life of all entry views. */
@@ -197,7 +204,7 @@ public final class Keyspace {
     public Entry put(Slice key, @Nullable Entry old, Kind kind, int length, long deadline) {
         if (old == null) {
             Entry entry = entries.next().create(lockedShard(key), key, kind, length, deadline);
-            entry.touch(nowSeconds);
+            usage.startAfresh(entry);
             entries.noteChange();
             announce(key, Event.NEW);
             return entry;
@@ -307,6 +314,9 @@ public final class Keyspace {
 
     /** The first half of {@link #changed}. */
     public void modified(Slice key) {
+        if (usage.followsChanges()) {
+            recordChange(key);
+        }
         countChanges(1);
         lapsed(key);
     }
@@ -369,7 +379,21 @@ public final class Keyspace {
         drop(key, entry, Event.EXPIRED);
     }
 
-    long nextPartDeadline(Entry entry) {
+    /** Of the key or of any of its parts, or {@link Table#NEVER}. */
+    long nextDeadline(Entry entry) {
+        long deadline = entry.deadline();
+        return Math.min(deadline == NO_DEADLINE ? Table.NEVER : deadline, nextPartDeadline(entry));
+    }
+
+    private void recordChange(Slice key) {
+        long block = table.find(lockedShard(key), key);
+        if (block != NULL) {
+            usage.startAfresh(changedEntry.bind(block));
+            entries.changed(changedEntry, block);
+        }
+    }
+
+    private long nextPartDeadline(Entry entry) {
         Kind kind = entry.kind();
         return kind.shape == Kind.Shape.FLAT ? Table.NEVER : layouts.of(kind).nextDeadline(entry);
     }
@@ -394,7 +418,7 @@ public final class Keyspace {
 
     private @Nullable Entry touched(@Nullable Entry entry) {
         if (entry != null && touching) {
-            entry.touch(nowSeconds);
+            usage.noteUse(entry);
         }
         return entry;
     }

@@ -4,6 +4,7 @@ import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.config.EvictionPolicy.Order;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Heap;
 import dev.cinnabar.memory.Memory;
@@ -17,13 +18,15 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * The data that all loops share. They work on it through a {@link Keyspace} each.
  *
  * <p>A database gets its block when it is first used. The block has one cache line for each stripe, called a shard: a
- * table's root, then the number of keys with a deadline, the sum of those deadlines, and a stamp for {@link LoadAhead}.
+ * table's root, then the number of keys with a deadline, the sum of those deadlines, a stamp for {@link LoadAhead}, and
+ * the hand of {@link Victims}.
  */
 public final class Store implements AutoCloseable {
     static final int SHARD_BYTES = CACHE_LINE_BYTES;
     static final int DEADLINE_COUNT = Table.ROOT_BYTES;
     static final int DEADLINE_SUM = DEADLINE_COUNT + Long.BYTES;
     static final int STAMP = DEADLINE_SUM + Long.BYTES;
+    static final int EVICTION_HAND = STAMP + Long.BYTES;
 
     /** One database's figures. They are read without locks, so they are exact only while nothing writes. */
     public record Census(long keys, long keysWithDeadline, long averageTtlMillis) {}
@@ -37,6 +40,8 @@ public final class Store implements AutoCloseable {
     private final InstantSource clock;
     private final AtomicLongArray databases;
     final AtomicLong pendingGarbage = new AtomicLong();
+    private volatile long usedBytesAtFirstGarbage;
+    private volatile Usage.Rules usageRules = new Usage.Rules(Order.NONE, 0, 0);
     private volatile boolean sweeping = true;
     private volatile long expiryPausedUntil;
 
@@ -74,6 +79,15 @@ public final class Store implements AutoCloseable {
     /** How many deleted values and tables wait to be freed. */
     public long pendingGarbage() {
         return pendingGarbage.get();
+    }
+
+    /** Nobody knows the size of the pending garbage. This is all the memory that was in use when it began to wait. */
+    public long mostGarbageBytes() {
+        return pendingGarbage() == 0 ? 0 : usedBytesAtFirstGarbage;
+    }
+
+    public void setUsageRules(Usage.Rules rules) {
+        usageRules = rules;
     }
 
     /** With sweeping off, a dead key goes only when a command meets it. */
@@ -117,6 +131,17 @@ public final class Store implements AutoCloseable {
         heap.close();
     }
 
+    void countGarbage() {
+        if (pendingGarbage() == 0) {
+            usedBytesAtFirstGarbage = heap.usedBytes();
+        }
+        pendingGarbage.incrementAndGet();
+    }
+
+    Usage.Rules usageRules() {
+        return usageRules;
+    }
+
     boolean isSweeping() {
         return sweeping;
     }
@@ -134,6 +159,7 @@ public final class Store implements AutoCloseable {
         table.create(shard);
         memory.putLong(shard + DEADLINE_COUNT, 0);
         memory.putDouble(shard + DEADLINE_SUM, 0);
+        memory.putLong(shard + EVICTION_HAND, 0);
         restamp(memory, shard);
     }
 

@@ -114,19 +114,14 @@ public final class Sweeper {
         keys.layouts.of(entry.kind()).expireParts(entry, budget);
         Entry rest = keys.findEvenIfDead(key);
         if (rest != null) {
-            long next = nextDeadline(rest);
+            long next = keys.nextDeadline(rest);
             rest.notePartDeadline(next);
             roundWanted |= next < keys.now();
         }
     }
 
     private long deadlineOf(long element) {
-        return nextDeadline(view.bind(element));
-    }
-
-    private long nextDeadline(Entry entry) {
-        long deadline = entry.deadline();
-        return Math.min(deadline == Entry.NO_DEADLINE ? Table.NEVER : deadline, keys.nextPartDeadline(entry));
+        return keys.nextDeadline(view.bind(element));
     }
 
     private void advance() {

@@ -26,6 +26,9 @@ public interface Allocator {
     /** Keeps the contents that fit. The block moves only if its capacity changes, so repeated growth is linear. */
     long resize(long block, long oldSize, long newSize);
 
+    /** The capacity that it has allocated less what it has freed. Negative if it frees what others allocate. */
+    long balanceBytes();
+
     /** Hands spare blocks back to the heap, so that their pages can empty. */
     void flush();
 }

@@ -70,8 +70,8 @@ final class CachingAllocator implements Allocator {
         }
     }
 
-    /** Allocated less freed. Negative on a thread that frees what others allocate. */
-    long balanceBytes() {
+    @Override
+    public long balanceBytes() {
         return balanceBytes;
     }
 

@@ -7,6 +7,7 @@ import static dev.cinnabar.commands.KeyUse.ACCESS;
 import static dev.cinnabar.commands.KeyUse.OW;
 import static dev.cinnabar.commands.KeyUse.RO;
 import static dev.cinnabar.commands.KeyUse.UPDATE;
+import static dev.cinnabar.keyspace.Usage.UNSTATED;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
@@ -22,6 +23,7 @@ import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.keyspace.Usage;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
 import dev.cinnabar.persistence.values.ValueWriter;
@@ -39,13 +41,11 @@ import java.io.IOException;
 /** Commands that turn one value into bytes that Redis understands too, and back. */
 public final class DumpCommands {
     private static final Event RESTORED = new Event(Flag.GENERIC, "restore");
-    private static final long UNSTATED = -1;
-    private static final int GREATEST_FREQUENCY = 255;
 
     /** A reader holds on to the last strings that it read, so such a payload gets one that is then dropped. */
     private static final int LARGE_PAYLOAD_BYTES = 1 << 16;
 
-    private record Options(boolean replace, boolean absolute, long idleSeconds) {}
+    private record Options(boolean replace, boolean absolute, long idleSeconds, int frequency) {}
 
     private final Keyspace keys;
     private final Config config;
@@ -117,8 +117,9 @@ public final class DumpCommands {
             }
         } else {
             Type replaced = old == null ? null : old.type();
-            reader.store(keys, key, old, deadline).setIdleSeconds(Math.max(0, options.idleSeconds), keys.now());
+            Entry entry = reader.store(keys, key, old, deadline);
             keys.changed(key, RESTORED);
+            keys.usage().restore(entry, options.idleSeconds, options.frequency);
             if (replaced != null) {
                 keys.announceOverwrite(key, replaced, kind.type());
             }
@@ -140,7 +141,7 @@ public final class DumpCommands {
     private static Options options(Arguments args) {
         boolean replace = false;
         boolean absolute = false;
-        boolean hasFrequency = false;
+        long frequency = UNSTATED;
         long idleSeconds = UNSTATED;
         for (int index = 4; index < args.count(); index++) {
             boolean hasValue = index + 1 < args.count();
@@ -148,21 +149,20 @@ public final class DumpCommands {
                 replace = true;
             } else if (args.is(index, "ABSTTL")) {
                 absolute = true;
-            } else if (args.is(index, "IDLETIME") && hasValue && !hasFrequency) {
+            } else if (args.is(index, "IDLETIME") && hasValue && frequency == UNSTATED) {
                 idleSeconds = args.integer(++index);
                 if (idleSeconds < 0) {
                     throw new CommandException("ERR Invalid IDLETIME value, must be >= 0");
                 }
             } else if (args.is(index, "FREQ") && hasValue && idleSeconds == UNSTATED) {
-                long frequency = args.integer(++index);
-                if (frequency < 0 || frequency > GREATEST_FREQUENCY) {
+                frequency = args.integer(++index);
+                if (frequency < 0 || frequency > Usage.GREATEST_FREQUENCY) {
                     throw new CommandException("ERR Invalid FREQ value, must be >= 0 and <= 255");
                 }
-                hasFrequency = true;
             } else {
                 throw CommandException.syntax();
             }
         }
-        return new Options(replace, absolute, idleSeconds);
+        return new Options(replace, absolute, idleSeconds, (int) frequency);
     }
 }

@@ -164,9 +164,7 @@ public final class Reload {
         keys.select(key.database());
         long deadline = key.deadline() == SavedKey.NONE ? Entry.NO_DEADLINE : key.deadline();
         Entry entry = values.store(keys, key.name(), keys.write(key.name()), deadline);
-        if (key.idleSeconds() != SavedKey.NONE) {
-            entry.setIdleSeconds(key.idleSeconds(), keys.now());
-        }
+        keys.usage().restore(entry, key.idleSeconds(), key.frequency());
         if (!flushing) {
             keys.modified(key.name());
         }

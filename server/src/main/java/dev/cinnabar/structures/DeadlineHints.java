@@ -92,6 +92,23 @@ final class DeadlineHints {
         }
     }
 
+    /**
+     * Visits the first group from this position on that may have a deadline, and returns the position after it. The
+     * visitor gives each element's deadline, so that a group which has lost them all is not visited again.
+     */
+    int visitNextGroup(long segment, int position, LongUnaryOperator visitor) {
+        for (int group = position / GROUP_POSITIONS; group < GROUPS && block(segment) != NULL; group++) {
+            if (memory.getLong(hint(segment, group)) != NEVER) {
+                if (sweepGroup(segment, group, Long.MIN_VALUE, visitor, _ -> {}) == NEVER) {
+                    memory.putLong(hint(segment, group), NEVER);
+                    setBounds(segment, earliest(segment), NEVER);
+                }
+                return (group + 1) * GROUP_POSITIONS;
+            }
+        }
+        return Segments.POSITIONS;
+    }
+
     private long sweepGroup(long segment, int group, long now, LongUnaryOperator deadlineOf, LongConsumer due) {
         members.clear();
         segments.visit(segment, group * GROUP_POSITIONS, (group + 1) * GROUP_POSITIONS, members);

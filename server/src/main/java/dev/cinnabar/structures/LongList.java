@@ -31,6 +31,10 @@ public final class LongList implements LongConsumer {
         size = kept;
     }
 
+    public void sort() {
+        Arrays.sort(values, 0, size);
+    }
+
     public int size() {
         return size;
     }

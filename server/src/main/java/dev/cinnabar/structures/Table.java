@@ -165,16 +165,42 @@ public final class Table {
      * element that was there throughout, whatever happens between its steps. Any number is a safe cursor.
      */
     public long scan(long root, long cursor, LongConsumer visitor) {
+        return scan(root, cursor, 1, visitor);
+    }
+
+    /** The same, with a step of about so many buckets. */
+    public long scan(long root, long cursor, int buckets, LongConsumer visitor) {
         long prefix = cursor >>> CURSOR_PREFIX_SHIFT;
         long segment = directory.segment(root, prefix);
         if (segment == NULL) {
             return 0;
         }
-        int depth = Segments.depth(segment);
-        boolean mergedSince = depth < ((cursor & Directory.mask(CURSOR_PREFIX_SHIFT)) >>> CURSOR_DEPTH_SHIFT);
-        int from = mergedSince ? 0 : (int) cursor & (Segments.POSITIONS - 1);
-        int to = Math.min(from + Segments.POSITIONS / Segments.buckets(segment), Segments.POSITIONS);
+        int from = position(cursor, segment);
+        int to = Math.min(from + buckets * (Segments.POSITIONS / Segments.buckets(segment)), Segments.POSITIONS);
         segments.visit(segment, from, to, visitor);
+        return cursorAt(prefix, segment, to);
+    }
+
+    /**
+     * A {@link #scan} that passes over the stretches without deadlines. The visitor returns each element's deadline, by
+     * which later walks learn where none is left.
+     */
+    public long scanTimed(long root, long cursor, LongUnaryOperator visitor) {
+        long prefix = cursor >>> CURSOR_PREFIX_SHIFT;
+        long segment = directory.segment(root, prefix);
+        return segment == NULL
+                ? 0
+                : cursorAt(prefix, segment, hints.visitNextGroup(segment, position(cursor, segment), visitor));
+    }
+
+    private static int position(long cursor, long segment) {
+        boolean mergedSince =
+                Segments.depth(segment) < ((cursor & Directory.mask(CURSOR_PREFIX_SHIFT)) >>> CURSOR_DEPTH_SHIFT);
+        return mergedSince ? 0 : (int) cursor & (Segments.POSITIONS - 1);
+    }
+
+    private static long cursorAt(long prefix, long segment, int to) {
+        int depth = Segments.depth(segment);
         return to == Segments.POSITIONS
                 ? Directory.nextPrefix(prefix, depth) << CURSOR_PREFIX_SHIFT
                 : ((prefix & Directory.mask(depth)) << CURSOR_PREFIX_SHIFT) | ((long) depth << CURSOR_DEPTH_SHIFT) | to;

@@ -49,7 +49,8 @@ class ConfigTest {
             dir | / | can't set protected config
             save | 1 | Invalid save parameters
             save | 60 1 | Persistence is not built yet, so save accepts only ""
-            maxmemory | 1gb | Eviction is not built yet, so maxmemory accepts only 0
+            maxmemory-clients | 101% | percentage argument must be less or equal to 100
+            maxmemory-clients | x% | argument must be a memory or percent value
             """)
     void aBadValueChangesNothing(String name, String value, String cause) {
         assertThatThrownBy(() -> change("tcp-keepalive", "1", name, value))

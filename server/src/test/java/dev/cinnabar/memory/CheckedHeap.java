@@ -124,6 +124,13 @@ public final class CheckedHeap implements Heap {
     }
 
     private final class CheckedAllocator implements Allocator {
+        private long balanceBytes;
+
+        @Override
+        public long balanceBytes() {
+            return balanceBytes;
+        }
+
         @Override
         public Memory memory() {
             return checked;
@@ -131,19 +138,22 @@ public final class CheckedHeap implements Heap {
 
         @Override
         public long allocate(long size) {
-            return allocateBlock(size);
+            long block = allocateBlock(size);
+            balanceBytes += Allocator.capacity(size);
+            return block;
         }
 
         @Override
         public void free(long block, long size) {
             freeBlock(block, size);
+            balanceBytes -= Allocator.capacity(size);
         }
 
         @Override
         public long resize(long block, long oldSize, long newSize) {
-            long moved = allocateBlock(newSize);
+            long moved = allocate(newSize);
             checked.copy(block, moved, Math.min(oldSize, newSize));
-            freeBlock(block, oldSize);
+            free(block, oldSize);
             return moved;
         }
 

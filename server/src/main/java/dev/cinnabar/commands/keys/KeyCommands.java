@@ -15,13 +15,13 @@ import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.KeyUse;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.CommandException;
 import java.util.function.BiConsumer;
 
 /** Commands that find, describe and delete keys. */
 public final class KeyCommands {
-    private static final String NO_FREQUENCIES =
-            "ERR An LFU maxmemory policy is not selected, access frequency not tracked. Please note that when switching"
-                    + " between policies at runtime LRU and LFU data will take some time to adjust.";
+    private static final String POLICY_NOTE =
+            " Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.";
 
     private KeyCommands() {}
 
@@ -55,15 +55,10 @@ public final class KeyCommands {
                         "encoding",
                         (call, entry) -> call.reply().bulk(entry.kind().encoding()))
                 .summary("Names the form of a value.");
-        object(
-                        family,
-                        "idletime",
-                        (call, entry) -> call.reply()
-                                .integer(entry.idleSeconds(call.keys().now())))
-                .summary("Tells how many seconds ago a key was last used.");
+        object(family, "idletime", KeyCommands::idletime).summary("Tells how many seconds ago a key was last used.");
         object(family, "refcount", (call, _) -> call.reply().integer(1))
                 .summary("Tells how many keys share a value, which is always one.");
-        object(family, "freq", (call, _) -> call.reply().error(NO_FREQUENCIES))
+        object(family, "freq", KeyCommands::freq)
                 .since("4.0.0")
                 .summary("Tells how often a key is used, under an LFU eviction policy.");
     }
@@ -88,6 +83,21 @@ public final class KeyCommands {
                 .tips("nondeterministic_output")
                 .since("2.2.3")
                 .syntax("key");
+    }
+
+    private static void idletime(Call call, Entry entry) {
+        if (call.keys().usage().countsFrequency()) {
+            throw new CommandException("ERR An LFU maxmemory policy is selected, idle time not tracked." + POLICY_NOTE);
+        }
+        call.reply().integer(call.keys().usage().idleSeconds(entry));
+    }
+
+    private static void freq(Call call, Entry entry) {
+        if (!call.keys().usage().countsFrequency()) {
+            throw new CommandException(
+                    "ERR An LFU maxmemory policy is not selected, access frequency not tracked." + POLICY_NOTE);
+        }
+        call.reply().integer(call.keys().usage().frequency(entry));
     }
 
     private void del(Call call) {

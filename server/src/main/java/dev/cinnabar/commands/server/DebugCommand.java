@@ -152,11 +152,10 @@ public final class DebugCommand {
         if (entry == null) {
             throw new CommandException("ERR no such key");
         }
-        long idleSeconds = entry.idleSeconds(call.keys().now());
-        long lastUse = (call.keys().now() / 1000 - idleSeconds) % (1 << 24); // Redis prints 24 bits of the time.
+        long idleSeconds = call.keys().usage().idleSeconds(entry);
         call.reply()
                 .status("Value at:0x" + Long.toHexString(entry.address()) + " refcount:1 encoding:"
-                        + entry.kind().encoding() + " lru:" + lastUse + " lru_seconds_idle:" + idleSeconds);
+                        + entry.kind().encoding() + " lru:" + entry.use() + " lru_seconds_idle:" + idleSeconds);
     }
 
     private static void pauseCron(Call call) {

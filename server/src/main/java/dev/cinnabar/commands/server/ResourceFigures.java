@@ -48,8 +48,6 @@ final class ResourceFigures {
         fields.putSize(
                 "java_heap_used",
                 Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
-        fields.putSize("maxmemory", 0);
-        fields.put("maxmemory_policy", "noeviction");
         fields.put("mem_not_counted_for_evict", 0);
         fields.put("mem_allocator", "cinnabar");
         fields.put("lazyfree_pending_objects", server.store().pendingGarbage());

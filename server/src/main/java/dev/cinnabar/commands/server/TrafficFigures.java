@@ -37,8 +37,6 @@ final class TrafficFigures {
                 fields.put(counter.name().toLowerCase(Locale.ROOT), statistics.total(counter));
             }
         }
-        fields.put("evicted_keys", 0);
-        fields.put("evicted_clients", 0);
         fields.put("total_forks", 0);
     }
 
