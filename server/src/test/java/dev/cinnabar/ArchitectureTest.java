@@ -17,6 +17,7 @@ class ArchitectureTest {
             "disk",
             "net",
             "config",
+            "tls",
             "stats",
             "memory",
             "structures",

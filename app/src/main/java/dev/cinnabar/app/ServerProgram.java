@@ -96,6 +96,9 @@ final class ServerProgram {
         if (config.get(Settings.PORT) != 0 && !config.get(Settings.BIND).isEmpty()) {
             log.log(INFO, "Ready to accept connections tcp");
         }
+        if (config.get(Settings.TLS.port) != 0 && !config.get(Settings.BIND).isEmpty()) {
+            log.log(INFO, "Ready to accept connections tls");
+        }
         if (config.file(Settings.UNIXSOCKET) != null) {
             log.log(INFO, "Ready to accept connections unix");
         }

@@ -7,6 +7,7 @@ import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.log.Log;
 import dev.cinnabar.stats.LatencyEvents;
 import dev.cinnabar.stats.Statistics;
+import dev.cinnabar.tls.Tls;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,6 +27,7 @@ public final class Server {
     private final Post post;
     private final Log writeLog = new Log();
     private final Admission admission = new Admission();
+    private final Tls tls;
     private final Clients clients = new Clients();
     private final Lifetime lifetime = new Lifetime();
     private final long startedAtMillis;
@@ -43,6 +45,7 @@ public final class Server {
         latency = new LatencyEvents(config, store.clock());
         waiters = new Waiters(store.stripes());
         post = new Post(config);
+        tls = new Tls(config, log);
         pause = new Pause(store);
         startedAtMillis = store.clock().millis();
     }
@@ -94,6 +97,10 @@ public final class Server {
 
     public Post post() {
         return post;
+    }
+
+    public Tls tls() {
+        return tls;
     }
 
     public Clients clients() {

@@ -27,7 +27,7 @@ public final class Config {
      */
     public record Rename(String from, String to, String origin) {}
 
-    private record Listener(Setting<?> setting, Runnable apply) {}
+    private record Listener(List<Setting<?>> settings, boolean evenIfUnchanged, Runnable apply) {}
 
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Rename> renames = new ArrayList<>();
@@ -70,7 +70,12 @@ public final class Config {
      * throws {@link ConfigException}, the old values return and each listener called so far is called again.
      */
     public synchronized <T> void onChange(Setting<T> setting, Consumer<T> listener) {
-        listeners.add(new Listener(setting, () -> listener.accept(get(setting))));
+        listeners.add(new Listener(List.of(setting), false, () -> listener.accept(get(setting))));
+    }
+
+    /** Like {@link #onChange}, once for a change that names any of the settings, even with the value that it has. */
+    public synchronized void onAssignment(List<Setting<?>> settings, Runnable listener) {
+        listeners.add(new Listener(settings, true, listener));
     }
 
     /** Sets any setting, even an immutable one, and calls no listener: for the server's own use and before its start. */
@@ -111,7 +116,7 @@ public final class Config {
                 throw changeFailed(Types.lowerCase(namesAndValues.get(2 * i)), e.getMessage());
             }
         }
-        publish(next);
+        publish(next, settings);
     }
 
     /** Does CONFIG GET: names and values, as {@link ByteText}. A name that is no pattern is echoed as it was spelt. */
@@ -177,21 +182,26 @@ public final class Config {
         return value;
     }
 
-    private void publish(Object[] next) {
+    private void publish(Object[] next, List<Setting<?>> assigned) {
         Object[] previous = values;
         values = next;
         List<Listener> called = new ArrayList<>();
+        Setting<?> suspect = assigned.getFirst();
         try {
             for (Listener listener : listeners) {
-                int index = listener.setting.index();
-                if (!next[index].equals(previous[index])) {
+                List<Setting<?>> causes = assigned.stream()
+                        .filter(listener.settings::contains)
+                        .filter(s -> listener.evenIfUnchanged || !next[s.index()].equals(previous[s.index()]))
+                        .toList();
+                if (!causes.isEmpty()) {
+                    suspect = causes.getFirst();
                     called.add(listener);
                     listener.apply.run();
                 }
             }
         } catch (ConfigException refusal) {
             values = previous;
-            ConfigException failure = changeFailed(called.getLast().setting.name(), refusal.getMessage());
+            ConfigException failure = changeFailed(suspect.name(), refusal.getMessage());
             for (Listener listener : called) {
                 try {
                     listener.apply.run();

@@ -111,6 +111,8 @@ public final class Settings {
     public static final Setting<Access> ENABLE_DEBUG_COMMAND =
             CATALOG.working("enable-debug-command", oneOf(Access.values()), Access.NO, "Who may use DEBUG.", IMMUTABLE);
 
+    public static final TlsSettings TLS = new TlsSettings(CATALOG);
+
     // The process
 
     public static final Setting<Integer> IO_THREADS = CATALOG.working(

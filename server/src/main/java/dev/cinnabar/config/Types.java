@@ -79,7 +79,7 @@ final class Types {
     }
 
     static int indexIn(List<String> choices, String text) {
-        int index = choices.indexOf(lowerCase(text));
+        int index = choices.stream().map(Types::lowerCase).toList().indexOf(lowerCase(text));
         if (index < 0) {
             throw noneOf(choices);
         }

@@ -88,28 +88,6 @@ final class UnbuiltSettings {
                 .add("aclfile", TEXT, "", IMMUTABLE)
                 .add("acllog-max-len", longInteger(0), 128L)
                 .add("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels");
-        catalog.notBuilt("TLS")
-                .add("tls-port", PORT, 0)
-                .add("tls-auth-clients", oneOf("no", "yes", "optional"), "yes")
-                .add("tls-auth-clients-user", oneOf("cn", "off"), "off")
-                .add("tls-ca-cert-dir", TEXT, "")
-                .add("tls-ca-cert-file", TEXT, "")
-                .add("tls-cert-file", TEXT, "")
-                .add("tls-key-file", TEXT, "")
-                .add("tls-key-file-pass", TEXT, "", SENSITIVE)
-                .add("tls-client-cert-file", TEXT, "")
-                .add("tls-client-key-file", TEXT, "")
-                .add("tls-client-key-file-pass", TEXT, "", SENSITIVE)
-                .add("tls-dh-params-file", TEXT, "")
-                .add("tls-ciphers", TEXT, "")
-                .add("tls-ciphersuites", TEXT, "")
-                .add("tls-protocols", TEXT, "")
-                .add("tls-prefer-server-ciphers", YES_NO, false)
-                .add("tls-cluster", YES_NO, false)
-                .add("tls-replication", YES_NO, false)
-                .add("tls-session-caching", YES_NO, true)
-                .add("tls-session-cache-size", integer(0), 20 << 10)
-                .add("tls-session-cache-timeout", integer(0), 300);
     }
 
     private static void declareOperations(Catalog catalog) {

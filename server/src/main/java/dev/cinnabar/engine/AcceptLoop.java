@@ -8,10 +8,11 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
+import java.util.concurrent.Executor;
 
 /**
  * The thread that owns the listening sockets. It runs no commands, so a command on any loop can wait for it to open or
- * close one.
+ * close one, and it does the arithmetic of TLS handshakes, which would hold a loop's other clients up.
  */
 final class AcceptLoop {
     private final Server server;
@@ -28,6 +29,10 @@ final class AcceptLoop {
 
     Thread thread() {
         return thread;
+    }
+
+    Executor executor() {
+        return io;
     }
 
     ChannelFuture register(Channel channel) {

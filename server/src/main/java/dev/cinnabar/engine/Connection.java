@@ -14,6 +14,7 @@ import dev.cinnabar.resp.ReplySink;
 import dev.cinnabar.resp.RequestParser;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
+import dev.cinnabar.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -21,6 +22,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.util.concurrent.Future;
+import javax.net.ssl.SSLException;
 
 /**
  * One client's socket and buffers, owned by one loop. Netty's callbacks only take note; the loop runs the requests.
@@ -190,8 +192,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException) {
-            server.log().log(DEBUG, "Lost client " + peer.remoteAddress() + ": " + cause.getMessage());
+        if (cause instanceof IOException || cause.getCause() instanceof SSLException) {
+            server.log().log(DEBUG, "Lost client " + peer.remoteAddress() + ": " + Tls.explain(cause));
             closeChannel();
         } else if (cause instanceof OutOfMemoryError) {
             dropForLackOfHeap();

@@ -35,7 +35,7 @@ public final class Engine implements AutoCloseable {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }
         AcceptLoop acceptLoop = new AcceptLoop(server, platform.transport());
-        reception = new Reception(server, platform.transport(), loops);
+        reception = new Reception(server, platform.transport(), loops, acceptLoop.executor());
         listeners = new Listeners(server, platform.transport(), acceptLoop, reception);
         server.lifetime().whenOver(() -> {
             store.stripes().abandon();
@@ -57,21 +57,18 @@ public final class Engine implements AutoCloseable {
     /** Opens the configured sockets. Throws {@link ConfigException} if it cannot. */
     public void listen() {
         Config config = server.config();
-        boolean tcp =
-                config.get(Settings.PORT) != 0 && !config.get(Settings.BIND).isEmpty();
+        boolean tcp = (config.get(Settings.PORT) != 0 || config.get(Settings.TLS.port) != 0)
+                && !config.get(Settings.BIND).isEmpty();
         if (!tcp && config.file(Settings.UNIXSOCKET) == null) {
             throw new ConfigException("Configured to not listen anywhere");
         }
-        if (tcp) {
-            listeners.openTcp(config.get(Settings.PORT));
-        }
-        listeners.openUnixSocket();
+        listeners.open();
     }
 
     /** Like {@link #listen}, on a port that the system picks and that becomes the {@code port} setting. */
     public void listenOnFreePort() {
-        server.config().put(Settings.PORT, listeners.openTcp(0));
-        listeners.openUnixSocket();
+        server.config().put(Settings.PORT, listeners.openFreePort());
+        listeners.open();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
+import dev.cinnabar.config.Setting;
 import dev.cinnabar.config.Settings;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -26,18 +27,21 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The listening sockets, which follow the {@code port} and {@code bind} settings. */
+/** The listening sockets, which follow the {@code port}, {@code tls-port} and {@code bind} settings. */
 final class Listeners {
     private static final long ACCEPT_PAUSE_MILLIS = 500;
+    private static final String PORT_FAILURE = "Unable to listen on this port. Check server logs.";
 
     private final Server server;
     private final Config config;
     private final Transport transport;
     private final AcceptLoop loop;
     private final Reception reception;
-    private final List<Channel> tcp = new ArrayList<>();
+    private final Port plain;
+    private final Port secure;
     private boolean ownsUnixSocket;
 
     Listeners(Server server, Transport transport, AcceptLoop loop, Reception reception) {
@@ -46,50 +50,51 @@ final class Listeners {
         this.transport = transport;
         this.loop = loop;
         this.reception = reception;
-        config.onChange(Settings.PORT, _ -> reopenTcp("Unable to listen on this port. Check server logs."));
+        plain = new Port(Settings.PORT, reception::receive);
+        secure = new Port(Settings.TLS.port, reception::receiveWithTls);
+        config.onChange(Settings.PORT, _ -> reopenTcp(PORT_FAILURE));
+        config.onChange(Settings.TLS.port, _ -> reopenTcp(PORT_FAILURE));
         config.onChange(Settings.BIND, _ -> reopenTcp("Failed to bind to specified addresses."));
     }
 
-    /** Listens on the configured addresses, and returns the port, which the system picks if it is 0. */
-    int openTcp(int port) {
-        List<InetAddress> addresses = new ArrayList<>();
-        for (String name : config.get(Settings.BIND)) {
-            addIfPresent(name, addresses);
-        }
-        if (addresses.stream().anyMatch(InetAddress::isAnyLocalAddress)) {
-            // Java's sockets always serve both families, so one must stand for all addresses, and filter.
-            return listenTcp(
-                    new InetSocketAddress(port), local -> addresses.stream().anyMatch(bound -> covers(bound, local)));
-        }
-        int actual = port;
-        for (InetAddress address : addresses) {
-            actual = listenTcp(new InetSocketAddress(address, actual), _ -> true);
-        }
-        return actual;
+    /** Opens the configured sockets that are not open yet. */
+    void open() {
+        server.tls().load();
+        followSettings();
+        openUnixSocket();
+    }
+
+    /** Listens for plain connections on a port that the system picks, and returns it. */
+    int openFreePort() {
+        return plain.open(0);
+    }
+
+    /** Both ports close before either opens, so that one can take the other's number. */
+    private void followSettings() {
+        plain.closeIfOutdated();
+        secure.closeIfOutdated();
+        plain.openIfWanted();
+        secure.openIfWanted();
     }
 
     /** Connections that are open stay. After a failure, the old settings come back and this is called again. */
     private void reopenTcp(String failure) {
-        tcp.forEach(loop::close);
-        tcp.clear();
         try {
-            if (config.get(Settings.PORT) != 0) {
-                openTcp(config.get(Settings.PORT));
-            }
+            followSettings();
         } catch (ConfigException e) {
             server.log().log(WARNING, e.getMessage());
             throw new ConfigException(failure);
         }
     }
 
-    void openUnixSocket() {
+    private void openUnixSocket() {
         Path path = config.file(Settings.UNIXSOCKET);
         if (path == null) {
             return;
         }
         try {
             Files.deleteIfExists(path);
-            listen(transport.newUnixListener(), transport.unixAddress(path), path.toString(), _ -> true);
+            listen(transport.newUnixListener(), transport.unixAddress(path), path.toString(), reception::receive);
             ownsUnixSocket = true;
             if (config.get(Settings.UNIXSOCKETPERM) != 0) {
                 Files.setPosixFilePermissions(path, permissions(config.get(Settings.UNIXSOCKETPERM)));
@@ -137,22 +142,9 @@ final class Listeners {
         return bound.isAnyLocalAddress() ? bound.getClass() == local.getClass() : bound.equals(local);
     }
 
-    private int listenTcp(InetSocketAddress address, Predicate<InetAddress> served) {
-        ServerChannel channel = transport.newTcpListener();
-        channel.config().setOption(ChannelOption.SO_REUSEADDR, true);
-        listen(
-                channel,
-                address,
-                NetUtil.toSocketAddressString(address),
-                accepted ->
-                        accepted.localAddress() instanceof InetSocketAddress local && served.test(local.getAddress()));
-        tcp.add(channel);
-        return ((InetSocketAddress) channel.localAddress()).getPort();
-    }
-
-    private void listen(ServerChannel channel, SocketAddress address, String name, Predicate<Channel> served) {
+    private void listen(ServerChannel channel, SocketAddress address, String name, Consumer<Channel> receiver) {
         channel.config().setOption(ChannelOption.SO_BACKLOG, config.get(Settings.TCP_BACKLOG));
-        channel.pipeline().addLast(new Acceptor(served));
+        channel.pipeline().addLast(new Acceptor(receiver));
         Throwable failure = loop.register(channel).awaitUninterruptibly().cause();
         if (failure == null) {
             failure = channel.bind(address).awaitUninterruptibly().cause();
@@ -175,21 +167,72 @@ final class Listeners {
         return granted;
     }
 
-    private final class Acceptor extends ChannelInboundHandlerAdapter {
-        private final Predicate<Channel> served;
+    /** The sockets of one port setting, on all the addresses. */
+    private final class Port {
+        private final Setting<Integer> setting;
+        private final Consumer<Channel> receiver;
+        private final List<Channel> channels = new ArrayList<>();
+        private List<String> boundNames = List.of();
+        private int boundNumber;
 
-        Acceptor(Predicate<Channel> served) {
-            this.served = served;
+        Port(Setting<Integer> setting, Consumer<Channel> receiver) {
+            this.setting = setting;
+            this.receiver = receiver;
+        }
+
+        void closeIfOutdated() {
+            if (boundNumber != config.get(setting) || !boundNames.equals(config.get(Settings.BIND))) {
+                channels.forEach(loop::close);
+                channels.clear();
+            }
+        }
+
+        void openIfWanted() {
+            if (channels.isEmpty() && config.get(setting) != 0) {
+                open(config.get(setting));
+            }
+        }
+
+        /** Returns the number, which the system picks if it is 0. */
+        int open(int number) {
+            boundNames = config.get(Settings.BIND);
+            boundNumber = number;
+            List<InetAddress> addresses = new ArrayList<>();
+            boundNames.forEach(name -> addIfPresent(name, addresses));
+            if (addresses.stream().anyMatch(InetAddress::isAnyLocalAddress)) {
+                // Java's sockets always serve both families, so one must stand for all addresses, and filter.
+                bind(new InetSocketAddress(number), local -> addresses.stream().anyMatch(to -> covers(to, local)));
+            } else {
+                addresses.forEach(address -> bind(new InetSocketAddress(address, boundNumber), _ -> true));
+            }
+            return boundNumber;
+        }
+
+        private void bind(InetSocketAddress address, Predicate<InetAddress> served) {
+            ServerChannel channel = transport.newTcpListener();
+            channel.config().setOption(ChannelOption.SO_REUSEADDR, true);
+            listen(channel, address, NetUtil.toSocketAddressString(address), accepted -> {
+                if (accepted.localAddress() instanceof InetSocketAddress local && served.test(local.getAddress())) {
+                    receiver.accept(accepted);
+                } else {
+                    accepted.unsafe().closeForcibly();
+                }
+            });
+            channels.add(channel);
+            boundNumber = ((InetSocketAddress) channel.localAddress()).getPort();
+        }
+    }
+
+    private final class Acceptor extends ChannelInboundHandlerAdapter {
+        private final Consumer<Channel> receiver;
+
+        Acceptor(Consumer<Channel> receiver) {
+            this.receiver = receiver;
         }
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            Channel accepted = (Channel) message;
-            if (served.test(accepted)) {
-                reception.receive(accepted);
-            } else {
-                accepted.unsafe().closeForcibly();
-            }
+            receiver.accept((Channel) message);
         }
 
         /** Out of file descriptors, most likely. Trying again at once would only spin. */

@@ -10,8 +10,11 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** Deals new connections out to the loops in turn, and turns away those that may not come in. */
 final class Reception {
@@ -32,13 +35,21 @@ final class Reception {
     private final Config config;
     private final Transport transport;
     private final List<EventLoop> loops;
+    private final Executor handshakes;
     private int nextLoop;
 
-    Reception(Server server, Transport transport, List<EventLoop> loops) {
+    Reception(Server server, Transport transport, List<EventLoop> loops, Executor handshakes) {
+        this.handshakes = handshakes;
         this.server = server;
         this.config = server.config();
         this.transport = transport;
         this.loops = loops;
+    }
+
+    /** Called on the accepting thread. */
+    void receiveWithTls(Channel channel) {
+        channel.pipeline().addLast(server.tls().acceptingClient(handshakes));
+        receive(channel);
     }
 
     /** Called on the accepting thread. */
@@ -81,6 +92,13 @@ final class Reception {
 
     private static void turnAway(EventLoop loop, Channel channel, String error) {
         loop.workspace().counters().increment(Counter.REJECTED_CONNECTIONS);
+        channel.pipeline().addLast(new Unheeding());
         channel.writeAndFlush(Unpooled.copiedBuffer(error, US_ASCII)).addListener(ChannelFutureListener.CLOSE);
+    }
+
+    /** Under TLS a refusal has to wait for the handshake, which may fail. The write then fails too, and so closes. */
+    private static final class Unheeding extends ChannelInboundHandlerAdapter {
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {}
     }
 }

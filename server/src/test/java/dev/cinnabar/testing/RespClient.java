@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import javax.net.SocketFactory;
 
 /**
  * A blocking client for a server on loopback. An argument is a byte array, or anything else as its text with one byte
@@ -28,8 +29,12 @@ public final class RespClient implements AutoCloseable {
     private final OutputStream out;
 
     public RespClient(int port) {
+        this(port, SocketFactory.getDefault());
+    }
+
+    public RespClient(int port, SocketFactory sockets) {
         try {
-            socket = new Socket(InetAddress.getLoopbackAddress(), port);
+            socket = sockets.createSocket(InetAddress.getLoopbackAddress(), port);
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(TIMEOUT_MILLIS);
             in = new BufferedInputStream(socket.getInputStream());
@@ -37,6 +42,10 @@ public final class RespClient implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public Socket socket() {
+        return socket;
     }
 
     public Reply call(Object... command) {
