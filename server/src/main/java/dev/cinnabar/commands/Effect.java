@@ -5,34 +5,44 @@ import dev.cinnabar.log.Tape;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.ReplyWriter;
 
-/** A command for the log that a handler spells out word by word. A loop has one, so each is logged before the next. */
+/**
+ * A command for the log that a handler spells out word by word. A loop has one, so each is logged before the next starts.
+ * While the log is off, it does nothing.
+ */
 public final class Effect implements StringSink {
     private final Effects effects;
     final Tape words = new Tape();
     int wordCount;
     boolean removal;
+    private boolean on;
 
     Effect(Effects effects) {
         this.effects = effects;
     }
 
     Effect start(boolean isRemoval) {
-        words.clear();
-        wordCount = 0;
-        removal = isRemoval;
+        on = effects.isOn();
+        if (on) {
+            words.clear();
+            wordCount = 0;
+            removal = isRemoval;
+        }
         return this;
     }
 
     public Effect add(String word) {
-        wordCount++;
-        words.writer().bulk(word);
+        if (on) {
+            next().bulk(word);
+        }
         return this;
     }
 
     public Effect add(Slice word) {
-        wordCount++;
-        words.writer().bulk(word);
+        if (on) {
+            next().bulk(word);
+        }
         return this;
     }
 
@@ -42,7 +52,7 @@ public final class Effect implements StringSink {
     }
 
     public Effect add(Arguments args, int from, int to) {
-        for (int index = from; index < to; index++) {
+        for (int index = from; on && index < to; index++) {
             add(args.get(index));
         }
         return this;
@@ -50,18 +60,27 @@ public final class Effect implements StringSink {
 
     @Override
     public void bulk(long number) {
-        wordCount++;
-        words.writer().bulk(number);
+        if (on) {
+            next().bulk(number);
+        }
     }
 
     @Override
     public void bulk(Memory memory, long address, int length) {
-        wordCount++;
-        words.writer().bulk(memory, address, length);
+        if (on) {
+            next().bulk(memory, address, length);
+        }
     }
 
     public void log() {
-        effects.add(this);
-        words.clear();
+        if (on) {
+            effects.add(this);
+            words.clear();
+        }
+    }
+
+    private ReplyWriter next() {
+        wordCount++;
+        return words.writer();
     }
 }

@@ -32,7 +32,7 @@ public final class Effects {
         log = workspace.server().writeLog();
     }
 
-    /** A handler need not spell out its effect while this is false. */
+    /** For a handler whose effect takes work to spell out. */
     public boolean isOn() {
         return log.isOn();
     }
@@ -43,8 +43,17 @@ public final class Effects {
 
     /** Starts one of the effects that are logged in place of the running command. */
     public Effect instead(String command) {
-        replaced = true;
+        omitCommand();
         return effect.start(false).add(command);
+    }
+
+    public void insteadDelete(Slice key) {
+        instead("DEL").add(key).log();
+    }
+
+    /** Keeps the running command out of the log, but for the effects that it spells out. */
+    public void omitCommand() {
+        replaced = true;
     }
 
     /** Starts the effect of an expiry or an eviction, which no command asked for. */
@@ -95,12 +104,6 @@ public final class Effects {
             write(spelled, forReplicas, database);
         }
         uncommitted = true;
-    }
-
-    public void keyDropped(Slice key) {
-        if (log.isOn()) {
-            removal("DEL").add(key).log();
-        }
     }
 
     private void record(Call call) {

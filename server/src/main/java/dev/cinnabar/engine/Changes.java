@@ -41,7 +41,7 @@ final class Changes implements KeyObserver {
 
     @Override
     public void dropped(Slice key) {
-        effects.keyDropped(key);
+        effects.removal("DEL").add(key).log();
     }
 
     @Override

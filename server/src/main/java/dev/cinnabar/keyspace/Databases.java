@@ -42,7 +42,7 @@ public final class Databases {
         keys.guard().requireAll();
         for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
             table.forEach(shard(stripe), element -> {
-                if (!view.bind(element).isDead(keys.now())) {
+                if (!view.bind(element).isDead(keys.expiryTime())) {
                     visitor.accept(view);
                 }
             });
@@ -62,7 +62,7 @@ public final class Databases {
             found.clear();
             tableCursor = table.scan(shard(stripe), tableCursor, found);
             for (int i = 0; i < found.size(); i++) {
-                if (view.bind(found.get(i)).isDead(keys.now())) {
+                if (view.bind(found.get(i)).isDead(keys.expiryTime())) {
                     keys.find(view.key(key));
                 } else {
                     visitor.accept(view);
@@ -84,7 +84,7 @@ public final class Databases {
             }
             Slice name = view.bind(table.random(shard(stripe), random)).key(key);
             boolean paused = store.isExpiryPaused(keys.now());
-            if (!view.isDead(keys.now()) || (paused && picks == MOST_PICKS_WHILE_PAUSED)) {
+            if (!view.isDead(keys.expiryTime()) || (paused && picks == MOST_PICKS_WHILE_PAUSED)) {
                 return name;
             }
             keys.find(name);

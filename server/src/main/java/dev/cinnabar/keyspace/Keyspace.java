@@ -308,8 +308,9 @@ public final class Keyspace {
 
     /** The same for a change to so many elements, each of which counts towards the next save. */
     public void changed(Slice key, Event event, long elements) {
-        countChanges(elements - 1);
-        changed(key, event);
+        countChanges(elements);
+        lapsed(key);
+        announce(key, event);
     }
 
     /** The first half of {@link #changed}. */

@@ -114,12 +114,22 @@ public final class DumpCommands {
             counters.increment(Counter.EXPIRED_KEYS);
             if (old != null) {
                 keys.deleteAndReport(key, old);
+                call.effects().insteadDelete(key);
             }
         } else {
             Type replaced = old == null ? null : old.type();
             Entry entry = reader.store(keys, key, old, deadline);
             keys.changed(key, RESTORED);
             keys.usage().restore(entry, options.idleSeconds, options.frequency);
+            if (ttl != 0 && !options.absolute) {
+                call.effects()
+                        .instead("RESTORE")
+                        .add(key)
+                        .add(deadline)
+                        .add(args, 3, args.count())
+                        .add("ABSTTL")
+                        .log();
+            }
             if (replaced != null) {
                 keys.announceOverwrite(key, replaced, kind.type());
             }

@@ -26,6 +26,10 @@ public final class ReplyWriter implements StringSink {
     private static final int KEPT_BYTES = 64 * 1024;
     private static final int LONGEST_HEADER = 1 + Integers.MAX_LENGTH + 2;
     private static final int SHORTEST_HEADER = 4;
+
+    /** Up to this length, copying a string's letters one by one is quicker than making an array of them. */
+    private static final int SHORT_TEXT = 16;
+
     private static final int LARGEST_BUFFER = Integer.MAX_VALUE - 16;
     private static final int CRLF = '\r' | ('\n' << Byte.SIZE);
     private static final long OK = '+' | ('O' << 8) | ('K' << 16) | ((long) CRLF << 24);
@@ -159,8 +163,17 @@ public final class ReplyWriter implements StringSink {
     }
 
     public void bulk(String text) {
-        byte[] bytes = text.getBytes(ISO_8859_1);
-        bulk(bytes, 0, bytes.length);
+        if (text.length() > SHORT_TEXT) {
+            byte[] bytes = text.getBytes(ISO_8859_1);
+            bulk(bytes, 0, bytes.length);
+            return;
+        }
+        header('$', text.length());
+        reserve(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            buffer[position++] = (byte) (text.charAt(i) > 0xff ? '?' : text.charAt(i));
+        }
+        endLine();
     }
 
     public void bulk(Slice bytes) {

@@ -27,7 +27,6 @@ import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
-import dev.cinnabar.stats.Counter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,7 +118,7 @@ final class FunctionCommands {
             }
         }
         String name = scripting.loadInto(scripting.libraries(), args.get(args.count() - 1), args.count() > 3);
-        noteChange(call);
+        call.keys().countChanges(1);
         call.reply().bulk(name);
     }
 
@@ -127,7 +126,7 @@ final class FunctionCommands {
         if (!scripting.libraries().remove(call.args().get(2).toString())) {
             throw new CommandException("ERR Library not found");
         }
-        noteChange(call);
+        call.keys().countChanges(1);
         call.reply().ok();
     }
 
@@ -137,7 +136,7 @@ final class FunctionCommands {
             throw new CommandException("ERR FUNCTION FLUSH only supports SYNC|ASYNC option");
         }
         scripting.flushFunctions();
-        noteChange(call);
+        call.keys().countChanges(1);
         call.reply().ok();
     }
 
@@ -163,7 +162,7 @@ final class FunctionCommands {
         } else {
             scripting.libraries().addAll(restored, args.is(3, "REPLACE"));
         }
-        noteChange(call);
+        call.keys().countChanges(1);
         call.reply().ok();
     }
 
@@ -220,10 +219,6 @@ final class FunctionCommands {
     private void kill(Call call) {
         scripting.kill(Program.Kind.FUNCTION);
         call.reply().ok();
-    }
-
-    private static void noteChange(Call call) {
-        call.workspace().counters().increment(Counter.RDB_CHANGES_SINCE_LAST_SAVE);
     }
 
     private static void checkAtMost(int words, Arguments args) {

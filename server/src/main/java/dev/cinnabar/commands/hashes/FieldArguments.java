@@ -2,8 +2,11 @@ package dev.cinnabar.commands.hashes;
 
 import static dev.cinnabar.structures.Table.NEVER;
 
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.structures.hash.Hash;
+import java.util.Locale;
 
 /**
  * Reads the commands whose fields follow FIELDS and their number. Where there are options, these may stand on either side
@@ -72,7 +75,7 @@ final class FieldArguments {
 
     void parseExpire(Arguments args, TimeForm form, long now) {
         reset();
-        deadline = form.parse(args, 2, now);
+        deadline = parseDeadline(form, args, 2, now);
         boolean conflict = false;
         for (int index = 3; index < args.count(); index++) {
             if (startsFields(args, index)) {
@@ -127,6 +130,18 @@ final class FieldArguments {
         presence = Presence.ANY;
     }
 
+    /** Reads an argument as a deadline in Unix milliseconds. */
+    private static long parseDeadline(TimeForm form, Arguments args, int index, long now) {
+        long amount = args.integer(index);
+        if (amount < 0) {
+            throw new CommandException("ERR invalid expire time, must be >= 0");
+        }
+        if (amount > (Hash.LATEST_DEADLINE - form.origin(now)) / form.millisPerUnit) {
+            throw CommandException.invalidExpireTime(args.text(0).toLowerCase(Locale.ROOT));
+        }
+        return form.origin(now) + amount * form.millisPerUnit;
+    }
+
     private boolean startsFields(Arguments args, int index) {
         boolean starts = args.is(index, "FIELDS");
         if (starts && first != 0) {
@@ -169,7 +184,7 @@ final class FieldArguments {
         if (index + 1 == args.count()) {
             throw new CommandException("ERR missing expire time");
         }
-        deadline = form.parse(args, index + 1, now);
+        deadline = parseDeadline(form, args, index + 1, now);
         return index + 1;
     }
 

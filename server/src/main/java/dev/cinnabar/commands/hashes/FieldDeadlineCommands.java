@@ -16,7 +16,10 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Effect;
+import dev.cinnabar.commands.Effects;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.resp.Arguments;
@@ -30,10 +33,8 @@ final class FieldDeadlineCommands {
     private static final int CHANGED = 1;
     private static final int DELETED = 2;
 
-    private static final String TIME_OPTIONS =
-            "EX seconds:int | PX milliseconds:int | EXAT unix-time-seconds:time | PXAT unix-time-milliseconds:time";
-
     private final Keyspace keys;
+    private final Effects effects;
     private final OpenHash open;
     private final FieldArguments parsed = new FieldArguments();
     private final FieldEvent written;
@@ -43,6 +44,7 @@ final class FieldDeadlineCommands {
 
     private FieldDeadlineCommands(Workspace workspace) {
         keys = workspace.keys();
+        effects = workspace.effects();
         open = new OpenHash(workspace);
         written = new FieldEvent(workspace, "hset");
         timed = new FieldEvent(workspace, "hexpire");
@@ -52,13 +54,10 @@ final class FieldDeadlineCommands {
 
     static void declare(Declarations all) {
         Family<FieldDeadlineCommands> family = all.family("hash", FieldDeadlineCommands::new, Category.HASH);
-        setter(family, "hexpire", TimeForm.EX, "seconds:int").summary("Gives fields so many seconds to live.");
-        setter(family, "hpexpire", TimeForm.PX, "milliseconds:int")
-                .summary("Gives fields so many milliseconds to live.");
-        setter(family, "hexpireat", TimeForm.EXAT, "unix-time-seconds:time")
-                .summary("Gives fields a deadline in Unix seconds.");
-        setter(family, "hpexpireat", TimeForm.PXAT, "unix-time-milliseconds:time")
-                .summary("Gives fields a deadline in Unix milliseconds.");
+        setter(family, "hexpire", TimeForm.EX).summary("Gives fields so many seconds to live.");
+        setter(family, "hpexpire", TimeForm.PX).summary("Gives fields so many milliseconds to live.");
+        setter(family, "hexpireat", TimeForm.EXAT).summary("Gives fields a deadline in Unix seconds.");
+        setter(family, "hpexpireat", TimeForm.PXAT).summary("Gives fields a deadline in Unix milliseconds.");
         getter(family, "httl", TimeForm.EX)
                 .tips("nondeterministic_output")
                 .summary("Returns the seconds that fields have left.");
@@ -76,24 +75,24 @@ final class FieldDeadlineCommands {
                 .key(1, RW, ACCESS, UPDATE)
                 .member(6)
                 .since("8.0.0")
-                .syntax("key [" + TIME_OPTIONS + " | PERSIST] " + FieldArguments.SYNTAX)
+                .syntax("key [" + TimeForm.OPTIONS + " | PERSIST] " + FieldArguments.SYNTAX)
                 .summary("Returns the values of fields, and may set or clear their deadlines.");
         family.add("hsetex", -6, FieldDeadlineCommands::hsetex)
                 .flags(WRITE, DENYOOM, FAST)
                 .key(1, RW, UPDATE)
                 .member(6)
                 .since("8.0.0")
-                .syntax("key [FNX | FXX] [" + TIME_OPTIONS + " | KEEPTTL] FIELDS (numfields:int (field value)...)")
+                .syntax("key [FNX | FXX] [" + TimeForm.OPTIONS + " | KEEPTTL] FIELDS (numfields:int (field value)...)")
                 .summary("Sets fields and their deadline, perhaps only if none or all of them exist.");
     }
 
-    private static Declaration setter(Family<FieldDeadlineCommands> family, String name, TimeForm form, String time) {
+    private static Declaration setter(Family<FieldDeadlineCommands> family, String name, TimeForm form) {
         return family.add(name, -6, (self, call) -> self.expire(call, form))
                 .flags(WRITE, FAST)
                 .key(1, RW, UPDATE)
                 .member(5)
                 .since("7.4.0")
-                .syntax("key " + time + " [NX | XX | GT | LT] " + FieldArguments.SYNTAX);
+                .syntax("key " + form.syntax + " [NX | XX | GT | LT] " + FieldArguments.SYNTAX);
     }
 
     private static Declaration getter(Family<FieldDeadlineCommands> family, String name, TimeForm form) {
@@ -125,6 +124,13 @@ final class FieldDeadlineCommands {
                 call.reply().integer(CONDITION_NOT_MET);
             }
         }
+        if (timed.count() > 0) {
+            effects.instead("HPEXPIREAT")
+                    .add(open.key())
+                    .add(parsed.deadline)
+                    .add(args, 3, args.count())
+                    .log();
+        }
         finish();
     }
 
@@ -138,7 +144,8 @@ final class FieldDeadlineCommands {
             if (deadline == NEVER) {
                 call.reply().integer(NO_DEADLINE);
             } else {
-                call.reply().integer(deadline <= keys.now() ? NO_FIELD : form.show(deadline, keys.now()));
+                long shown = Math.ceilDiv(deadline - form.origin(keys.now()), form.millisPerUnit);
+                call.reply().integer(found == NULL || keys.hasCome(deadline) ? NO_FIELD : shown);
             }
         }
     }
@@ -148,8 +155,8 @@ final class FieldDeadlineCommands {
         open.write(args.get(1));
         call.reply().array(FieldArguments.countPlain(args));
         for (int index = FieldArguments.FIRST_PLAIN; index < args.count(); index++) {
-            long found = open.find(args.get(index));
-            call.reply().integer(found == NULL || open.isDead(found) ? NO_FIELD : persist(found, args.get(index)));
+            long found = open.findLive(args.get(index)); // A dead field must go now, or a replay would revive it.
+            call.reply().integer(found == NULL ? NO_FIELD : persist(found, args.get(index)));
         }
         finish();
     }
@@ -171,6 +178,11 @@ final class FieldDeadlineCommands {
                 applyDeadline(found, args.get(index));
             }
         }
+        if (persisted.count() > 0) {
+            logWithFields(effects.instead("HPERSIST").add(open.key()), args);
+        } else if (timed.count() > 0) {
+            logWithFields(effects.instead("HPEXPIREAT").add(open.key()).add(parsed.deadline), args);
+        }
         finish();
     }
 
@@ -181,6 +193,9 @@ final class FieldDeadlineCommands {
         boolean allowed = presenceHolds(args);
         if (allowed) {
             setFields(args);
+        }
+        if (timed.count() > 0) {
+            logWithFields(effects.instead("HSETEX").add(open.key()).add("PXAT").add(parsed.deadline), args);
         }
         call.reply().flag(allowed);
         finish();
@@ -214,9 +229,14 @@ final class FieldDeadlineCommands {
         }
     }
 
+    private void logWithFields(Effect start, Arguments args) {
+        start.add("FIELDS").add(args, parsed.first - 1, parsed.end).log();
+    }
+
     /** A deadline that has come deletes the field. */
     private int applyDeadline(long found, Slice field) {
-        if (parsed.deadline <= keys.now()) {
+        if (keys.hasCome(parsed.deadline)) {
+            effects.instead("HDEL").add(open.key()).add(field).log();
             open.hash().remove(found, field);
             deleted.add(field);
             return DELETED;

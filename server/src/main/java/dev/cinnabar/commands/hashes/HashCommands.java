@@ -20,10 +20,12 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Effect;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.structures.Table;
 
 /** Commands that read and write fields by name. */
 public final class HashCommands {
@@ -230,6 +232,12 @@ public final class HashCommands {
             throw new CommandException("ERR increment would produce NaN or Infinity");
         }
         Slice text = after.text(digits);
+        if (found == NULL || open.hash().deadline(found) == Table.NEVER) {
+            call.effects().instead("HSET").add(call.args(), 1, 3).add(text).log();
+        } else {
+            Effect set = call.effects().instead("HSETEX").add(open.key()).add("KEEPTTL");
+            set.add("FIELDS").add(1).add(call.args().get(2)).add(text).log();
+        }
         putField(call, found, text, incrementedByFloat);
         call.reply().bulk(text);
     }
@@ -263,6 +271,13 @@ public final class HashCommands {
             long found = open.findLive(args.get(index));
             open.replyValue(found, call.reply());
             delete(found, args.get(index));
+        }
+        if (deleted.count() > 0) {
+            call.effects()
+                    .instead("HDEL")
+                    .add(open.key())
+                    .add(args, FieldArguments.FIRST_PLAIN, args.count())
+                    .log();
         }
         open.finish(deleted);
     }

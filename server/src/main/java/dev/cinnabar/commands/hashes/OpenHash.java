@@ -5,6 +5,7 @@ import static dev.cinnabar.structures.Table.NEVER;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Effects;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenHash {
     private final Keyspace keys;
+    private final Effects effects;
     private final Store store;
     private final Config config;
     private final Counters counters;
@@ -44,8 +46,12 @@ final class OpenHash {
     private boolean writing;
     private boolean changed;
 
+    /** How many fields the command itself has changed. */
+    private int changes;
+
     OpenHash(Workspace workspace) {
         keys = workspace.keys();
+        effects = workspace.effects();
         store = workspace.server().store();
         config = workspace.config();
         counters = workspace.counters();
@@ -80,6 +86,10 @@ final class OpenHash {
             packed.open(found);
         }
         return true;
+    }
+
+    Slice key() {
+        return key;
     }
 
     /** Only if it exists. A write may replace it with one of another form. */
@@ -124,17 +134,17 @@ final class OpenHash {
     }
 
     boolean isDead(long found) {
-        return hash().deadline(found) < keys.now();
+        return hash().deadline(found) < keys.expiryTime();
     }
 
     boolean mayHaveDeadFields() {
-        return requireNonNull(entry).kind() != Kind.HASH_PACKED && hash().earliestDeadline() < keys.now();
+        return requireNonNull(entry).kind() != Kind.HASH_PACKED && hash().earliestDeadline() < keys.expiryTime();
     }
 
     /** Expires dead fields within the budget and finishes. Returns how many there were. */
     int expire(Budget budget) {
         if (mayExpire()) {
-            hash().expire(keys.now(), budget, onExpiry);
+            hash().expire(keys.expiryTime(), budget, onExpiry);
         }
         int count = expired.count();
         finish();
@@ -195,6 +205,7 @@ final class OpenHash {
     /** Announces one of the command's events, if it happened, after any expiry. */
     void announce(FieldEvent event) {
         changed |= expired.announce(key);
+        changes = Math.max(changes, event.count());
         changed |= event.announce(key);
     }
 
@@ -207,7 +218,11 @@ final class OpenHash {
     void finish() {
         if (expired.announce(key) || changed) {
             changed = false;
-            keys.modified(key);
+            keys.lapsed(key);
+            if (changes > 0) {
+                keys.countChanges(changes);
+                changes = 0;
+            }
             if (entry != null && hash().size() == 0) {
                 keys.deleteEmptied(key, entry);
                 entry = null;
@@ -229,6 +244,7 @@ final class OpenHash {
     }
 
     private void noteExpiry(Slice field) {
+        effects.removal("HDEL").add(key).add(field).log();
         expired.add(field);
         counters.increment(Counter.EXPIRED_SUBKEYS);
     }

@@ -15,33 +15,13 @@ import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 
 /** Commands that set, read and drop a key's deadline. */
 public final class ExpiryCommands {
-    /** How a command counts time. */
-    private enum Scale {
-        SECONDS_FROM_NOW(1000, true, "seconds:int"),
-        MILLIS_FROM_NOW(1, true, "milliseconds:int"),
-        UNIX_SECONDS(1000, false, "unix-time-seconds:time"),
-        UNIX_MILLIS(1, false, "unix-time-milliseconds:time");
-
-        final int unitMillis;
-        final boolean relative;
-        final String argument;
-
-        Scale(int unitMillis, boolean relative, String argument) {
-            this.unitMillis = unitMillis;
-            this.relative = relative;
-            this.argument = argument;
-        }
-
-        long origin(Call call) {
-            return relative ? call.keys().now() : 0;
-        }
-    }
 
     private boolean onlyFirst;
     private boolean onlyReplace;
@@ -52,27 +32,23 @@ public final class ExpiryCommands {
 
     public static void declare(Declarations all) {
         Family<ExpiryCommands> family = all.family("generic", _ -> new ExpiryCommands(), Category.KEYSPACE);
-        setter(family, "expire", Scale.SECONDS_FROM_NOW).summary("Has a key deleted after some seconds.");
-        setter(family, "pexpire", Scale.MILLIS_FROM_NOW)
-                .since("2.6.0")
-                .summary("Has a key deleted after some milliseconds.");
-        setter(family, "expireat", Scale.UNIX_SECONDS)
+        setter(family, "expire", TimeForm.EX).summary("Has a key deleted after some seconds.");
+        setter(family, "pexpire", TimeForm.PX).since("2.6.0").summary("Has a key deleted after some milliseconds.");
+        setter(family, "expireat", TimeForm.EXAT)
                 .since("1.2.0")
                 .summary("Has a key deleted at a Unix time in seconds.");
-        setter(family, "pexpireat", Scale.UNIX_MILLIS)
+        setter(family, "pexpireat", TimeForm.PXAT)
                 .since("2.6.0")
                 .summary("Has a key deleted at a Unix time in milliseconds.");
-        getter(family, "ttl", Scale.SECONDS_FROM_NOW)
+        getter(family, "ttl", TimeForm.EX)
                 .tips("nondeterministic_output")
                 .summary("Tells how many seconds a key has left.");
-        getter(family, "pttl", Scale.MILLIS_FROM_NOW)
+        getter(family, "pttl", TimeForm.PX)
                 .tips("nondeterministic_output")
                 .since("2.6.0")
                 .summary("Tells how many milliseconds a key has left.");
-        getter(family, "expiretime", Scale.UNIX_SECONDS)
-                .since("7.0.0")
-                .summary("Returns a key's deadline in Unix seconds.");
-        getter(family, "pexpiretime", Scale.UNIX_MILLIS)
+        getter(family, "expiretime", TimeForm.EXAT).since("7.0.0").summary("Returns a key's deadline in Unix seconds.");
+        getter(family, "pexpiretime", TimeForm.PXAT)
                 .since("7.0.0")
                 .summary("Returns a key's deadline in Unix milliseconds.");
         family.add("persist", 2, ExpiryCommands::persist)
@@ -83,26 +59,26 @@ public final class ExpiryCommands {
                 .summary("Drops a key's deadline.");
     }
 
-    private static Declaration setter(Family<ExpiryCommands> family, String name, Scale scale) {
-        return family.add(name, -3, (self, call) -> self.expire(call, name, scale))
+    private static Declaration setter(Family<ExpiryCommands> family, String name, TimeForm form) {
+        return family.add(name, -3, (self, call) -> self.expire(call, name, form))
                 .flags(WRITE, FAST)
                 .key(1, RW, UPDATE)
-                .syntax("key " + scale.argument + " [NX | XX | GT | LT]");
+                .syntax("key " + form.syntax + " [NX | XX | GT | LT]");
     }
 
-    private static Declaration getter(Family<ExpiryCommands> family, String name, Scale scale) {
-        return family.add(name, 2, (_, call) -> report(call, scale))
+    private static Declaration getter(Family<ExpiryCommands> family, String name, TimeForm form) {
+        return family.add(name, 2, (_, call) -> report(call, form))
                 .flags(READONLY, FAST)
                 .key(1, RO, ACCESS)
                 .syntax("key");
     }
 
-    private void expire(Call call, String name, Scale scale) {
+    private void expire(Call call, String name, TimeForm form) {
         parseConditions(call.args());
         long time = call.args().integer(2);
         long deadline;
         try {
-            deadline = Math.addExact(scale.origin(call), Math.multiplyExact(time, scale.unitMillis));
+            deadline = Math.addExact(form.origin(call.keys().now()), Math.multiplyExact(time, form.millisPerUnit));
         } catch (ArithmeticException overflow) {
             throw CommandException.invalidExpireTime(name);
         }
@@ -112,7 +88,21 @@ public final class ExpiryCommands {
             call.reply().integer(0);
         } else {
             call.keys().expireAt(key, entry, deadline);
+            logDeadline(call, deadline);
             call.reply().integer(1);
+        }
+    }
+
+    /** Logs what {@code expireAt} did to the command's key, in words that mean the same at any time. */
+    public static void logDeadline(Call call, long deadline) {
+        if (call.keys().hasCome(deadline)) {
+            call.effects().insteadDelete(call.args().get(1));
+        } else {
+            call.effects()
+                    .instead("PEXPIREAT")
+                    .add(call.args().get(1))
+                    .add(deadline)
+                    .log();
         }
     }
 
@@ -147,13 +137,13 @@ public final class ExpiryCommands {
         return !onlyFirst && (!onlyLater || wanted > present) && (!onlyEarlier || wanted < present);
     }
 
-    private static void report(Call call, Scale scale) {
+    private static void report(Call call, TimeForm form) {
         Entry entry = call.keys().inspect(call.args().get(1));
         if (entry == null || entry.deadline() == NO_DEADLINE) {
             call.reply().integer(entry == null ? -2 : -1);
         } else {
-            long millis = entry.deadline() - scale.origin(call);
-            call.reply().integer(scale.unitMillis == 1 ? millis : (millis + 500) / 1000);
+            long millis = entry.deadline() - form.origin(call.keys().now());
+            call.reply().integer(form.millisPerUnit == 1 ? millis : (millis + 500) / 1000);
         }
     }
 

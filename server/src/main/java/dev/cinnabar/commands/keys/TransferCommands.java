@@ -108,7 +108,7 @@ public final class TransferCommands {
         describe(source);
         keys.detach(source, value);
         Type replaced = place(args.get(2), target);
-        keys.changed(args.get(1), RENAME_FROM);
+        keys.changed(args.get(1), RENAME_FROM, 0);
         report(args.get(2), RENAME_TO, replaced);
     }
 
@@ -129,7 +129,7 @@ public final class TransferCommands {
         keys.detach(source, value);
         place(key, null);
         keys.select(from);
-        keys.changed(key, MOVE_FROM);
+        keys.changed(key, MOVE_FROM, 0);
         keys.select(to);
         keys.changed(key, MOVE_TO);
         call.reply().integer(1);

@@ -157,7 +157,7 @@ public final class ListCommands {
             throw new CommandException("ERR index out of range");
         }
         list.replace(rank, element, lists.limits());
-        lists.shrunk(key, entry, LSET);
+        lists.shrunk(key, entry, LSET, 1);
         call.reply().ok();
     }
 
@@ -170,13 +170,14 @@ public final class ListCommands {
             ListView list = lists.open(entry);
             long from = rangeStart(start, list);
             long kept = rangeLength(from, stop, list);
+            long removed = list.size() - kept;
             if (kept == 0) { // Deleting the key is quick at any size.
-                call.keys().changed(key, LTRIM);
+                call.keys().changed(key, LTRIM, removed);
                 call.keys().deleteEmptied(key, entry);
             } else {
                 list.remove(End.LEFT, from);
                 list.remove(End.RIGHT, list.size() - kept);
-                lists.shrunk(key, entry, LTRIM);
+                lists.shrunk(key, entry, LTRIM, removed);
             }
         }
         call.reply().ok();
@@ -208,7 +209,7 @@ public final class ListCommands {
             long most = count == 0 ? Long.MAX_VALUE : Math.abs(count);
             removed = lists.open(entry).removeMatches(args.get(3), count < 0 ? End.RIGHT : End.LEFT, most);
             if (removed > 0) {
-                lists.shrunk(args.get(1), entry, LREM);
+                lists.shrunk(args.get(1), entry, LREM, removed);
             }
         }
         call.reply().integer(removed);

@@ -82,13 +82,13 @@ public final class Lists {
     }
 
     /** Ends a command that may have made the open list smaller. */
-    void shrunk(Slice key, Entry entry, Event event) {
+    void shrunk(Slice key, Entry entry, Event event, long changes) {
         boolean emptied = list.size() == 0;
         if (!emptied && list.isChained()) {
             list.packIfShrunk(limits());
             entry.setKind(kindOf(list));
         }
-        keys.changed(key, event);
+        keys.changed(key, event, changes);
         if (emptied) {
             keys.deleteEmptied(key, entry);
         }

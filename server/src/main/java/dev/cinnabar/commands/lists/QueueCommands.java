@@ -17,6 +17,7 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Effect;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.MultiPop;
 import dev.cinnabar.commands.Wait;
@@ -160,7 +161,7 @@ final class QueueCommands {
             list.push(end, args.get(i), lists.limits());
         }
         call.reply().integer(list.size());
-        call.keys().changed(args.get(1), pushEvent(end));
+        call.keys().changed(args.get(1), pushEvent(end), args.count() - 2L);
     }
 
     private void pop(Call call, End end, String name) {
@@ -220,7 +221,14 @@ final class QueueCommands {
         call.keys().changed(targetKey, pushEvent(to));
         call.reply().bulk(element);
         lists.open(source);
-        lists.shrunk(sourceKey, source, popEvent(from));
+        lists.shrunk(sourceKey, source, popEvent(from), 0);
+        if (timeout != NO_WAIT) {
+            int words = call.args().count() - 1; // All but the timeout.
+            call.effects()
+                    .instead(words == 3 ? "RPOPLPUSH" : "LMOVE")
+                    .add(call.args(), 1, words)
+                    .log();
+        }
     }
 
     /** Replies with the first key that holds a list and what it gives. Returns false if there is none. */
@@ -231,14 +239,17 @@ final class QueueCommands {
             if (entry != null) {
                 call.reply().array(2);
                 call.reply().bulk(key);
-                take(call, key, entry, end, count);
+                long taken = take(call, key, entry, end, count);
+                Effect pop =
+                        call.effects().instead(end == LEFT ? "LPOP" : "RPOP").add(key);
+                (count == BARE ? pop : pop.add(taken)).log();
                 return true;
             }
         }
         return false;
     }
 
-    private void take(Call call, Slice key, Entry entry, End end, long count) {
+    private long take(Call call, Slice key, Entry entry, End end, long count) {
         ListView list = lists.open(entry);
         long taken = count == BARE ? 1 : Math.min(count, list.size());
         if (count == BARE) {
@@ -247,7 +258,8 @@ final class QueueCommands {
             lists.replyArray(list.cursor(end), taken, call.reply());
         }
         list.remove(end, taken);
-        lists.shrunk(key, entry, popEvent(end));
+        lists.shrunk(key, entry, popEvent(end), taken);
+        return taken;
     }
 
     /** Returns false if the command has to answer now. */

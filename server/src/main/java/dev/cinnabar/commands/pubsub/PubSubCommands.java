@@ -166,10 +166,12 @@ public final class PubSubCommands {
     }
 
     private void publish(Call call) {
+        call.effects().forward(call);
         call.reply().integer(publisher.publish(call.args().get(1), call.args().get(2)));
     }
 
     private void spublish(Call call) {
+        call.effects().forward(call);
         Arguments args = call.args();
         call.reply().integer(publisher.publish(SHARD_CHANNEL, args.get(1), args.get(2)));
     }

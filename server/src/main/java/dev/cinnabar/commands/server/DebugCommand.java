@@ -179,7 +179,7 @@ public final class DebugCommand {
                 byte[] value = ("value:" + number).getBytes(US_ASCII);
                 strings.put(
                         key, null, Slice.of(size == 0 ? value : Arrays.copyOf(value, (int) size)), Entry.NO_DEADLINE);
-                call.keys().modified(key);
+                call.keys().lapsed(key); // As in Redis, these keys are neither logged nor counted.
             }
         }
         call.reply().ok();

@@ -129,7 +129,7 @@ public final class SetCommands {
         }
         entry.setKind(Sets.kindOf(set.encoding()));
         if (added > 0) {
-            keys.changed(key, SADD);
+            keys.changed(key, SADD, added);
         }
         return added;
     }
@@ -148,7 +148,7 @@ public final class SetCommands {
             removed += set.remove(member.of(args.get(index))) ? 1 : 0;
         }
         if (removed > 0) {
-            sets.shrunk(key, entry, SREM);
+            sets.shrunk(key, entry, SREM, removed);
         }
         return removed;
     }

@@ -12,6 +12,8 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.EffectSeries;
+import dev.cinnabar.commands.Effects;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.KeyspaceEvents.Flag;
@@ -37,12 +39,14 @@ final class SetSampleCommands {
     private static final int LEAVERS_PER_SURVIVOR = 5;
 
     private final Keyspace keys;
+    private final Effects effects;
     private final Sets sets;
     private final Sampler sampler;
     private final SetAlgebra algebra;
 
     private SetSampleCommands(Workspace workspace) {
         keys = workspace.keys();
+        effects = workspace.effects();
         sets = new Sets(workspace);
         sampler = new Sampler(workspace.allocator(), workspace.random());
         algebra = new SetAlgebra(
@@ -94,18 +98,28 @@ final class SetSampleCommands {
         } else if (count == 0) {
             reply.nil();
         }
-        if (entry != null && count > 0) {
-            pop(key, entry, count, reply);
+        if (entry == null || count == 0) {
+            return;
+        }
+        MemberSet set = sets.open(entry);
+        if (counted && count == set.size()) {
+            effects.insteadDelete(key);
+            pop(key, entry, count, sets.sender(set, reply));
+        } else if (effects.isOn()) {
+            EffectSeries removals = new EffectSeries(effects, "SREM", key);
+            pop(key, entry, count, sets.sender(set, reply).andThen(member -> set.send(member, removals.next())));
+            removals.finish();
+        } else {
+            pop(key, entry, count, sets.sender(set, reply));
         }
     }
 
-    private void pop(Slice key, Entry entry, long count, ReplyWriter reply) {
+    private void pop(Slice key, Entry entry, long count, LongConsumer sender) {
         MemberSet set = sets.open(entry);
-        LongConsumer sender = sets.sender(set, reply);
         long survivors = set.size() - count;
         if (survivors == 0) {
             set.members().forEach(sender);
-            keys.changed(key, SPOP);
+            keys.changed(key, SPOP, count);
             keys.deleteEmptied(key, entry);
             return;
         }
@@ -118,7 +132,7 @@ final class SetSampleCommands {
         } else {
             set.pop(count, sampler, sender);
         }
-        keys.changed(key, SPOP);
+        keys.changed(key, SPOP, count);
     }
 
     private static boolean hasCount(Arguments args) {

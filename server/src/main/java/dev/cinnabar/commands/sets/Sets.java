@@ -64,8 +64,8 @@ public final class Sets {
     }
 
     /** Reports that members have left the set, and deletes it if they were the last. */
-    void shrunk(Slice key, Entry entry, Event event) {
-        keys.changed(key, event);
+    void shrunk(Slice key, Entry entry, Event event, long removed) {
+        keys.changed(key, event, removed);
         if (open(entry).size() == 0) {
             keys.deleteEmptied(key, entry);
         }

@@ -15,6 +15,8 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.EffectSeries;
+import dev.cinnabar.commands.Effects;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.KeySpec;
 import dev.cinnabar.commands.KeySpec.Unknown;
@@ -101,6 +103,9 @@ public final class SortCommands {
         ReplyWriter reply = call.reply();
         if (request.destination != null) {
             store(request, entry, request.destination);
+            if (request.by != null && request.alphabetic && call.effects().isOn()) {
+                logResult(call.effects(), request.destination);
+            }
             reply.integer(values);
             return;
         }
@@ -126,6 +131,18 @@ public final class SortCommands {
                 result.release(Budget.unlimited());
                 resultBytes.resize(0);
             }
+        }
+    }
+
+    /** Elements with equal texts as weights come in the order of their source, which differs from server to server. */
+    private void logResult(Effects effects, Slice destination) {
+        Entry stored = keys.find(destination);
+        if (stored != null) {
+            effects.insteadDelete(destination);
+            EffectSeries pushes = new EffectSeries(effects, "RPUSH", destination);
+            source.walk(
+                    stored, 0, source.size(stored), false, next -> pushes.next().add(next.text()));
+            pushes.finish();
         }
     }
 

@@ -110,7 +110,7 @@ public final class Addition {
             putAll(entry, call.args(), firstMember, step);
         }
         if (added + updated > 0) {
-            call.keys().changed(key, increments ? ZINCR : ZADD);
+            call.keys().changed(key, increments ? ZINCR : ZADD, added + updated);
         }
         reply(call.reply());
     }

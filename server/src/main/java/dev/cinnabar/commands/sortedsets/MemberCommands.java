@@ -134,7 +134,7 @@ final class MemberCommands {
         }
         long left = set.size();
         if (left < before) {
-            call.keys().changed(key, ZREM);
+            call.keys().changed(key, ZREM, before - left);
         }
         if (left == 0) {
             call.keys().deleteEmptied(key, entry);

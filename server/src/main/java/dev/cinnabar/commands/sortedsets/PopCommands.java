@@ -99,6 +99,7 @@ final class PopCommands {
                 call.reply().array(3);
                 call.reply().bulk(key);
                 sets.replyEntry(call.reply(), Listing.ALTERNATING, popped.entry(), popped.score());
+                call.effects().instead(highest ? "ZPOPMAX" : "ZPOPMIN").add(key).log();
                 remove(key, entry, highest, 1);
                 return;
             }
@@ -131,6 +132,11 @@ final class PopCommands {
                 call.reply().array(2);
                 call.reply().bulk(key);
                 sets.replyRange(call.reply(), Listing.PAIRS, popped);
+                call.effects()
+                        .instead(highest ? "ZPOPMAX" : "ZPOPMIN")
+                        .add(key)
+                        .add(popped.length())
+                        .log();
                 remove(key, entry, highest, popped.length());
                 return true;
             }

@@ -81,11 +81,11 @@ public final class SortedSets {
     void removeRange(Slice key, Entry entry, long firstRank, long count, Event event) {
         SortedSet set = open(entry);
         if (count == set.size()) {
-            keys.changed(key, event);
+            keys.changed(key, event, count);
             keys.deleteEmptied(key, entry);
         } else if (count > 0) {
             set.removeRange(firstRank, count);
-            keys.changed(key, event);
+            keys.changed(key, event, count);
         }
     }
 

@@ -86,7 +86,7 @@ final class AddCommands {
     }
 
     private void xadd(Call call) {
-        request.parse(call.args());
+        request.parse(call.args(), call.client().isReplaying());
         Keyspace keys = call.keys();
         Slice key = call.args().get(1);
         Entry entry = keys.write(key, Type.STREAM);
@@ -102,18 +102,23 @@ final class AddCommands {
         }
         Stream stream = streams.open(entry);
         Slice message = request.isIdempotent() ? request.message() : null;
-        StreamId id = message == null ? null : stream.producers().find(request.producer(), message);
-        if (id != null) {
+        StreamId known = message == null ? null : stream.producers().find(request.producer(), message);
+        if (message != null && request.isDuplicate(known != null)) {
             stream.producers().countDuplicate();
-        } else {
-            id = request.idAfter(stream.lastId(), keys.now());
-            stream.append(id, request, limits);
-            if (message != null) {
-                stream.producers().record(request.producer(), message, id, keys.now());
-                entry.notePartDeadline(stream.producers().nextDeadline());
-            }
-            keys.changed(key, ADDED);
-            trimming.apply(key, stream);
+            keys.countChanges(1);
+            writer.id(call.reply(), known == null ? stream.lastId() : known);
+            return;
+        }
+        StreamId id = request.idAfter(stream.lastId(), keys.now());
+        stream.append(id, request, limits);
+        if (message != null && known == null) {
+            stream.producers().record(request.producer(), message, id, keys.now());
+            entry.notePartDeadline(stream.producers().nextDeadline());
+        }
+        keys.changed(key, ADDED);
+        trimming.apply(key, stream);
+        if (call.effects().isOn() && !request.isDeterministic()) {
+            request.spell(call.effects().instead("XADD"), stream).log();
         }
         writer.id(call.reply(), id);
     }
@@ -127,9 +132,14 @@ final class AddCommands {
                 throw CommandException.syntax();
             }
         }
-        trimming.finish(true);
+        trimming.finish(true, call.client().isReplaying());
         Stream stream = streams.write(args.get(1));
-        call.reply().integer(stream == null ? 0 : trimming.apply(args.get(1), stream));
+        long removed = stream == null ? 0 : trimming.apply(args.get(1), stream);
+        if (stream != null && removed > 0 && trimming.isApproximate()) {
+            trimming.spell(call.effects().instead("XTRIM").add(args.get(1)), args, stream)
+                    .log();
+        }
+        call.reply().integer(removed);
     }
 
     private void xsetid(Call call) {
@@ -155,6 +165,7 @@ final class AddCommands {
         if (!maxDeletedId.isZero()) {
             stream.setMaxDeletedId(maxDeletedId);
         }
+        call.keys().countChanges(1);
         call.keys().announce(args.get(1), ID_SET);
         call.reply().ok();
     }

@@ -1,9 +1,12 @@
 package dev.cinnabar.commands.streams;
 
+import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Effect;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.stream.Fields;
+import dev.cinnabar.structures.stream.Stream;
 import dev.cinnabar.structures.stream.StreamId;
 
 /** The arguments of one XADD, which are also the fields of its entry. */
@@ -20,7 +23,9 @@ final class AddRequest implements Fields {
     private final IdSyntax ids = new IdSyntax();
     private final StreamId id = new StreamId();
     private final ContentHash contentHash = new ContentHash();
+    private final Scratch idText = new Scratch();
     private Arguments args = new Arguments();
+    private boolean replaying;
     private IdForm idForm = IdForm.AUTOMATIC;
     private boolean mayCreate;
     private int producerIndex;
@@ -32,8 +37,10 @@ final class AddRequest implements Fields {
         this.trimming = trimming;
     }
 
-    void parse(Arguments request) {
+    /** A request from a log may use options together that a client may not. */
+    void parse(Arguments request, boolean fromLog) {
         args = request;
+        replaying = fromLog;
         mayCreate = true;
         producerIndex = ABSENT;
         trimming.reset();
@@ -44,7 +51,7 @@ final class AddRequest implements Fields {
         if (index < args.count()) {
             parseId(args.get(index));
         }
-        trimming.finish(false);
+        trimming.finish(false, replaying);
         firstField = index + 1;
         if (args.count() - firstField < 2 || (args.count() - firstField) % 2 != 0) {
             throw CommandException.wrongArity("xadd");
@@ -104,9 +111,27 @@ final class AddRequest implements Fields {
         if (idForm == IdForm.EXACT) {
             ids.exact(text, id);
         }
-        if (isIdempotent()) {
+        if (isIdempotent() && !replaying) {
             throw new CommandException("ERR syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs");
         }
+    }
+
+    /** Whether the message is a duplicate. A log has decided that already: it gives an ID to those that were not. */
+    boolean isDuplicate(boolean known) {
+        return replaying ? idForm == IdForm.AUTOMATIC : known;
+    }
+
+    boolean isDeterministic() {
+        return idForm == IdForm.EXACT && !trimming.isApproximate();
+    }
+
+    /** Adds the arguments that repeat what the request did. */
+    Effect spell(Effect effect, Stream stream) {
+        trimming.spell(effect.add(args.get(1)), args, stream);
+        if (isIdempotent()) {
+            effect.add(args, producerIndex - 1, Math.max(producerIndex, messageIndex) + 1);
+        }
+        return effect.add(id.text(idText)).add(args, firstField, args.count());
     }
 
     boolean mayCreate() {

@@ -9,6 +9,7 @@ import static dev.cinnabar.commands.streams.ReadOptions.anyInteger;
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.structures.stream.PendingList.NOBODY;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
@@ -80,13 +81,17 @@ final class ClaimCommands {
         parseClaimOptions(args, ids.parseWhileValid(args, 5), call.keys().now());
         if (group.lastId().isBefore(lastId)) {
             group.moveTo(lastId, group.entriesRead());
+            call.keys().countChanges(1);
+            streams.groupEffects().moved(args.get(1), group);
         }
         long consumer = streams.meetConsumer(args.get(1), group, args.get(3));
         PendingList list = group.pending();
         for (int i = 0; i < ids.size(); i++) {
             StreamId wanted = ids.get(i);
             if (!streams.current().contains(wanted)) {
-                list.remove(wanted);
+                if (list.remove(wanted)) {
+                    streams.groupEffects().dropped(args.get(1), group, wanted);
+                }
                 continue;
             }
             long pending = list.find(wanted);
@@ -146,7 +151,7 @@ final class ClaimCommands {
         }
         Group group = Streams.group(entry == null ? null : streams.write(args.get(1)), args);
         long consumer = streams.meetConsumer(args.get(1), group, args.get(3));
-        StreamId next = scan(group.pending(), consumer, limit);
+        StreamId next = scan(args.get(1), group, consumer, limit);
         ReplyWriter reply = call.reply();
         reply.array(3);
         writer.id(reply, next);
@@ -158,7 +163,8 @@ final class ClaimCommands {
     }
 
     /** Claims from {@code id} on and collects the deleted entries in {@code ids}. Returns where to go on, or zero. */
-    private StreamId scan(PendingList list, long consumer, long limit) {
+    private StreamId scan(Slice key, Group group, long consumer, long limit) {
+        PendingList list = group.pending();
         ids.clear();
         long position = list.positionFrom(NOBODY, id);
         for (long looks = LOOKS_PER_CLAIM * limit;
@@ -171,6 +177,7 @@ final class ClaimCommands {
             } else {
                 ids.add(id);
                 list.remove(id);
+                streams.groupEffects().dropped(key, group, id);
                 position = list.positionFrom(NOBODY, id);
             }
         }
@@ -184,6 +191,7 @@ final class ClaimCommands {
         force = false;
         justIds = false;
         claimed.clear();
+        call.effects().omitCommand();
     }
 
     private void claimIfIdle(PendingList list, long pending, long consumer) {
@@ -202,10 +210,12 @@ final class ClaimCommands {
     private void finish(Call call, Group group, long consumer) {
         if (claimed.size() > 0) {
             group.consumers().setActiveTime(consumer, call.keys().now());
+            call.keys().countChanges(claimed.size());
         }
         EntryCursor cursor = streams.current().cursor();
         call.reply().array(claimed.size());
         for (int i = 0; i < claimed.size(); i++) {
+            streams.groupEffects().delivered(call.args().get(1), group, claimed.get(i));
             group.pending().id(claimed.get(i), id);
             if (justIds) {
                 writer.id(call.reply(), id);

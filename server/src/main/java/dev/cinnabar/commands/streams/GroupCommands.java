@@ -94,12 +94,12 @@ final class GroupCommands {
         }
         if (stream == null) {
             stream = streams.open(streams.create(key));
-            call.keys().modified(key);
+            call.keys().lapsed(key);
         } else if (stream.groups().find(args.get(3)) != null) {
             throw new CommandException("BUSYGROUP Consumer Group name already exists");
         }
         stream.groups().add(args.get(3)).moveTo(id, entriesRead(options, stream));
-        call.keys().announce(key, CREATED);
+        report(call, CREATED);
         call.reply().ok();
     }
 
@@ -112,7 +112,7 @@ final class GroupCommands {
             throw Streams.badSubcommand(args, "XGROUP");
         }
         group.moveTo(args.is(4, "$") ? stream.lastId() : ids.bound(args.get(4), 0, id), entriesRead(options, stream));
-        call.keys().announce(args.get(2), MOVED);
+        report(call, MOVED);
         call.reply().ok();
     }
 
@@ -122,7 +122,7 @@ final class GroupCommands {
         Group group = groups.find(call.args().get(3));
         if (group != null) {
             call.keys().garbage().release(groups.remove(group));
-            call.keys().announce(key, DESTROYED);
+            report(call, DESTROYED);
             streams.wakeReaders(key);
         }
         call.reply().flag(group != null);
@@ -145,8 +145,13 @@ final class GroupCommands {
         call.reply().integer(consumer == NULL ? 0 : group.consumers().pendingCount(consumer));
         if (consumer != NULL) {
             group.removeConsumer(consumer);
-            call.keys().announce(args.get(2), CONSUMER_DELETED);
+            report(call, CONSUMER_DELETED);
         }
+    }
+
+    private static void report(Call call, Event event) {
+        call.keys().countChanges(1);
+        call.keys().announce(call.args().get(2), event);
     }
 
     private Stream existing(Arguments args) {

@@ -3,6 +3,7 @@ package dev.cinnabar.commands.streams;
 import static dev.cinnabar.commands.streams.ReadOptions.NOT_GIVEN;
 import static dev.cinnabar.memory.Memory.NULL;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.LongList;
@@ -47,7 +48,7 @@ final class GroupReader {
     }
 
     /** Answers with the consumer's pending entries from this ID on. */
-    void repeat(ReplyWriter reply, Group group, long consumer, StreamId from) {
+    void repeat(ReplyWriter reply, Slice key, Group group, long consumer, StreamId from) {
         PendingList list = group.pending();
         long first = list.positionFrom(consumer, from);
         long count = list.countFrom(first, options.limit);
@@ -58,6 +59,7 @@ final class GroupReader {
                 writer.entry(reply, cursor);
                 list.assign(pending, consumer, keys.now());
                 list.countDelivery(pending);
+                streams.groupEffects().delivered(key, group, pending);
             } else {
                 reply.array(2);
                 writer.id(reply, id);
@@ -91,7 +93,7 @@ final class GroupReader {
     }
 
     /** Answers with what was gathered. */
-    void deliver(ReplyWriter reply, Group group, long consumer) {
+    void deliver(ReplyWriter reply, Slice key, Group group, long consumer) {
         PendingList list = group.pending();
         reply.array(chosen.size() + newCount);
         for (int i = 0; i < chosen.size(); i++) {
@@ -100,6 +102,7 @@ final class GroupReader {
             writeEntry(reply, streams.idleMillis(list, pending), list.deliveries(pending));
             list.assign(pending, consumer, keys.now());
             list.countDelivery(pending);
+            streams.groupEffects().delivered(key, group, pending);
         }
         if (chosen.size() > 0) {
             cursor.after(group.lastId());
@@ -111,8 +114,13 @@ final class GroupReader {
                 long pending = list.findOrAdd(cursor.id());
                 list.assign(pending, consumer, keys.now());
                 list.setDeliveries(pending, 1);
+                streams.groupEffects().delivered(key, group, pending);
             }
             cursor.next();
+        }
+        keys.countChanges(1);
+        if (newCount > 0) {
+            streams.groupEffects().moved(key, group);
         }
         if (chosen.size() > 0 || options.needsAck) {
             group.consumers().setActiveTime(consumer, keys.now());

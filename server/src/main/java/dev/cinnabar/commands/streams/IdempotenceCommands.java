@@ -72,6 +72,7 @@ final class IdempotenceCommands {
         producers.configure(
                 duration == NOT_GIVEN ? producers.durationSeconds() : duration,
                 maxSize == NOT_GIVEN ? producers.maxSize() : maxSize);
+        call.keys().countChanges(1);
         call.reply().ok();
     }
 
@@ -105,6 +106,7 @@ final class IdempotenceCommands {
         if (known == null) {
             stream.producers().record(producer, message, id, call.keys().now());
             entry.notePartDeadline(stream.producers().nextDeadline());
+            call.keys().countChanges(1);
         } else if (!known.equals(id)) {
             throw new CommandException("ERR IID already exists for this producer with a different stream ID");
         }

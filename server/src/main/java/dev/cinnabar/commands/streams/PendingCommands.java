@@ -163,6 +163,7 @@ final class PendingCommands {
             }
         }
         if (released > 0) {
+            call.keys().countChanges(released);
             streams.wakeReaders(args.get(1));
         }
         call.reply().integer(released);

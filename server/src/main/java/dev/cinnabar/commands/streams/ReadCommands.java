@@ -119,6 +119,7 @@ final class ReadCommands {
             positions.add(groupPosition(args.get(options.idIndex(i))));
         }
         groupReader.start();
+        call.effects().omitCommand();
         for (int i = 0; i < options.keyCount; i++) {
             Slice key = args.get(options.firstKey + i);
             Group group = group(streams.write(key), args, i);
@@ -126,10 +127,10 @@ final class ReadCommands {
             if (!positions.get(i).isMax()) {
                 startAnswer(call.reply(), key);
                 groupReader.repeat(
-                        call.reply(), group, consumer, positions.get(i).increment());
+                        call.reply(), key, group, consumer, positions.get(i).increment());
             } else if (groupReader.gather(group)) {
                 startAnswer(call.reply(), key);
-                groupReader.deliver(call.reply(), group, consumer);
+                groupReader.deliver(call.reply(), key, group, consumer);
             }
         }
         Wait wait = finish(call);

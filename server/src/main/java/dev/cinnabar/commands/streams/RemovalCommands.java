@@ -94,6 +94,9 @@ final class RemovalCommands {
                 acknowledged += group.pending().remove(ids.get(i)) ? 1 : 0;
             }
         }
+        if (acknowledged > 0) {
+            call.keys().countChanges(acknowledged);
+        }
         call.reply().integer(acknowledged);
     }
 
@@ -116,6 +119,9 @@ final class RemovalCommands {
                                 case STILL_NEEDED -> STILL_NEEDED;
                             });
         }
+        if (options.references == References.DELREF) {
+            call.keys().countChanges(0); // Groups may have lost entries that the stream no longer had.
+        }
         reportDeletions(call, stream, before);
     }
 
@@ -133,6 +139,7 @@ final class RemovalCommands {
         for (int i = 0; i < ids.size(); i++) {
             if (group.pending().remove(ids.get(i))) {
                 boolean needed = stream.delete(ids.get(i), options.references) == Deletion.STILL_NEEDED;
+                call.keys().countChanges(1);
                 call.reply().integer(needed ? STILL_NEEDED : DONE);
             } else {
                 call.reply().integer(NOT_FOUND);
@@ -173,7 +180,7 @@ final class RemovalCommands {
 
     private static void reportDeletions(Call call, Stream stream, long lengthBefore) {
         if (stream.length() < lengthBefore) {
-            call.keys().changed(call.args().get(1), DELETED);
+            call.keys().changed(call.args().get(1), DELETED, lengthBefore - stream.length());
         }
     }
 }

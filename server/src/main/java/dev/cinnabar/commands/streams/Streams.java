@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Opens streams, groups and consumers for one family of handlers. There is one view, so each lookup ends the last.
  *
  * <p>As in Redis, only a change to the entries counts as a change to the key for WATCH and tracking. A change to groups
- * or counters is at most announced.
+ * or counters is counted and logged, and at most announced.
  */
 final class Streams {
     private static final Event CONSUMER_CREATED = event("xgroup-createconsumer");
@@ -34,11 +34,13 @@ final class Streams {
     private final Config config;
     private final Blocking blocking;
     private final Stream stream;
+    private final GroupEffects groupEffects;
 
     Streams(Workspace workspace) {
         keys = workspace.keys();
         config = workspace.config();
         blocking = workspace.blocking();
+        groupEffects = new GroupEffects(workspace);
         stream = new Stream(workspace.allocator(), workspace.newTable());
     }
 
@@ -85,6 +87,10 @@ final class Streams {
         return entry;
     }
 
+    GroupEffects groupEffects() {
+        return groupEffects;
+    }
+
     /** The stream that was opened last. */
     Stream current() {
         return stream;
@@ -119,6 +125,7 @@ final class Streams {
         if (consumer == NULL) {
             consumer = group.consumers().add(name, keys.now());
             keys.announce(key, CONSUMER_CREATED);
+            groupEffects.consumerCreated(key, group, name);
         }
         group.consumers().setSeenTime(consumer, keys.now());
         return consumer;

@@ -1,6 +1,7 @@
 package dev.cinnabar.commands.streams;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Effect;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.resp.Arguments;
@@ -34,6 +35,8 @@ final class TrimOptions {
     private boolean hasRule;
     private boolean approximate;
     private long limit;
+    private int ruleIndex;
+    private int thresholdIndex;
 
     TrimOptions(Keyspace keys, BlockLimits blocks) {
         this.keys = keys;
@@ -85,11 +88,13 @@ final class TrimOptions {
         } else {
             trim.toId(ids.exact(args.get(threshold), minId));
         }
+        ruleIndex = index;
+        thresholdIndex = threshold;
         return threshold + 1;
     }
 
     /** Checks the options against each other, once all have been read. */
-    void finish(boolean ruleRequired) {
+    void finish(boolean ruleRequired, boolean replaying) {
         if (limit > 0 && !hasRule) {
             throw new CommandException("ERR syntax error, LIMIT cannot be used without specifying a trimming strategy");
         }
@@ -98,7 +103,7 @@ final class TrimOptions {
         }
         if (hasRule && approximate) {
             trim.approximately(limit == NOT_GIVEN ? defaultLimit() : limit == 0 ? Long.MAX_VALUE : limit);
-        } else if (limit != NOT_GIVEN) {
+        } else if (limit != NOT_GIVEN && !replaying) { // Redis logs the LIMIT of a trim that it has made exact.
             throw new CommandException("ERR syntax error, LIMIT cannot be used without the special ~ option");
         }
     }
@@ -107,9 +112,24 @@ final class TrimOptions {
     long apply(Slice key, Stream stream) {
         long removed = hasRule ? stream.trim(trim, references == null ? References.KEEPREF : references) : 0;
         if (removed > 0) {
-            keys.changed(key, TRIMMED);
+            keys.changed(key, TRIMMED, removed);
         }
         return removed;
+    }
+
+    /** Whether what it removes depends on how the entries lie in blocks, which differs from server to server. */
+    boolean isApproximate() {
+        return hasRule && approximate;
+    }
+
+    /** Adds options that trim exactly as much as {@link #apply} did. */
+    Effect spell(Effect effect, Arguments args, Stream stream) {
+        if (isApproximate()) {
+            effect.add("MAXLEN").add("=").add(stream.length());
+        } else if (hasRule) {
+            effect.add(args, ruleIndex, thresholdIndex + 1);
+        }
+        return references == null ? effect : effect.add(references.name());
     }
 
     private long defaultLimit() {

@@ -81,6 +81,7 @@ public final class CounterCommands {
         Slice text = sum.text(scratch);
         strings.putText(key, entry, text, Expiry.kept(entry));
         call.keys().changed(key, INCRBYFLOAT);
+        strings.logSetKeepingDeadline(key, text); // Another machine's arithmetic may round otherwise.
         call.reply().bulk(text);
     }
 

@@ -3,6 +3,7 @@ package dev.cinnabar.commands.strings;
 import static dev.cinnabar.keyspace.Entry.NO_DEADLINE;
 
 import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
@@ -11,23 +12,20 @@ import org.jspecify.annotations.Nullable;
 /** The options by which a string command sets, keeps or drops its key's deadline. */
 enum Expiry {
     /** No option was given. */
-    NONE(0),
-    EX(1000),
-    PX(1),
-    EXAT(1000),
-    PXAT(1),
-    KEEPTTL(0),
-    PERSIST(0);
-
-    static final String TIMES =
-            "EX seconds:int | PX milliseconds:int | EXAT unix-time-seconds:time | PXAT unix-time-milliseconds:time";
+    NONE(null),
+    EX(TimeForm.EX),
+    PX(TimeForm.PX),
+    EXAT(TimeForm.EXAT),
+    PXAT(TimeForm.PXAT),
+    KEEPTTL(null),
+    PERSIST(null);
 
     private static final Expiry[] OPTIONS = {EX, PX, EXAT, PXAT, KEEPTTL, PERSIST};
 
-    private final int unitMillis;
+    private final @Nullable TimeForm form;
 
-    Expiry(int unitMillis) {
-        this.unitMillis = unitMillis;
+    Expiry(@Nullable TimeForm form) {
+        this.form = form;
     }
 
     /** The option at this index. Throws a syntax error if there is none, or if its time is missing. */
@@ -45,19 +43,24 @@ enum Expiry {
     }
 
     boolean takesTime() {
-        return unitMillis > 0;
+        return form != null;
+    }
+
+    /** Whether the log must state the deadline otherwise: in Unix milliseconds, which mean the same at any time. */
+    boolean needsRestating() {
+        return form != null && form != TimeForm.PXAT;
     }
 
     /** The deadline that the time at this index gives, or none if the option takes no time. */
     long deadline(Call call, int index, String command) {
-        if (!takesTime()) {
+        if (form == null) {
             return NO_DEADLINE;
         }
         long time = call.args().integer(index);
-        long start = this == EX || this == PX ? call.keys().now() : 0;
-        if (time <= 0 || time > (Long.MAX_VALUE - start) / unitMillis) {
+        long start = form.origin(call.keys().now());
+        if (time <= 0 || time > (Long.MAX_VALUE - start) / form.millisPerUnit) {
             throw CommandException.invalidExpireTime(command);
         }
-        return start + time * unitMillis;
+        return start + time * form.millisPerUnit;
     }
 }

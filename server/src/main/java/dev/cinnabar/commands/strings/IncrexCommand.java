@@ -9,6 +9,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
@@ -48,7 +49,7 @@ public final class IncrexCommand {
                 .since("8.8.0")
                 .syntax(
                         "key [BYFLOAT float:double | BYINT integer:int] [SATURATE] [LBOUND lowerbound] [UBOUND upperbound] ["
-                                + Expiry.TIMES + " | PERSIST] [ENX]")
+                                + TimeForm.OPTIONS + " | PERSIST] [ENX]")
                 .summary(
                         "Adds to a number within bounds, sets its deadline, and returns the result and what was added.");
     }
@@ -168,7 +169,7 @@ public final class IncrexCommand {
         boolean expires = expiry.takesTime() && !(onlyFirstDeadline && hadDeadline);
         if (expires && keys.hasCome(wanted)) {
             if (old != null) {
-                keys.deleteAndReport(key, old);
+                StringCommands.delete(call, old);
             }
             return;
         }
@@ -182,6 +183,9 @@ public final class IncrexCommand {
         keys.changed(key, floatStep != null ? CounterCommands.INCRBYFLOAT : CounterCommands.INCRBY);
         if (expires || persists) {
             keys.announce(key, expires ? Event.EXPIRE : Event.PERSIST);
+            strings.logSet(key, number, deadline);
+        } else {
+            strings.logSetKeepingDeadline(key, number);
         }
     }
 

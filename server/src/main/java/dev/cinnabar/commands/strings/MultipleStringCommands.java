@@ -19,6 +19,7 @@ import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.KeySpec;
 import dev.cinnabar.commands.KeySpec.Counted;
 import dev.cinnabar.commands.KeySpec.Index;
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
@@ -61,7 +62,7 @@ public final class MultipleStringCommands {
                 .keys(new KeySpec(new Index(1), new Counted(0, 1, 2), OW, UPDATE))
                 .tips("request_policy:multi_shard", "response_policy:all_succeeded")
                 .since("8.4.0")
-                .syntax("numkeys:int (key value)... [NX | XX] [" + Expiry.TIMES + " | KEEPTTL]")
+                .syntax("numkeys:int (key value)... [NX | XX] [" + TimeForm.OPTIONS + " | KEEPTTL]")
                 .summary("Stores several strings with one deadline.");
     }
 
@@ -116,6 +117,14 @@ public final class MultipleStringCommands {
                 call.keys().announce(key, Event.EXPIRE); // Unlike SET, this command announces the deadline first.
             }
             call.keys().changed(key, Strings.SET);
+        }
+        if (admitted && options.expiry.needsRestating()) {
+            call.effects()
+                    .instead("MSETEX")
+                    .add(args, 1, end)
+                    .add("PXAT")
+                    .add(deadline)
+                    .log();
         }
         call.reply().flag(admitted);
     }

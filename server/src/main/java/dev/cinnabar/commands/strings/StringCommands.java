@@ -19,10 +19,11 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.TimeForm;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.keys.ExpiryCommands;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
-import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
@@ -61,7 +62,7 @@ public final class StringCommands {
                 .flags(WRITE, FAST)
                 .key(1, RW, ACCESS, UPDATE)
                 .since("6.2.0")
-                .syntax("key [" + Expiry.TIMES + " | PERSIST]")
+                .syntax("key [" + TimeForm.OPTIONS + " | PERSIST]")
                 .summary("Returns a string, and sets or drops its deadline.");
         family.add("getdel", 2, StringCommands::getdel)
                 .flags(WRITE, FAST)
@@ -81,7 +82,8 @@ public final class StringCommands {
                 .flags(WRITE, DENYOOM)
                 .brief()
                 .key(1, RW, ACCESS, UPDATE, VARIABLE_FLAGS)
-                .syntax("key value [NX | XX | " + Condition.COMPARISONS + "] [GET] [" + Expiry.TIMES + " | KEEPTTL]")
+                .syntax("key value [NX | XX | " + Condition.COMPARISONS + "] [GET] [" + TimeForm.OPTIONS
+                        + " | KEEPTTL]")
                 .summary("Stores a string in place of whatever the key held.");
         family.add("setnx", 3, StringCommands::setnx)
                 .flags(WRITE, DENYOOM, FAST)
@@ -132,8 +134,11 @@ public final class StringCommands {
         strings.reply(entry, call.reply());
         if (entry != null && options.expiry.takesTime()) {
             call.keys().expireAt(key, entry, deadline);
-        } else if (entry != null && options.expiry == Expiry.PERSIST) {
-            call.keys().persist(key, entry);
+            ExpiryCommands.logDeadline(call, deadline);
+        } else if (entry != null
+                && options.expiry == Expiry.PERSIST
+                && call.keys().persist(key, entry)) {
+            call.effects().instead("PERSIST").add(key).log();
         }
     }
 
@@ -141,7 +146,7 @@ public final class StringCommands {
         Entry entry = call.keys().readThenWrite(call.args().get(1), Type.STRING);
         strings.reply(entry, call.reply());
         if (entry != null) {
-            call.keys().deleteAndReport(call.args().get(1), entry);
+            delete(call, entry);
         }
     }
 
@@ -149,6 +154,7 @@ public final class StringCommands {
         Entry old = call.keys().readThenWrite(call.args().get(1), Type.STRING);
         strings.reply(old, call.reply());
         strings.set(call.args().get(1), old, call.args().get(2), NO_DEADLINE);
+        strings.logSet(call.args().get(1), call.args().get(2), NO_DEADLINE);
     }
 
     private void set(Call call) {
@@ -169,10 +175,21 @@ public final class StringCommands {
         } else {
             call.reply().nil();
         }
-        if (admitted && options.expiry == Expiry.KEEPTTL) {
-            strings.set(key, old, call.args().get(2), Expiry.kept(old));
-        } else if (admitted) {
-            setUntil(call.keys(), key, old, call.args().get(2), deadline);
+        if (admitted) {
+            store(call, old, deadline);
+        }
+    }
+
+    private void store(Call call, @Nullable Entry old, long deadline) {
+        Slice key = call.args().get(1);
+        Slice value = call.args().get(2);
+        if (options.expiry == Expiry.KEEPTTL) {
+            strings.set(key, old, value, Expiry.kept(old));
+            if (options.get) {
+                strings.logSetKeepingDeadline(key, value);
+            }
+        } else if (setUntil(call, old, value, deadline) && (options.get || options.expiry.needsRestating())) {
+            strings.logSet(key, value, deadline);
         }
     }
 
@@ -187,19 +204,31 @@ public final class StringCommands {
     private void setFor(Call call, Expiry expiry, String command) {
         long deadline = expiry.deadline(call, 2, command);
         Slice key = call.args().get(1);
-        setUntil(call.keys(), key, call.keys().write(key), call.args().get(3), deadline);
+        if (setUntil(call, call.keys().write(key), call.args().get(3), deadline)) {
+            strings.logSet(key, call.args().get(3), deadline);
+        }
         call.reply().ok();
     }
 
-    private void setUntil(Keyspace keys, Slice key, @Nullable Entry old, Slice value, long deadline) {
-        if (deadline == NO_DEADLINE) {
-            strings.set(key, old, value, deadline);
-        } else if (!keys.hasCome(deadline)) {
-            strings.set(key, old, value, deadline);
-            keys.announce(key, Event.EXPIRE);
-        } else if (old != null) {
-            keys.deleteAndReport(key, old);
+    /** Returns false if the deadline has come, which only deletes the key. */
+    private boolean setUntil(Call call, @Nullable Entry old, Slice value, long deadline) {
+        if (deadline != NO_DEADLINE && call.keys().hasCome(deadline)) {
+            if (old != null) {
+                delete(call, old);
+            }
+            return false;
         }
+        strings.set(call.args().get(1), old, value, deadline);
+        if (deadline != NO_DEADLINE) {
+            call.keys().announce(call.args().get(1), Event.EXPIRE);
+        }
+        return true;
+    }
+
+    /** Deletes the command's key, and logs only that. */
+    static void delete(Call call, Entry entry) {
+        call.keys().deleteAndReport(call.args().get(1), entry);
+        call.effects().insteadDelete(call.args().get(1));
     }
 
     private void delex(Call call) {
@@ -212,7 +241,7 @@ public final class StringCommands {
         if (entry == null || (args.count() == 4 && !admitsDeletion(args, entry))) {
             call.reply().integer(0);
         } else {
-            call.keys().deleteAndReport(args.get(1), entry);
+            delete(call, entry);
             call.reply().integer(1);
         }
     }

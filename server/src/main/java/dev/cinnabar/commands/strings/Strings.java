@@ -4,6 +4,8 @@ import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.LongDouble;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Effect;
+import dev.cinnabar.commands.Effects;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.KeyspaceEvents.Flag;
@@ -30,12 +32,14 @@ public final class Strings {
 
     private final Config config;
     private final Keyspace keys;
+    private final Effects effects;
     private final Memory memory;
     private final Scratch scratch = new Scratch();
 
     public Strings(Workspace workspace) {
         config = workspace.config();
         keys = workspace.keys();
+        effects = workspace.effects();
         memory = workspace.memory();
     }
 
@@ -143,6 +147,19 @@ public final class Strings {
     public void set(Slice key, @Nullable Entry old, Slice value, long deadline) {
         replace(key, old, value, deadline);
         keys.changed(key, SET);
+    }
+
+    /** Logs a plain SET in place of the running command. */
+    void logSet(Slice key, Slice value, long deadline) {
+        Effect set = effects.instead("SET").add(key).add(value);
+        if (deadline != Entry.NO_DEADLINE) {
+            set.add("PXAT").add(deadline);
+        }
+        set.log();
+    }
+
+    void logSetKeepingDeadline(Slice key, Slice value) {
+        effects.instead("SET").add(key).add(value).add("KEEPTTL").log();
     }
 
     /** {@link #set} without the last report. */
