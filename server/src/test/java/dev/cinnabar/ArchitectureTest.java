@@ -28,6 +28,7 @@ class ArchitectureTest {
             "commands",
             "scripting",
             "persistence",
+            "metrics",
             "catalog",
             "engine");
 

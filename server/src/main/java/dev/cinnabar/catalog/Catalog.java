@@ -22,6 +22,7 @@ import dev.cinnabar.commands.keys.KeySearchCommands;
 import dev.cinnabar.commands.keys.TransferCommands;
 import dev.cinnabar.commands.limits.LimitFigures;
 import dev.cinnabar.commands.lists.ListCommands;
+import dev.cinnabar.commands.monitoring.Monitoring;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.server.ConfigCommands;
 import dev.cinnabar.commands.server.DebugCommand;
@@ -52,6 +53,7 @@ public final class Catalog {
         InfoCommand.declare(all); // First, so that its fields lead their sections.
         LimitFigures.declare(all);
         ServerCommands.declare(all);
+        Monitoring.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);
         DebugCommand.declare(all, Reload::run);

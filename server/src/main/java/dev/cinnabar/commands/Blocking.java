@@ -135,7 +135,7 @@ public final class Blocking {
         if (waiter.ended || waiter.client.hasLeft()) {
             return;
         }
-        Call call = new Call(workspace, waiter.client, waiter.args, reply).allowWaiting();
+        Call call = retryOf(waiter);
         workspace.runner().run(waiter.command, call);
         workspace.effects().commit();
         Wait further = call.takeWait();
@@ -157,9 +157,15 @@ public final class Blocking {
         } else {
             reply.error(error);
         }
-        workspace.runner().count(waiter.command, error != null);
+        workspace.runner().countInterrupted(waiter.command, retryOf(waiter), error != null);
         answer(waiter);
         return true;
+    }
+
+    private Call retryOf(Waiter waiter) {
+        return new Call(workspace, waiter.client, waiter.args, reply)
+                .allowWaiting()
+                .asRetry();
     }
 
     private void scheduleRetry(Waiter waiter, Wait wait) {

@@ -17,6 +17,7 @@ public final class Call {
     private Arguments args;
     private boolean mayWait;
     private boolean fromScript;
+    private boolean retry;
     private @Nullable Wait wait;
 
     public Call(Workspace workspace, Client client, Arguments args, ReplyWriter reply) {
@@ -53,6 +54,16 @@ public final class Call {
 
     public boolean isFromScript() {
         return fromScript;
+    }
+
+    Call asRetry() {
+        retry = true;
+        return this;
+    }
+
+    /** Whether the command has run before, and asked to wait. */
+    public boolean isRetry() {
+        return retry;
     }
 
     public Arguments args() {

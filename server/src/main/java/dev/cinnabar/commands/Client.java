@@ -23,11 +23,13 @@ public final class Client {
     private final Map<Class<? extends State>, State> states = new ConcurrentHashMap<>(2);
 
     private final Preferences preferences = new Preferences();
+    private final Traffic traffic = new Traffic();
     private final Inbox inbox = new Inbox();
     private int database;
     private boolean resp3;
     private boolean authenticated;
     private boolean subscriber;
+    private boolean monitor;
     private boolean replaying;
     private long lastActiveMillis;
     private long filePosition;
@@ -55,6 +57,10 @@ public final class Client {
 
     public Preferences preferences() {
         return preferences;
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     public int database() {
@@ -143,6 +149,14 @@ public final class Client {
 
     public void setSubscriber(boolean subscriber) {
         this.subscriber = subscriber;
+    }
+
+    public boolean isMonitor() {
+        return monitor;
+    }
+
+    public void setMonitor(boolean monitor) {
+        this.monitor = monitor;
     }
 
     /** In RESP2 a subscriber may only change its subscriptions, probe the connection, or start afresh. */

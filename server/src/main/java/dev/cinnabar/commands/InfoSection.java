@@ -1,6 +1,8 @@
 package dev.cinnabar.commands;
 
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** The sections of INFO, in order. A feature adds its fields with {@link Declarations#info}. */
 public enum InfoSection {
@@ -8,16 +10,20 @@ public enum InfoSection {
     CLIENTS("Clients"),
     MEMORY("Memory"),
     PERSISTENCE("Persistence"),
+    THREADS("Threads"),
     STATS("Stats"),
     REPLICATION("Replication"),
     CPU("CPU"),
+    HOTKEYS("Hotkeys"),
     MODULES("Modules"),
     COMMANDSTATS("Commandstats"),
     ERRORSTATS("Errorstats"),
+    LATENCYSTATS("Latencystats"),
     CLUSTER("Cluster"),
-    KEYSPACE("Keyspace");
+    KEYSPACE("Keyspace"),
+    KEYSIZES("Keysizes");
 
-    /** Writes some of a section's fields. It runs on any loop and holds no lock, and must be quick. */
+    /** Writes some of a section's fields. It runs on any thread and holds no lock, and must be quick. */
     public interface Source {
         void report(Server server, Fields fields);
     }
@@ -43,5 +49,18 @@ public enum InfoSection {
 
     public String title() {
         return title;
+    }
+
+    /** The others are costly, and printed only by name or for {@code all}. */
+    public boolean isDefault() {
+        return this != COMMANDSTATS && this != LATENCYSTATS && this != KEYSIZES;
+    }
+
+    /** Its fields as they stand, in order. */
+    public Map<String, String> read(Server server) {
+        Map<String, String> found = new LinkedHashMap<>();
+        Fields fields = (name, value) -> found.put(name, value.toString());
+        server.commands().infoSources(this).forEach(source -> source.report(server, fields));
+        return found;
     }
 }

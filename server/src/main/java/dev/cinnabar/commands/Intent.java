@@ -87,6 +87,10 @@ public final class Intent {
         return anyHas(CommandFlag.WRITE) || anyHas(CommandFlag.MAY_REPLICATE);
     }
 
+    public boolean touchesData() {
+        return mayWriteOrPublish() || anyHas(CommandFlag.READONLY);
+    }
+
     private void include(Transaction transaction) {
         for (int index = 0, position = 0; index < transaction.size(); index++) {
             position = transaction.read(position, queuedArgs);

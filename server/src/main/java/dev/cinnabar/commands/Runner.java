@@ -14,14 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the handler of a command that has been admitted and whose locks are held, and counts it. Transactions, scripts and
  * woken waiters come through here too.
- *
- * <p>Reading the clock twice costs as much as a GET. So once a brief command has proved quick, one call in
- * {@value #SAMPLE} is timed, and stands for them all.
  */
 public final class Runner {
-    private static final int SAMPLE = 128;
-    private static final int ALWAYS_TIMED_CALLS = 256;
-    private static final long QUICK_NANOS = 2000;
     private static final String REPLY_TOO_LARGE =
             "ERR the reply would be larger than 2 GB or the free Java heap; the command has run";
 
@@ -30,9 +24,7 @@ public final class Runner {
     private final Counters counters;
     private final Effects effects;
     private final @Nullable Object[] handlers;
-    private final boolean[] wasQuick;
-    private int sampler = 1;
-    private long busyNanos;
+    private final Stopwatch stopwatch;
 
     Runner(Workspace workspace) {
         this.workspace = workspace;
@@ -40,12 +32,16 @@ public final class Runner {
         counters = workspace.counters();
         effects = workspace.effects();
         handlers = new Object[workspace.server().commands().families];
-        wasQuick = new boolean[workspace.server().commands().all().size()];
+        stopwatch = new Stopwatch(workspace);
+    }
+
+    public Stopwatch stopwatch() {
+        return stopwatch;
     }
 
     /** A running total of the time spent in handlers. */
     public long busyNanos() {
-        return busyNanos;
+        return stopwatch.busyNanos();
     }
 
     /** Leaves exactly one reply in the call's writer, unless the command waits. */
@@ -57,8 +53,8 @@ public final class Runner {
         ReplyWriter reply = call.reply();
         long errorsBefore = reply.errorCount();
         long mark = reply.mark();
-        int weight = timingWeight(command);
-        long start = weight == 0 ? 0 : System.nanoTime();
+        int weight = stopwatch.start(command, call);
+        long start = stopwatch.readingNanos();
         keys.startCommand();
         keys.select(call.client().database());
         keys.setTouching(!call.client().preferences().noTouch);
@@ -79,11 +75,11 @@ public final class Runner {
             replaceReply(call, mark, survive(command, fault));
         }
         effects.commandEnded(call);
-        if (weight > 0) {
-            recordTime(command, System.nanoTime() - start, weight);
+        if (stopwatch.isRunning(weight, start)) {
+            stopwatch.stop(command, call, weight, start, reply.mark() - mark);
         }
         if (!call.isWaiting()) {
-            count(command, reply.errorCount() != errorsBefore);
+            count(command, call, reply.errorCount() != errorsBefore);
         }
         if (listener != null) {
             listener.ended(command, call);
@@ -98,28 +94,18 @@ public final class Runner {
         reply.error(error);
     }
 
-    void count(Command command, boolean failed) {
+    /** Counts a blocking command whose wait has ended without its running again. */
+    void countInterrupted(Command command, Call call, boolean failed) {
+        stopwatch.finish(command, call, 0, 1);
+        count(command, call, failed);
+    }
+
+    private void count(Command command, Call call, boolean failed) {
+        call.client().traffic().commands++;
         counters.add(command.id(), CommandCounter.CALLS, 1);
         if (failed) {
             counters.add(command.id(), CommandCounter.FAILED_CALLS, 1);
         }
-    }
-
-    private int timingWeight(Command command) {
-        if (!wasQuick[command.id()]) {
-            return 1;
-        }
-        sampler = sampler * 1664525 + 1013904223; // A fixed stride could fall in step with a client's pipeline.
-        return (sampler >>> 16) % SAMPLE == 0 ? SAMPLE : 0;
-    }
-
-    private void recordTime(Command command, long nanos, int weight) {
-        boolean quick = nanos < QUICK_NANOS;
-        long estimate = quick ? nanos * weight : nanos;
-        counters.add(command.id(), CommandCounter.NANOS, estimate);
-        busyNanos += estimate;
-        wasQuick[command.id()] =
-                command.brief && quick && counters.get(command.id(), CommandCounter.CALLS) >= ALWAYS_TIMED_CALLS;
     }
 
     private Object handlersOf(Command command) {

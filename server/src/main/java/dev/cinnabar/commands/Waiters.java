@@ -14,6 +14,7 @@ public final class Waiters {
     private final KeyIndex<SequencedSet<Waiter>> needingToken;
     private final KeyIndex<SequencedSet<Waiter>> wokenByLoss;
     private final AtomicInteger count = new AtomicInteger();
+    private final AtomicInteger withTimeout = new AtomicInteger();
 
     Waiters(Stripes stripes) {
         all = new KeyIndex<>(stripes);
@@ -23,6 +24,10 @@ public final class Waiters {
 
     public int count() {
         return count.get();
+    }
+
+    public int countWithTimeout() {
+        return withTimeout.get();
     }
 
     public int keyCount() {
@@ -40,6 +45,9 @@ public final class Waiters {
 
     void add(Waiter waiter) {
         count.incrementAndGet();
+        if (waiter.wait.timeoutMillis != Wait.FOR_EVER) {
+            withTimeout.incrementAndGet();
+        }
         add(all, waiter);
         if (waiter.wait.wakesOnLoss) {
             add(wokenByLoss, waiter);
@@ -51,6 +59,9 @@ public final class Waiters {
 
     void remove(Waiter waiter) {
         count.decrementAndGet();
+        if (waiter.wait.timeoutMillis != Wait.FOR_EVER) {
+            withTimeout.decrementAndGet();
+        }
         remove(all, waiter);
         remove(wokenByLoss, waiter);
         remove(needingToken, waiter);

@@ -38,6 +38,11 @@ final class Catalog {
         return declare(names, type, defaultValue, new Working(summary), marks);
     }
 
+    /** A further name that files and requests may use, but that no pattern of CONFIG GET finds. */
+    void alsoKnownAs(Setting<?> setting, String name) {
+        byName.put(name, setting);
+    }
+
     Group meaningless(String reason) {
         return new Group(new Meaningless(reason));
     }

@@ -18,6 +18,18 @@ final class MeaninglessSettings {
         declareMemory(catalog);
         declareScheduling(catalog);
         declareProcess(catalog);
+        declareValkey(catalog);
+    }
+
+    /** Those that Valkey's stock file sets. */
+    private static void declareValkey(Catalog catalog) {
+        catalog.meaningless("Valkey's own. Cinnabar replicates, reads snapshots and logs commands as Redis does.")
+                .add("dual-channel-replication-enabled", YES_NO, false, HIDDEN)
+                .add("rdb-version-check", oneOf("strict", "relaxed"), "strict", HIDDEN)
+                .add("commandlog-request-larger-than", longInteger(-1), 1L << 20, HIDDEN)
+                .add("commandlog-large-request-max-len", longInteger(0), 128L, HIDDEN)
+                .add("commandlog-reply-larger-than", longInteger(-1), 1L << 20, HIDDEN)
+                .add("commandlog-large-reply-max-len", longInteger(0), 128L, HIDDEN);
     }
 
     private static void declareMemory(Catalog catalog) {

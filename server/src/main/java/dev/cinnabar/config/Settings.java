@@ -1,5 +1,6 @@
 package dev.cinnabar.config;
 
+import static dev.cinnabar.config.Setting.Mark.HIDDEN;
 import static dev.cinnabar.config.Setting.Mark.IMMUTABLE;
 import static dev.cinnabar.config.Setting.Mark.PROTECTED;
 import static dev.cinnabar.config.Setting.Mark.SENSITIVE;
@@ -132,7 +133,61 @@ public final class Settings {
     public static final Setting<String> PIDFILE =
             CATALOG.working("pidfile", TEXT, "", "A file that holds the process id while the server runs.", IMMUTABLE);
 
+    public static final Setting<Boolean> DAEMONIZE = CATALOG.working(
+            "daemonize", YES_NO, false, "Whether the server goes on in the background once it listens.", IMMUTABLE);
+    public static final Setting<Supervisor> SUPERVISED = CATALOG.working(
+            "supervised",
+            oneOf(Supervisor.values()),
+            Supervisor.NO,
+            "With `systemd` or `auto`, systemd is told when the server is ready. `upstart` stops the start.",
+            IMMUTABLE);
+    public static final Setting<Boolean> SYSLOG_ENABLED =
+            CATALOG.working("syslog-enabled", YES_NO, false, "Whether the log also goes to syslog.", IMMUTABLE);
+    public static final Setting<String> SYSLOG_IDENT =
+            CATALOG.working("syslog-ident", TEXT, "redis", "The program's name in syslog.", IMMUTABLE);
+    public static final Setting<String> SYSLOG_FACILITY = CATALOG.working(
+            "syslog-facility",
+            oneOf("user", "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7"),
+            "local0",
+            "The facility in syslog.",
+            IMMUTABLE);
+    public static final Setting<String> SYSLOG_SOCKET = CATALOG.working(
+            "syslog-socket", TEXT, "/dev/log", "Where syslog listens. Redis has no such setting.", IMMUTABLE, HIDDEN);
+
     // Monitoring
+
+    public static final Setting<Long> SLOWLOG_LOG_SLOWER_THAN = CATALOG.working(
+            "slowlog-log-slower-than",
+            longInteger(-1),
+            10_000L,
+            "Microseconds from which a command enters the slow log; 0 for all, -1 for none.");
+    public static final Setting<Long> SLOWLOG_MAX_LEN =
+            CATALOG.working("slowlog-max-len", longInteger(0), 128L, "The most entries in the slow log.");
+    public static final Setting<Integer> SLOWLOG_ENTRY_MAX_ARGC =
+            CATALOG.working("slowlog-entry-max-argc", integer(2), 32, "The most words in an entry of the slow log.");
+    public static final Setting<Long> SLOWLOG_ENTRY_MAX_STRING_LEN = CATALOG.working(
+            "slowlog-entry-max-string-len", longInteger(1), 128L, "The most bytes of each word in the slow log.");
+    public static final Setting<Boolean> LATENCY_TRACKING = CATALOG.working(
+            "latency-tracking", YES_NO, true, "Whether a histogram of each command's durations is kept.");
+    public static final Setting<List<String>> LATENCY_TRACKING_INFO_PERCENTILES = CATALOG.working(
+            "latency-tracking-info-percentiles",
+            Percentiles.TYPE,
+            List.of("50", "99", "99.9"),
+            "The percentiles in `INFO latencystats`.");
+    public static final Setting<Boolean> KEY_MEMORY_HISTOGRAMS = CATALOG.working(
+            "key-memory-histograms", YES_NO, false, "Whether `INFO keysizes` also counts collections by their memory.");
+    public static final Setting<Integer> METRICS_PORT = CATALOG.working(
+            "metrics-port",
+            integer(0, 65535),
+            0,
+            "The port of the Prometheus endpoint; 0 turns it off. Redis has no such setting.",
+            PROTECTED);
+    public static final Setting<String> METRICS_BIND = CATALOG.working(
+            "metrics-bind",
+            TEXT,
+            "127.0.0.1",
+            "The address of the Prometheus endpoint, which asks for no password. Redis has no such setting.",
+            PROTECTED);
 
     public static final Setting<Long> LATENCY_MONITOR_THRESHOLD = CATALOG.working(
             "latency-monitor-threshold",
@@ -222,6 +277,9 @@ public final class Settings {
             "How far one run of a script may grow the Java heap. Redis has no such setting.");
 
     static {
+        // Valkey's stock file uses these names.
+        CATALOG.alsoKnownAs(SLOWLOG_LOG_SLOWER_THAN, "commandlog-execution-slower-than");
+        CATALOG.alsoKnownAs(SLOWLOG_MAX_LEN, "commandlog-slow-execution-max-len");
         MeaninglessSettings.declare(CATALOG);
         UnbuiltSettings.declare(CATALOG);
     }

@@ -91,22 +91,7 @@ final class UnbuiltSettings {
     }
 
     private static void declareOperations(Catalog catalog) {
-        catalog.notBuilt("The slow log", "-1").add("slowlog-log-slower-than", longInteger(-1), 10_000L);
-        catalog.notBuilt("The slow log")
-                .add("slowlog-max-len", longInteger(0), 128L)
-                .add("slowlog-entry-max-argc", integer(2), 32)
-                .add("slowlog-entry-max-string-len", longInteger(1), 128L);
-        catalog.notBuilt("Latency monitoring", "no").add("latency-tracking", YES_NO, true);
-        catalog.notBuilt("Latency monitoring", "")
-                .add("latency-tracking-info-percentiles", words("percentiles"), List.of("50", "99", "99.9"));
-        catalog.notBuilt("The histogram of key sizes").add("key-memory-histograms", YES_NO, false);
-        var facility = oneOf("user", "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7");
-        catalog.notBuilt("Running as a system service")
-                .add("daemonize", YES_NO, false, IMMUTABLE)
-                .add("supervised", oneOf("upstart", "systemd", "auto", "no"), "no", IMMUTABLE)
-                .add("syslog-enabled", YES_NO, false, IMMUTABLE)
-                .add("syslog-ident", TEXT, "redis", IMMUTABLE)
-                .add("syslog-facility", facility, "local0", IMMUTABLE)
+        catalog.notBuilt("Tuning of the Linux process")
                 .add("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no")
                 .add("oom-score-adj-values", words("three integers"), List.of("0", "200", "800"))
                 .add("socket-mark-id", longInteger(0, 0xFFFF_FFFFL), 0L, IMMUTABLE);

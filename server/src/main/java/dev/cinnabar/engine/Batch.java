@@ -103,6 +103,7 @@ final class Batch {
             connection.ranDry();
             return;
         }
+        connection.client.traffic().notePipeline(size - first);
         connections[shares] = connection;
         shareEnds[shares] = size;
         rests[shares++] = rest;

@@ -156,6 +156,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         } else if (idleLimitSeconds > 0
                 && state != State.SUSPENDED
                 && !client.isSubscriber()
+                && !client.isMonitor()
                 && !queued
                 && !isHeld()
                 && (nowMillis - client.lastActiveMillis()) / 1000 > idleLimitSeconds) {
@@ -215,6 +216,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             return false;
         }
         counters.add(Counter.TOTAL_NET_OUTPUT_BYTES, length);
+        client.traffic().outputBytes += length;
         loop.flushLater(this);
         OutputLimits.Limit limit = outputLimit();
         if (output.exceeds(limit, now())) {
@@ -333,6 +335,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         }
         counters.increment(Counter.TOTAL_READS_PROCESSED);
         counters.add(Counter.TOTAL_NET_INPUT_BYTES, data.readableBytes());
+        client.traffic().noteRead(data.readableBytes());
         // Requests that only wait for their turn do not count against the limit.
         if (data.readableBytes() > (isRunning() ? QueryBuffer.MOST_BYTES : allowedInputBytes()) - input.size()) {
             drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");

@@ -161,6 +161,9 @@ final class Dispatcher {
             return "ERR Can't execute '" + command.name()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
         }
+        if (connection.client.isMonitor() && intentOf(connection, command, args).touchesData()) {
+            return "ERR Replica can't interact with the keyspace"; // To Redis, a monitor is a kind of replica.
+        }
         String busy = command.has(CommandFlag.ALLOW_BUSY) ? null : server.busyError();
         return busy != null || gates.isEmpty() ? busy : gates.refusal(intentOf(connection, command, args));
     }

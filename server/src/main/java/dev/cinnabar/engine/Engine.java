@@ -3,13 +3,17 @@ package dev.cinnabar.engine;
 import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Surroundings;
+import dev.cinnabar.commands.Timing;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.metrics.MetricsEndpoint;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** One running server. Closing it ends its threads and frees its sockets and memory. */
 public final class Engine implements AutoCloseable {
@@ -18,6 +22,7 @@ public final class Engine implements AutoCloseable {
     private final List<Thread> threads = new ArrayList<>();
     private final Reception reception;
     private final Listeners listeners;
+    private final MetricsEndpoint metrics;
     private boolean closed;
 
     /** Starts the loops. Clients can come after {@link #listen} or {@link #listenOnFreePort}. */
@@ -37,6 +42,8 @@ public final class Engine implements AutoCloseable {
         AcceptLoop acceptLoop = new AcceptLoop(server, platform.transport());
         reception = new Reception(server, platform.transport(), loops, acceptLoop.executor());
         listeners = new Listeners(server, platform.transport(), acceptLoop, reception);
+        metrics = new MetricsEndpoint(server);
+        Surroundings.of(server).transport = platform.transport().name().toLowerCase(Locale.ROOT);
         server.lifetime().whenOver(() -> {
             store.stripes().abandon();
             loops.forEach(EventLoop::wake);
@@ -63,12 +70,14 @@ public final class Engine implements AutoCloseable {
             throw new ConfigException("Configured to not listen anywhere");
         }
         listeners.open();
+        metrics.listen();
     }
 
     /** Like {@link #listen}, on a port that the system picks and that becomes the {@code port} setting. */
     public void listenOnFreePort() {
         server.config().put(Settings.PORT, listeners.openFreePort());
         listeners.open();
+        metrics.listen();
     }
 
     @Override
@@ -88,6 +97,8 @@ public final class Engine implements AutoCloseable {
                 }
             }
         }
+        Timing.of(server).pulse().close();
+        metrics.close();
         listeners.removeUnixSocket();
         server.store().close();
         if (interrupted) {

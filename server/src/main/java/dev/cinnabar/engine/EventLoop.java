@@ -232,6 +232,7 @@ final class EventLoop implements Loop {
 
     private void turn() {
         read();
+        workspace.runner().stopwatch().startTurn();
         runRoamingTasks();
         serve(batch);
         flush();
@@ -239,6 +240,7 @@ final class EventLoop implements Loop {
             housekeeping.work();
             server.writeLog().drain();
         }
+        workspace.runner().stopwatch().endTurn();
     }
 
     private void read() {

@@ -79,10 +79,17 @@ final class Housekeeping {
 
     void work() {
         keys.readClock();
-        long end = System.nanoTime() + SLICE_NANOS;
+        boolean expiring = sweeper.isBusy();
+        long start = System.nanoTime();
+        long nanos;
         do {
             step();
-        } while (isBusy() && System.nanoTime() < end);
+            nanos = System.nanoTime() - start;
+        } while (isBusy() && nanos < SLICE_NANOS);
+        if (expiring) {
+            workspace.counters().add(Counter.EXPIRE_CYCLE_NANOS, nanos);
+        }
+        workspace.server().latency().report(expiring ? "expire-cycle" : "housekeeping", nanos);
     }
 
     private void step() {

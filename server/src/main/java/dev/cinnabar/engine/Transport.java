@@ -2,6 +2,7 @@ package dev.cinnabar.engine;
 
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultChannelId;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -33,6 +34,8 @@ import io.netty.channel.uring.IoUringSocketChannel;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
 import jdk.net.ExtendedSocketOptions;
 
 /** The ways to reach the network, fastest first. All but NIO load a native library of Netty's. */
@@ -53,6 +56,23 @@ public enum Transport {
     private static final int COMPLETION_ENTRIES = 16 * 1024;
     private static final int ACCEPTING_ENTRIES = 64;
     private static final int KEEPALIVE_PROBES = 3;
+
+    private static final String MACHINE_ID = "io.netty.machineId";
+
+    /*
+     * Netty makes channel ids from a hardware address, and warns on a host that has none before it takes a random one.
+     * This gives it the random one at once, and leaves the host program's properties as they were.
+     */
+    static {
+        byte[] id = new byte[Long.BYTES];
+        ThreadLocalRandom.current().nextBytes(id);
+        if (System.getProperties()
+                        .putIfAbsent(MACHINE_ID, HexFormat.ofDelimiter(":").formatHex(id))
+                == null) {
+            var _ = DefaultChannelId.newInstance();
+            System.clearProperty(MACHINE_ID);
+        }
+    }
 
     public static Transport fastest() {
         if (IoUring.isAvailable() && IoUring.isRegisterBufferRingSupported()) {

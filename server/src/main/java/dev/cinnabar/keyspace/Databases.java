@@ -54,6 +54,17 @@ public final class Databases {
      * with the guarantees of {@link Table#scan}. The visitor only reads.
      */
     public long scan(long cursor, long count, Consumer<Entry> visitor) {
+        return survey(cursor, count, entry -> {
+            if (entry.isDead(keys.expiryTime())) {
+                keys.find(entry.key(key));
+            } else {
+                visitor.accept(entry);
+            }
+        });
+    }
+
+    /** A {@link #scan} that visits dead keys too, and changes nothing. */
+    public long survey(long cursor, long count, Consumer<Entry> visitor) {
         int stripeBits = Integer.numberOfTrailingZeros(store.stripes().count());
         int stripe = (int) cursor & (store.stripes().count() - 1);
         long tableCursor = cursor >>> stripeBits;
@@ -62,11 +73,7 @@ public final class Databases {
             found.clear();
             tableCursor = table.scan(shard(stripe), tableCursor, found);
             for (int i = 0; i < found.size(); i++) {
-                if (view.bind(found.get(i)).isDead(keys.expiryTime())) {
-                    keys.find(view.key(key));
-                } else {
-                    visitor.accept(view);
-                }
+                visitor.accept(view.bind(found.get(i)));
             }
             if (tableCursor == 0 && ++stripe == store.stripes().count()) {
                 return 0;

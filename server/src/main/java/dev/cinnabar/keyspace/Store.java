@@ -22,6 +22,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * the hand of {@link Victims}.
  */
 public final class Store implements AutoCloseable {
+    /** A cache line holds nine slots, and tables run about four fifths full. */
+    public static final long TABLE_BYTES_PER_KEY = 9;
+
     static final int SHARD_BYTES = CACHE_LINE_BYTES;
     static final int DEADLINE_COUNT = Table.ROOT_BYTES;
     static final int DEADLINE_SUM = DEADLINE_COUNT + Long.BYTES;

@@ -1,6 +1,6 @@
 package dev.cinnabar.stats;
 
-/** Server-wide counts. INFO prints each under its name in lower case. */
+/** Server-wide counts. INFO prints each under its name in lower case, but for those in nanoseconds. */
 public enum Counter {
     TOTAL_CONNECTIONS_RECEIVED,
     REJECTED_CONNECTIONS,
@@ -11,6 +11,10 @@ public enum Counter {
     TOTAL_ERROR_REPLIES,
     CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS,
     CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS,
+    EVENTLOOP_CYCLES,
+    EVENTLOOP_NANOS,
+    COMMAND_NANOS,
+    EXPIRE_CYCLE_NANOS,
     KEYSPACE_HITS,
     KEYSPACE_MISSES,
     EXPIRED_KEYS,

@@ -35,6 +35,10 @@ public final class Counters {
         counts[indexOf(command, counter)] += amount;
     }
 
+    public long get(Counter counter) {
+        return counts[indexOf(counter)];
+    }
+
     public long get(int command, CommandCounter counter) {
         return counts[indexOf(command, counter)];
     }

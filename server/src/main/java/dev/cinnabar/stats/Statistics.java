@@ -38,6 +38,11 @@ public final class Statistics {
         return sinceReset(Counters.indexOf(command, counter));
     }
 
+    /** One loop's count since the start, which no reset changes. */
+    public long ofLoop(int loop, Counter counter) {
+        return loops.get(loop).get(counter);
+    }
+
     public synchronized long totalCommands() {
         long total = 0;
         for (int command = 0; command < commands; command++) {
@@ -52,7 +57,7 @@ public final class Statistics {
 
     /** Called several times a second. */
     public synchronized void sample(long usedBytes) {
-        trends.record(totalCommands(), total(Counter.TOTAL_NET_INPUT_BYTES), total(Counter.TOTAL_NET_OUTPUT_BYTES));
+        trends.record(totalCommands(), this::total);
         trends.peakMemory(usedBytes);
     }
 

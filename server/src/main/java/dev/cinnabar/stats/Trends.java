@@ -1,26 +1,33 @@
 package dev.cinnabar.stats;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
 /** Figures that come from looking at the server several times a second. Thread-safe. */
 public final class Trends {
     private static final int WINDOW = 16;
 
-    /** Amounts for each second, over the last {@value #WINDOW} looks. */
-    public record Rates(double commands, double inputBytes, double outputBytes) {}
-
     // Rings of running totals. The slot of the next look holds the oldest.
     private final long[] nanos = new long[WINDOW];
     private final long[] commands = new long[WINDOW];
-    private final long[] inputBytes = new long[WINDOW];
-    private final long[] outputBytes = new long[WINDOW];
+    private final Map<Counter, long[]> counts = new EnumMap<>(Counter.class);
     private long looks;
     private long peakBytes;
 
-    synchronized void record(long commandTotal, long inputTotal, long outputTotal) {
+    Trends() {
+        for (Counter counter : Counter.values()) {
+            counts.put(counter, new long[WINDOW]);
+        }
+    }
+
+    synchronized void record(long commandTotal, ToLongFunction<Counter> totals) {
         int slot = (int) (looks++ % WINDOW);
         nanos[slot] = System.nanoTime();
         commands[slot] = commandTotal;
-        inputBytes[slot] = inputTotal;
-        outputBytes[slot] = outputTotal;
+        counts.forEach((counter, ring) -> ring[slot] = totals.applyAsLong(counter));
     }
 
     /** Takes note of the memory in use, and returns the most that has been seen. */
@@ -29,8 +36,13 @@ public final class Trends {
         return peakBytes;
     }
 
-    public synchronized Rates rates() {
-        return new Rates(rate(commands), rate(inputBytes), rate(outputBytes));
+    public synchronized double commandsPerSecond() {
+        return rate(commands);
+    }
+
+    /** Over the last {@value #WINDOW} looks. */
+    public synchronized double perSecond(Counter counter) {
+        return rate(requireNonNull(counts.get(counter)));
     }
 
     synchronized void reset() {

@@ -12,6 +12,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Link;
 import dev.cinnabar.commands.Preferences;
+import dev.cinnabar.commands.Traffic;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import java.util.HashMap;
@@ -180,12 +181,19 @@ public final class ClientListCommands {
                 + " sub=" + states.get("sub", 0) + " psub=" + states.get("psub", 0) + " ssub=" + states.get("ssub", 0)
                 + " multi=" + states.get("multi", -1) + " watch=" + states.get("watch", 0)
                 + " qbuf=" + input + " qbuf-free=0 argv-mem=0 multi-mem=" + queued
-                + " rbs=0 rbp=0 obl=0 oll=0 omem=" + output + " tot-mem=" + (input + queued + output)
+                + " rbs=0 rbp=0 obl=0 oll=0 omem=" + output + " omem-shared=0 omem-unshared=" + output + " tot-mem="
+                + (input + queued + output)
                 + " events=" + (output > 0 ? "rw" : "r") + " cmd=" + (last == null ? "NULL" : last.name())
                 + " user=" + SessionCommands.USER + " redir=" + states.get("redir", -1)
                 + " resp=" + (client.isResp3() ? 3 : 2)
                 + " lib-name=" + preferences.libraryName + " lib-ver=" + preferences.libraryVersion
-                + " io-thread=" + link.loopIndex() + "\n";
+                + " io-thread=" + link.loopIndex() + totals(client.traffic()) + "\n";
+    }
+
+    private static String totals(Traffic traffic) {
+        return " tot-net-in=" + traffic.inputBytes + " tot-net-out=" + traffic.outputBytes + " tot-cmds="
+                + traffic.commands + " read-events=" + traffic.reads + " avg-pipeline-len-sum="
+                + traffic.pipelinedRequests + " avg-pipeline-len-cnt=" + traffic.pipelines;
     }
 
     private static ClientLine withOwnFlags(Client client) {

@@ -23,9 +23,11 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Effect;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.Table;
+import java.util.function.ToLongFunction;
 
 /** Commands that read and write fields by name. */
 public final class HashCommands {
@@ -152,6 +154,13 @@ public final class HashCommands {
             open.replyValue(open.findLive(args.get(index)), call.reply());
         }
         open.finishReading();
+    }
+
+    /** Tells the size of a hash that was met in a walk over the keys. */
+    public static ToLongFunction<Entry> fieldCounter(Workspace workspace) {
+        OpenHash view = new OpenHash(workspace);
+        Slice nameless = new Slice();
+        return entry -> view.open(nameless, entry) ? view.hash().size() : 0;
     }
 
     private void hlen(Call call) {

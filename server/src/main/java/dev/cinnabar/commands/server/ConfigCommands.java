@@ -11,6 +11,7 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.Timing;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
@@ -88,6 +89,7 @@ public final class ConfigCommands {
 
     private void resetstat(Call call) {
         call.server().statistics().reset();
+        Timing.of(call.server()).resetStatistics();
         call.reply().ok();
     }
 

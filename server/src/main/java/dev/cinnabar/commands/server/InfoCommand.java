@@ -9,7 +9,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.resp.Arguments;
 
-/** INFO, which prints what the features have declared for each section. It takes no lock. */
+/** INFO, which prints what the features have declared for each section. It waits for no lock but to count keys by size. */
 public final class InfoCommand {
     private InfoCommand() {}
 
@@ -23,9 +23,13 @@ public final class InfoCommand {
         ServerFigures.declare(all);
         ResourceFigures.declare(all);
         TrafficFigures.declare(all);
+        all.info(InfoSection.KEYSIZES, (server, fields) -> KeySizes.of(server).report(fields));
     }
 
     private void info(Call call) {
+        if (isWanted(InfoSection.KEYSIZES, call.args())) {
+            KeySizes.of(call.server()).refresh(call.workspace());
+        }
         StringBuilder text = new StringBuilder();
         InfoSection.Fields fields = (name, value) ->
                 text.append(name).append(':').append(oneLine(value)).append("\r\n");
@@ -46,7 +50,7 @@ public final class InfoCommand {
     }
 
     private static boolean isWanted(InfoSection section, Arguments args) {
-        boolean byDefault = section != InfoSection.COMMANDSTATS;
+        boolean byDefault = section.isDefault();
         for (int i = 1; i < args.count(); i++) {
             if (args.is(i, section.name())
                     || args.is(i, "ALL")

@@ -1,33 +1,17 @@
 package dev.cinnabar.commands.server;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
-import dev.cinnabar.memory.ProcessorTime;
+import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.memory.Heap;
 import dev.cinnabar.stats.Counter;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/**
- * The sections of INFO about memory and processor time. The process's own figures come from Linux's {@code /proc}, and are
- * left out on other systems.
- */
+/** The sections of INFO about memory and processor time. */
 final class ResourceFigures {
-    private static final Pattern RESIDENT_KILOBYTES = Pattern.compile("VmRSS:\\s*(\\d+)");
-
-    /** The 12th and 13th fields after the program's name, which is in brackets and may hold anything. */
-    private static final Pattern USER_AND_SYSTEM_TICKS = Pattern.compile(".*\\)(?: \\S+){11} (\\d+) (\\d+)");
-
-    private static final double TICKS_PER_SECOND = 100;
-
     private ResourceFigures() {}
 
     static void declare(Declarations all) {
@@ -38,13 +22,18 @@ final class ResourceFigures {
     private static void memory(Server server, Fields fields) {
         long used = server.store().heap().usedBytes();
         fields.putSize("used_memory", used);
-        Matcher resident = RESIDENT_KILOBYTES.matcher(ownProcess("status"));
-        if (resident.find()) {
-            fields.putSize("used_memory_rss", 1024 * Long.parseLong(resident.group(1)));
-        }
-        fields.putSize("used_memory_peak", server.statistics().trends().peakMemory(used));
-        fields.put("allocator_allocated", used);
-        fields.put("allocator_resident", server.store().heap().committedBytes());
+        ProcessUsage.residentBytes().ifPresent(resident -> {
+            fields.putSize("used_memory_rss", resident);
+            compare("mem_fragmentation", resident, used, fields);
+            compare("rss_overhead", resident, server.store().heap().committedBytes(), fields);
+        });
+        long peak = server.statistics().trends().peakMemory(used);
+        fields.putSize("used_memory_peak", peak);
+        fields.put("used_memory_peak_perc", percentage(used, peak));
+        breakdown(server, used, fields);
+        allocator(server.store().heap(), fields);
+        ProcessUsage.MACHINE_BYTES.ifPresent(bytes -> fields.putSize("total_system_memory", bytes));
+        fields.put("mem_clients_normal", ClientBuffers.survey(server).totalBytes());
         fields.putSize(
                 "java_heap_used",
                 Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
@@ -54,27 +43,45 @@ final class ResourceFigures {
         fields.put("lazyfreed_objects", server.statistics().total(Counter.LAZYFREED_OBJECTS));
     }
 
+    /** The tables are estimated from the number of keys. An empty server has allocated nothing. */
+    private static void breakdown(Server server, long used, Fields fields) {
+        Store store = server.store();
+        long keys = IntStream.range(0, store.databaseCount())
+                .mapToLong(database -> store.census(database).keys())
+                .sum();
+        long overhead = Math.clamp(used - store.heap().usedBytes() + keys * Store.TABLE_BYTES_PER_KEY, 0, used);
+        fields.put("used_memory_overhead", overhead);
+        fields.put("used_memory_startup", 0);
+        fields.put("used_memory_dataset", used - overhead);
+        fields.put("used_memory_dataset_perc", percentage(used - overhead, used));
+    }
+
+    /** The allocator does not tell pages in use from resident ones, so all its slack counts as fragmentation. */
+    private static void allocator(Heap heap, Fields fields) {
+        long allocated = heap.usedBytes();
+        long resident = heap.committedBytes();
+        fields.put("allocator_allocated", allocated);
+        fields.put("allocator_active", resident);
+        fields.put("allocator_resident", resident);
+        compare("allocator_frag", resident, allocated, fields);
+        compare("allocator_rss", resident, resident, fields);
+    }
+
+    private static void compare(String name, long outer, long inner, Fields fields) {
+        fields.put(name + "_ratio", InfoCommand.twoDecimals(inner == 0 ? 1 : (double) outer / inner));
+        fields.put(name + "_bytes", outer - inner);
+    }
+
+    private static String percentage(long part, long whole) {
+        return InfoCommand.twoDecimals(100.0 * part / Math.max(1, whole)) + "%";
+    }
+
     private static void processorTime(Fields fields) {
-        ProcessorTime.exact().or(ResourceFigures::timeInTicks).ifPresent(time -> {
+        ProcessUsage.processorTime().ifPresent(time -> {
             fields.put("used_cpu_sys", String.format(Locale.ROOT, "%.6f", time.systemSeconds()));
             fields.put("used_cpu_user", String.format(Locale.ROOT, "%.6f", time.userSeconds()));
+            fields.put("used_cpu_sys_children", "0.000000");
+            fields.put("used_cpu_user_children", "0.000000");
         });
-    }
-
-    private static Optional<ProcessorTime> timeInTicks() {
-        Matcher ticks = USER_AND_SYSTEM_TICKS.matcher(ownProcess("stat"));
-        return ticks.lookingAt()
-                ? Optional.of(new ProcessorTime(
-                        Long.parseLong(ticks.group(1)) / TICKS_PER_SECOND,
-                        Long.parseLong(ticks.group(2)) / TICKS_PER_SECOND))
-                : Optional.empty();
-    }
-
-    private static String ownProcess(String file) {
-        try {
-            return Files.readString(Path.of("/proc/self", file), ISO_8859_1);
-        } catch (IOException notLinux) {
-            return "";
-        }
     }
 }

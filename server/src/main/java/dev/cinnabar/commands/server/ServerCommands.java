@@ -14,10 +14,7 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
-import dev.cinnabar.commands.KeyUse;
 import dev.cinnabar.commands.Versions;
-import dev.cinnabar.keyspace.Entry;
-import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import java.time.Instant;
 import java.util.Locale;
@@ -27,11 +24,6 @@ import java.util.stream.IntStream;
 
 /** Small commands about the server as a whole. */
 public final class ServerCommands {
-    private static final long DEFAULT_SAMPLES = 5;
-
-    /** A cache line holds nine slots, and tables run about four fifths full. */
-    private static final long TABLE_BYTES_PER_KEY = 9;
-
     private ServerCommands() {}
 
     public static void declare(Declarations all) {
@@ -55,14 +47,6 @@ public final class ServerCommands {
                 .since("5.0.0")
                 .syntax("[VERSION version:int]")
                 .summary("Draws a crystal, and gives the version.");
-        family.container("memory").since("4.0.0").summary("Commands about memory.");
-        family.help("memory").since("4.0.0");
-        family.add("memory|usage", -3, ServerCommands::memoryUsage)
-                .flags(READONLY)
-                .key(2, KeyUse.RO)
-                .since("4.0.0")
-                .syntax("key [SAMPLES count:int]")
-                .summary("Returns the bytes that a key and its value take.");
     }
 
     private void time(Call call) {
@@ -115,22 +99,5 @@ public final class ServerCommands {
                 """;
         call.reply()
                 .verbatim("txt", crystal + "Cinnabar " + Versions.CINNABAR + ". Redis ver. " + Versions.REDIS + "\n");
-    }
-
-    private void memoryUsage(Call call) {
-        Arguments args = call.args();
-        long samples = DEFAULT_SAMPLES;
-        for (int i = 3; i < args.count(); i += 2) {
-            samples = args.is(i, "SAMPLES") && i + 1 < args.count() ? args.integer(i + 1) : -1;
-            if (samples < 0) {
-                throw CommandException.syntax();
-            }
-        }
-        Entry entry = call.keys().find(args.get(2));
-        if (entry == null) {
-            call.reply().nil();
-        } else {
-            call.reply().integer(call.keys().bytes(entry, samples) + TABLE_BYTES_PER_KEY);
-        }
     }
 }

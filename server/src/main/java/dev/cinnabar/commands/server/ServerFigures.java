@@ -4,8 +4,10 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Surroundings;
 import dev.cinnabar.commands.Versions;
 import dev.cinnabar.config.ByteText;
+import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.stats.Counter;
@@ -14,10 +16,12 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 
 /** The sections of INFO that say what the server is and what it holds. */
 final class ServerFigures {
     private static final int ID_BYTES = 20;
+    private static final int TICKS_PER_SECOND = 10;
 
     /** What stays the same for a server's whole life. */
     private record Identity(String runId, String replicationId) {}
@@ -26,7 +30,9 @@ final class ServerFigures {
 
     static void declare(Declarations all) {
         all.info(InfoSection.SERVER, ServerFigures::server);
+        all.info(InfoSection.SERVER, (server, fields) -> listeners(server.config(), fields));
         all.info(InfoSection.CLIENTS, ServerFigures::clients);
+        all.info(InfoSection.THREADS, ServerFigures::threads);
         all.info(InfoSection.PERSISTENCE, ServerFigures::persistence);
         all.info(InfoSection.REPLICATION, ServerFigures::replication);
         all.info(InfoSection.CLUSTER, (_, fields) -> fields.put("cluster_enabled", 0));
@@ -45,23 +51,58 @@ final class ServerFigures {
                 System.getProperty("os.name") + " " + System.getProperty("os.version") + " "
                         + System.getProperty("os.arch"));
         fields.put("arch_bits", Long.SIZE);
+        fields.put("multiplexing_api", Surroundings.of(server).transport);
         fields.put("java_version", Runtime.version());
         fields.put("process_id", ProcessHandle.current().pid());
-        fields.put("process_supervised", "no");
+        fields.put("process_supervised", Surroundings.of(server).supervisor);
         fields.put("run_id", identity(server).runId);
         fields.put("tcp_port", server.config().get(Settings.PORT));
         fields.put("server_time_usec", now.getEpochSecond() * 1_000_000 + now.getNano() / 1000);
         fields.put("uptime_in_seconds", uptime.toSeconds());
         fields.put("uptime_in_days", uptime.toDays());
+        fields.put("hz", TICKS_PER_SECOND);
+        fields.put(
+                "configured_hz",
+                server.config().matching(List.of("hz")).values().iterator().next());
+        fields.put("lru_clock", now.getEpochSecond() % (1 << 24));
+        fields.put(
+                "executable",
+                ByteText.encode(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         fields.put("config_file", file == null ? "" : ByteText.encode(file.toString()));
         fields.put("io_threads", server.config().get(Settings.IO_THREADS));
         fields.put("io_threads_active", server.config().get(Settings.IO_THREADS) > 1 ? 1 : 0);
     }
 
+    private static void listeners(Config config, Fields fields) {
+        if (config.get(Settings.PORT) != 0) {
+            String addresses = String.join(",bind=", config.get(Settings.BIND));
+            fields.put("listener0", "name=tcp,bind=" + addresses + ",port=" + config.get(Settings.PORT));
+        }
+        if (!config.get(Settings.UNIXSOCKET).isEmpty()) {
+            fields.put("listener1", "name=unix,bind=" + config.get(Settings.UNIXSOCKET));
+        }
+    }
+
+    private static void threads(Server server, Fields fields) {
+        int[] clientsByLoop = ClientBuffers.survey(server).clientsByLoop();
+        for (int loop = 0; loop < clientsByLoop.length; loop++) {
+            fields.put(
+                    "io_thread_" + loop,
+                    "clients=" + clientsByLoop[loop]
+                            + ",reads=" + server.statistics().ofLoop(loop, Counter.TOTAL_READS_PROCESSED)
+                            + ",writes=" + server.statistics().ofLoop(loop, Counter.TOTAL_WRITES_PROCESSED));
+        }
+    }
+
     private static void clients(Server server, Fields fields) {
+        ClientBuffers.Survey buffers = ClientBuffers.survey(server);
         fields.put("connected_clients", server.clients().count());
         fields.put("cluster_connections", 0);
         fields.put("maxclients", server.config().get(Settings.MAXCLIENTS));
+        fields.put("client_recent_max_input_buffer", buffers.mostInputBytes());
+        fields.put("client_recent_max_output_buffer", buffers.mostOutputBytes());
+        fields.put("clients_in_timeout_table", server.waiters().countWithTimeout());
         fields.put("blocked_clients", server.waiters().count() + server.pause().heldCount());
         fields.put("total_blocking_keys", server.waiters().keyCount());
         fields.put("total_blocking_keys_on_nokey", server.waiters().keysWatchedForLoss());
