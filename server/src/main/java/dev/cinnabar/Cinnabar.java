@@ -5,6 +5,8 @@ import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
+import dev.cinnabar.persistence.Shutdown;
+import dev.cinnabar.persistence.StartUp;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,9 +39,12 @@ public final class Cinnabar implements AutoCloseable {
         return engine.server().config().get(Settings.PORT);
     }
 
-    /** Disconnects all clients, ends the server's threads and frees its memory. */
+    /** Saves a snapshot if there are save points, disconnects all clients, ends the threads and frees the memory. */
     @Override
     public void close() {
+        if (engine.server().config().keepsFiles()) {
+            Shutdown.of(engine.server()).request(List.of("force"));
+        }
         engine.close();
     }
 
@@ -54,7 +59,7 @@ public final class Cinnabar implements AutoCloseable {
             return set("port", Integer.toString(port));
         }
 
-        /** The directory for the server's files. */
+        /** The directory that the server loads its data from and saves it to. */
         public Builder directory(Path directory) {
             return set("dir", directory.toString());
         }
@@ -66,8 +71,8 @@ public final class Cinnabar implements AutoCloseable {
         }
 
         /**
-         * Returns once clients can connect. Throws an unchecked exception that names the cause if a setting is wrong or the
-         * port is taken.
+         * Returns once the data is loaded and clients can connect. Throws an unchecked exception that names the cause if a
+         * setting is wrong, a file is damaged or the port is taken.
          */
         public Cinnabar start() {
             Config config =
@@ -75,6 +80,7 @@ public final class Cinnabar implements AutoCloseable {
             settings.forEach(setting -> setting.accept(config));
             Engine engine = new Engine(config, Catalog.commands(), Platform.portable(System.getLogger("dev.cinnabar")));
             try {
+                StartUp.begin(engine.server()).join();
                 if (config.get(Settings.PORT) == 0) {
                     engine.listenOnFreePort();
                 } else {

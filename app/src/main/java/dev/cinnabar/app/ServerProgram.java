@@ -12,6 +12,7 @@ import dev.cinnabar.config.ConfigLoader;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
+import dev.cinnabar.persistence.StartUp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,6 @@ final class ServerProgram {
     private final ServerLog log;
     private final long pid = ProcessHandle.current().pid();
     private final @Nullable Path pidFile;
-    private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
     private ServerProgram(Config config) {
         this.config = config;
@@ -46,28 +46,31 @@ final class ServerProgram {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored")
     private int serve() {
         Platform platform = Platform.fastest(log);
         Engine engine = new Engine(config, Catalog.commands(), platform);
         try {
             Lifetime lifetime = engine.server().lifetime();
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> onExit(lifetime), "cinnabar-exit"));
+            Signals.install(engine.server());
+            CompletableFuture<?> loaded = StartUp.begin(engine.server());
             listen(engine);
             boolean wrotePidFile = writePidFile();
             announce(platform);
+            loaded.thenRun(this::announceReadiness);
             HeapTrimmer.start();
             boolean clean = lifetime.await() == null;
             engine.close();
             if (wrotePidFile) {
                 removePidFile();
             }
-            log.log(WARNING, "Cinnabar is now ready to exit, bye bye...");
-            status.complete(clean ? 0 : FAILURE);
+            if (clean) {
+                log.log(WARNING, "Cinnabar is now ready to exit, bye bye...");
+            }
+            return clean ? 0 : FAILURE;
         } finally {
             engine.close();
-            status.complete(FAILURE);
         }
-        return status.join();
     }
 
     /** Those who watch a log file may never see standard error. */
@@ -90,9 +93,9 @@ final class ServerProgram {
                         + ", io-threads=" + config.get(Settings.IO_THREADS)
                         + ", transport=" + platform.transport().name().toLowerCase(Locale.ROOT) + ", PID: " + pid);
         log.log(INFO, "Server initialized");
-        log.log(
-                WARNING,
-                "Data is kept only in memory, and is lost when the server stops: persistence is not built yet");
+    }
+
+    private void announceReadiness() {
         if (config.get(Settings.PORT) != 0 && !config.get(Settings.BIND).isEmpty()) {
             log.log(INFO, "Ready to accept connections tcp");
         }
@@ -101,15 +104,6 @@ final class ServerProgram {
         }
         if (config.file(Settings.UNIXSOCKET) != null) {
             log.log(INFO, "Ready to accept connections unix");
-        }
-    }
-
-    /** A signal is an orderly way to stop, but the JVM would report it as a failure unless it is halted first. */
-    private void onExit(Lifetime lifetime) {
-        if (!status.isDone()) {
-            log.log(WARNING, "Received SIGTERM or SIGINT, scheduling shutdown...");
-            lifetime.stop();
-            Runtime.getRuntime().halt(status.join());
         }
     }
 

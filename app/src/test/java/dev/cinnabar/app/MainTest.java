@@ -172,6 +172,6 @@ class MainTest {
         process.toHandle().destroy();
         assertThat(log.readAllLines()).last().asString().endsWith("bye bye...");
         assertThat(exitStatus(process)).isZero();
-        assertThat(directory).isEmptyDirectory();
+        assertThat(directory.toFile().list()).containsExactly("dump.rdb");
     }
 }

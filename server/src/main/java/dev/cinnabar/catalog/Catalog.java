@@ -42,6 +42,7 @@ import dev.cinnabar.commands.tracking.TrackingCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
 import dev.cinnabar.persistence.DumpCommands;
 import dev.cinnabar.persistence.Reload;
+import dev.cinnabar.persistence.SaveCommands;
 import dev.cinnabar.scripting.Scripting;
 
 /** Everything that a server can do. */
@@ -50,7 +51,8 @@ public final class Catalog {
 
     public static Declarations commands() {
         Declarations all = new Declarations();
-        InfoCommand.declare(all); // First, so that its fields lead their sections.
+        SaveCommands.declare(all); // These two are first, so that their fields lead their sections of INFO.
+        InfoCommand.declare(all);
         LimitFigures.declare(all);
         ServerCommands.declare(all);
         Monitoring.declare(all);
@@ -72,7 +74,7 @@ public final class Catalog {
         TransferCommands.declare(all);
         DumpCommands.declare(all);
         KeySearchCommands.declare(all);
-        DatabaseCommands.declare(all);
+        DatabaseCommands.declare(all, SaveCommands::afterFlushAll);
 
         StringCommands.declare(all);
         MultipleStringCommands.declare(all);

@@ -1,11 +1,34 @@
 package dev.cinnabar.commands;
 
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The decision to stop one server. Any thread may take it, and the first counts. */
 public final class Lifetime {
     private final CompletableFuture<@Nullable Throwable> end = new CompletableFuture<>();
+
+    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+
+    /** Starts a thread that closing the server waits for. So the task must return soon after the decision. */
+    public Thread startThread(String name, Runnable task) {
+        Thread thread = Thread.ofPlatform().name(name).daemon().unstarted(() -> {
+            try {
+                task.run();
+            } finally {
+                threads.remove(Thread.currentThread());
+            }
+        });
+        threads.add(thread);
+        thread.start();
+        return thread;
+    }
+
+    /** Those of {@link #startThread} that have not ended. */
+    public Set<Thread> threads() {
+        return Set.copyOf(threads);
+    }
 
     public void stop() {
         end.complete(null);

@@ -9,7 +9,10 @@ import dev.cinnabar.stats.LatencyEvents;
 import dev.cinnabar.stats.Statistics;
 import dev.cinnabar.tls.Tls;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,7 @@ public final class Server {
     private final Tls tls;
     private final Clients clients = new Clients();
     private final Lifetime lifetime = new Lifetime();
+    private final List<Workspace> workspaces = new CopyOnWriteArrayList<>();
     private final long startedAtMillis;
     private final Map<Class<?>, Object> features = new HashMap<>();
 
@@ -105,6 +109,17 @@ public final class Server {
 
     public Clients clients() {
         return clients;
+    }
+
+    /** One for each loop, by its index. Another thread may only give tasks to their loops. */
+    public List<Workspace> workspaces() {
+        return workspaces;
+    }
+
+    /** Runs the task on the first loop, as if it were a roaming command. Any thread may call it. */
+    public void roam(Consumer<Workspace> task) {
+        Workspace first = workspaces.getFirst();
+        first.loop().execute(() -> first.loop().roam(() -> task.accept(first)));
     }
 
     public Lifetime lifetime() {

@@ -33,6 +33,7 @@ public final class Config {
     private final List<Rename> renames = new ArrayList<>();
     private final @Nullable Path sourceFile;
 
+    private volatile boolean keepsFiles;
     private volatile Object[] values =
             Settings.ALL.stream().map(Setting::defaultValue).toArray();
 
@@ -53,6 +54,15 @@ public final class Config {
     public @Nullable Path file(Setting<String> setting) {
         String name = get(setting);
         return name.isEmpty() ? null : ByteText.resolve(get(Settings.DIR), name);
+    }
+
+    /** Whether the server may touch data files: a program does, an embedded one only if it was given a directory. */
+    public boolean keepsFiles() {
+        return keepsFiles;
+    }
+
+    void keepFiles() {
+        keepsFiles = true;
     }
 
     /** The configuration file that the server was started with. */

@@ -19,7 +19,7 @@ public final class ConfigException extends RuntimeException {
     }
 
     /** The JDK's messages for the commonest failures hold only the file's name. */
-    static String reason(IOException cause) {
+    public static String reason(IOException cause) {
         return switch (cause) {
             case NoSuchFileException _ -> "No such file or directory";
             case AccessDeniedException _ -> "Permission denied";

@@ -89,6 +89,7 @@ public final class ConfigLoader {
         }
         commandLine.directives().forEach(words -> loader.apply(new Directive(COMMAND_LINE, words, 0)));
         loader.checkSupported();
+        loader.config.keepFiles();
         return loader.config;
     }
 
@@ -176,7 +177,14 @@ public final class ConfigLoader {
         if (setting.type().takesManyWords() && words.size() == 1) { // They may all come in one pair of quotes.
             words = ByteText.words(words.getFirst());
         }
+        if (setting.equals(Settings.SNAPSHOTS.save) && lastDirectives.containsKey(setting) && !words.isEmpty()) {
+            words = Stream.concat(config.get(Settings.SNAPSHOTS.save).stream(), words.stream())
+                    .toList(); // Its lines add up.
+        }
         config.put(setting, setting.type().parse(words, config.get(setting)));
+        if (setting.equals(Settings.DIR)) {
+            config.keepFiles();
+        }
         lastDirectives.put(setting, directive);
     }
 

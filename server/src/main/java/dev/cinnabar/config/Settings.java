@@ -253,6 +253,8 @@ public final class Settings {
     public static final Setting<Boolean> RDBCOMPRESSION =
             CATALOG.working("rdbcompression", YES_NO, true, "Whether DUMP and snapshots compress strings with LZF.");
 
+    public static final SnapshotSettings SNAPSHOTS = new SnapshotSettings(CATALOG);
+
     // Events and scripts
 
     public static final Setting<KeyspaceEvents> NOTIFY_KEYSPACE_EVENTS = CATALOG.working(

@@ -21,6 +21,18 @@ final class Types {
 
     private Types() {}
 
+    /** A name within a directory, for the setting of this name. */
+    static ValueType<String> fileName(String setting) {
+        Function<String, String> check = text -> {
+            if (text.isEmpty() || text.contains("/") || text.contains("\\") || text.contains("\0")) {
+                throw new ConfigException(
+                        setting + (text.isEmpty() ? " can't be empty" : " can't be a path, just a filename"));
+            }
+            return text;
+        };
+        return new OneWord<>("file name", check, text -> text);
+    }
+
     static ValueType<Integer> integer(int min) {
         return integer(min, Integer.MAX_VALUE);
     }

@@ -2,7 +2,6 @@ package dev.cinnabar.config;
 
 import static dev.cinnabar.config.Setting.Mark.HIDDEN;
 import static dev.cinnabar.config.Setting.Mark.IMMUTABLE;
-import static dev.cinnabar.config.Setting.Mark.PROTECTED;
 import static dev.cinnabar.config.Setting.Mark.SENSITIVE;
 import static dev.cinnabar.config.Types.TEXT;
 import static dev.cinnabar.config.Types.YES_NO;
@@ -12,9 +11,7 @@ import static dev.cinnabar.config.Types.oneOf;
 import static dev.cinnabar.config.Types.size;
 import static dev.cinnabar.config.Types.words;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Redis's settings for features that do not exist yet. A value that would ask something of such a feature is refused,
@@ -22,12 +19,10 @@ import java.util.Set;
  */
 final class UnbuiltSettings {
     private static final ValueType<Integer> PORT = integer(0, 65535);
-    private static final List<String> SHUTDOWN_OPTIONS = List.of("default", "save", "nosave", "now", "force");
 
     private UnbuiltSettings() {}
 
     static void declare(Catalog catalog) {
-        declareSnapshots(catalog);
         declareAppendOnlyFile(catalog);
         declareSecurity(catalog);
         declareOperations(catalog);
@@ -39,31 +34,6 @@ final class UnbuiltSettings {
                 .add("array-sparse-kmin", integer(0, 256), 5);
         catalog.notBuilt("Ordering by locale", "C", "POSIX").add("locale-collate", TEXT, "");
         catalog.notBuilt("Lua's deprecated API").add("lua-enable-deprecated-api", YES_NO, false, IMMUTABLE, HIDDEN);
-    }
-
-    private static void declareSnapshots(Catalog catalog) {
-        var shutdown = words(String.join(", ", SHUTDOWN_OPTIONS), UnbuiltSettings::checkShutdownOptions);
-        catalog.notBuilt("Persistence")
-                .add("save", words("pairs of seconds and changes", UnbuiltSettings::checkSavePoints), List.of())
-                .add("dbfilename", TEXT, "dump.rdb", PROTECTED)
-                .add("rdbchecksum", YES_NO, true, IMMUTABLE)
-                .add("rdb-del-sync-files", YES_NO, false)
-                .add("rdb-save-incremental-fsync", YES_NO, true)
-                .add("rdb-key-save-delay", integer(Integer.MIN_VALUE), 0, HIDDEN)
-                .add("key-load-delay", integer(Integer.MIN_VALUE), 0, HIDDEN)
-                .add("loading-process-events-interval-bytes", integer(1024), 512 << 10, HIDDEN);
-        catalog.notBuilt("Persistence", "no").add("stop-writes-on-bgsave-error", YES_NO, true);
-        catalog.notBuilt(
-                        "Persistence",
-                        "nosave",
-                        "now",
-                        "force",
-                        "nosave now",
-                        "nosave force",
-                        "now force",
-                        "nosave now force")
-                .add("shutdown-on-sigint", shutdown, List.of("default"))
-                .add("shutdown-on-sigterm", shutdown, List.of("default"));
     }
 
     private static void declareAppendOnlyFile(Catalog catalog) {
@@ -159,27 +129,5 @@ final class UnbuiltSettings {
                 .add("cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0), 60_000L, HIDDEN)
                 .add("cluster-slot-migration-write-pause-timeout", longInteger(0), 10_000L)
                 .add("cluster-slot-stats-enabled", oneOf("no", "yes", "cpu", "net", "mem"), "no");
-    }
-
-    private static List<String> checkSavePoints(List<String> words) {
-        if (words.size() % 2 != 0 || !words.stream().allMatch(word -> word.matches("\\d{1,18}"))) {
-            throw new ConfigException("Invalid save parameters");
-        }
-        return List.copyOf(words);
-    }
-
-    private static List<String> checkShutdownOptions(List<String> words) {
-        if (words.isEmpty()) {
-            throw Types.noneOf(SHUTDOWN_OPTIONS);
-        }
-        Set<String> chosen = new HashSet<>();
-        words.forEach(word -> chosen.add(SHUTDOWN_OPTIONS.get(Types.indexIn(SHUTDOWN_OPTIONS, word))));
-        if (chosen.contains("save") && chosen.contains("nosave")) {
-            throw new ConfigException("shutdown options SAVE and NOSAVE can't be used simultaneously");
-        }
-        if (chosen.size() > 1) {
-            chosen.remove("default");
-        }
-        return SHUTDOWN_OPTIONS.stream().filter(chosen::contains).toList();
     }
 }

@@ -20,6 +20,8 @@ import dev.cinnabar.commands.pubsub.PubSubCommands;
 import dev.cinnabar.commands.transactions.Watcher;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.persistence.snapshots.Readiness;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
@@ -41,6 +43,8 @@ final class Dispatcher {
     private final Runner runner;
     private final Blocking blocking;
     private final Locker locker;
+    private final Store store;
+    private final Readiness readiness;
     private final Admission admission;
     private final Intent intent;
     private final Evictor evictor;
@@ -59,6 +63,8 @@ final class Dispatcher {
         runner = workspace.runner();
         blocking = workspace.blocking();
         locker = new Locker(workspace);
+        store = server.store();
+        readiness = new Readiness(workspace);
         admission = server.admission();
         intent = new Intent(workspace);
         evictor = Evictor.of(workspace);
@@ -109,7 +115,8 @@ final class Dispatcher {
         }
         boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
                 && admission.gates() == gates
-                && !isPaused(connection, command, args);
+                && !isPaused(connection, command, args)
+                && (!store.isCapturing() || readiness.allows(connection.client, command, args));
         if (goes) {
             run(command, callFor(connection, args, reply));
         }

@@ -12,6 +12,7 @@ import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.metrics.MetricsEndpoint;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
@@ -39,6 +40,7 @@ public final class Engine implements AutoCloseable {
         for (int index = 0; index < loopCount; index++) {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }
+        loops.forEach(loop -> server.workspaces().add(loop.workspace()));
         AcceptLoop acceptLoop = new AcceptLoop(server, platform.transport());
         reception = new Reception(server, platform.transport(), loops, acceptLoop.executor());
         listeners = new Listeners(server, platform.transport(), acceptLoop, reception);
@@ -87,15 +89,9 @@ public final class Engine implements AutoCloseable {
         }
         closed = true;
         server.lifetime().stop();
-        boolean interrupted = false;
-        for (Thread thread : threads) {
-            while (thread.isAlive()) {
-                try {
-                    thread.join();
-                } catch (InterruptedException e) {
-                    interrupted = true; // The memory cannot be freed under a running loop.
-                }
-            }
+        boolean interrupted = join(threads);
+        while (!server.lifetime().threads().isEmpty()) {
+            interrupted |= join(server.lifetime().threads());
         }
         Timing.of(server).pulse().close();
         metrics.close();
@@ -104,5 +100,20 @@ public final class Engine implements AutoCloseable {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Tells whether it was interrupted. It waits all the same, as the memory cannot be freed under a running thread. */
+    private static boolean join(Collection<Thread> threads) {
+        boolean interrupted = false;
+        for (Thread thread : threads) {
+            while (thread.isAlive()) {
+                try {
+                    thread.join();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        }
+        return interrupted;
     }
 }

@@ -6,10 +6,13 @@ import dev.cinnabar.commands.limits.Evictor;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Sweeper;
 import dev.cinnabar.memory.Heap;
+import dev.cinnabar.persistence.Saves;
+import dev.cinnabar.persistence.loading.Loading;
+import dev.cinnabar.persistence.snapshots.Snapshots;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.structures.Budget;
 
-/** One loop's background work, done in slices between its commands: expiry, eviction, freeing, and giving memory back. */
+/** One loop's background work, done in slices between its commands: expiry, eviction, snapshots, loading and freeing. */
 final class Housekeeping {
     private static final long TICK_MILLIS = 100;
 
@@ -28,6 +31,8 @@ final class Housekeeping {
     private final Heap heap;
     private final Sweeper sweeper;
     private final Evictor evictor;
+    private final Snapshots snapshots;
+    private final Loading loading;
     private final DebugSwitches switches;
     private final Budget budget = new Budget();
     private long millisSinceChores;
@@ -38,6 +43,8 @@ final class Housekeeping {
     Housekeeping(Workspace workspace, int loops) {
         this.workspace = workspace;
         keys = workspace.keys();
+        snapshots = Snapshots.of(workspace.server());
+        loading = Loading.of(workspace.server());
         switches = DebugSwitches.of(workspace.server());
         heap = workspace.server().store().heap();
         sweeper = new Sweeper(keys, workspace.loop().index(), loops);
@@ -69,12 +76,18 @@ final class Housekeeping {
         keys.allocator().flush();
         if (workspace.loop().index() == 0) {
             releasing = true;
+            Saves.of(workspace.server()).tick();
         }
         return true;
     }
 
     boolean isBusy() {
-        return sweeper.isBusy() || evictor.isBusy() || !keys.garbage().isEmpty() || releasing;
+        return sweeper.isBusy()
+                || evictor.isBusy()
+                || !keys.garbage().isEmpty()
+                || releasing
+                || snapshots.hasWorkFor(keys)
+                || loading.hasWorkFor(workspace.loop().index());
     }
 
     void work() {
@@ -101,6 +114,9 @@ final class Housekeeping {
         if (evictor.isBusy()) {
             evictor.catchUp();
         }
+        snapshots.step(workspace, budget);
+        loading.step(workspace.loop().index());
+        keys.guard().releaseAll();
         keys.garbage().collect(budget.refill(UNITS_PER_STEP));
         if (releasing && !heap.releaseSome()) {
             releasing = false;

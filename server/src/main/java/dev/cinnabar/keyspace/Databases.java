@@ -103,16 +103,37 @@ public final class Databases {
     /** Empties the database at once. Its memory is freed later, by the loop's {@link Garbage}. */
     public void flush(int database) {
         keys.guard().requireAll();
+        keys.countChanges(store.census(database).keys());
+        empty(database);
+    }
+
+    /** Empties all databases to make room for a load, which is no change to count or log. */
+    public void unload() {
+        for (int database = 0; database < store.databaseCount(); database++) {
+            empty(database);
+        }
+    }
+
+    private void empty(int database) {
+        keys.guard().requireAll();
         keys.observer.replacing(database, -1);
         keys.countChanges(0);
         keys.entries.noteChange();
         for (int stripe = 0; store.isUsed(database) && stripe < store.stripes().count(); stripe++) {
             long shard = store.shard(database, stripe);
             if (table.size(shard) > 0) {
-                keys.countChanges(table.size(shard));
-                keys.garbage().releaseTable(shard);
-                store.clear(shard);
+                drop(stripe, shard);
             }
+        }
+    }
+
+    private void drop(int stripe, long shard) {
+        long root = keys.allocator.allocate(Table.ROOT_BYTES);
+        keys.allocator.memory().copy(shard, root, Table.ROOT_BYTES);
+        store.clear(shard);
+        Capture capture = store.capture;
+        if (capture == null || !capture.adopt(stripe, shard, root)) {
+            keys.garbage().releaseTable(root);
         }
     }
 

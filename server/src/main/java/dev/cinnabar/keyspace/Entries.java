@@ -33,10 +33,14 @@ final class Entries {
         changed = true;
     }
 
-    /** Brings other views of the same key up to date, as when a command names one key twice. */
-    @SuppressWarnings("ReferenceEquality")
     void changed(Entry entry, long oldBlock) {
         changed = true;
+        synchronise(entry, oldBlock);
+    }
+
+    /** Brings other views of the same key up to date, as when a command names one key twice. */
+    @SuppressWarnings("ReferenceEquality")
+    void synchronise(Entry entry, long oldBlock) {
         for (int i = 0; i < Math.min(handedOut, VIEWS); i++) {
             if (ring[i] != entry) {
                 ring[i].follow(entry, oldBlock);

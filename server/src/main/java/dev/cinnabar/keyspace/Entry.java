@@ -16,11 +16,11 @@ import dev.cinnabar.structures.Table;
  * A reusable view of one key's block. As a {@link Payload} it is the key's value.
  *
  * <pre>
- * key | kind:5 timed:1 spare:2 | last use:24 | length:8 | payload | deadline:64, if timed
+ * key | kind:5 timed:1 epoch:1 spare:1 | last use:24 | length:8 | payload | deadline:64, if timed
  * </pre>
  *
  * <p>A payload of more than {@value #LONGEST_INLINE} bytes stands apart: the length byte is then 255, and the payload's
- * place holds its address and length. The spare bits are for snapshots.
+ * place holds its address and length. The epoch is explained at {@link Capture}.
  *
  * <p>A view lasts until its command ends or makes {@value Entries#VIEWS} more lookups. Views of the same key stay in
  * step.
@@ -35,6 +35,7 @@ public final class Entry implements Payload {
     static final int KIND_MASK = 31;
     static final int APART = 255;
     static final int TIMED = 32;
+    static final int EPOCH = 64;
 
     private static final int LONGEST_INLINE = APART - 1;
     private static final int LENGTH = 4;
@@ -139,8 +140,15 @@ public final class Entry implements Payload {
         return bind(NULL, 0, element, Prefixed.size(Prefixed.length(memory, element)));
     }
 
+    /** Makes a new block for a value that is ready, which it takes over, and adds it to the shard. */
+    Entry create(long shard, Slice key, int kindAndEpoch, LoosePayload value, long deadline) {
+        create(shard, key, kindAndEpoch, value.length() > LONGEST_INLINE ? 0 : value.length(), deadline);
+        takePayload(value);
+        return this;
+    }
+
     /** Makes a new block, whose payload is undefined, and adds it to the shard. */
-    Entry create(long shard, Slice key, Kind kind, int length, long deadline) {
+    Entry create(long shard, Slice key, int kindAndEpoch, int length, long deadline) {
         this.shard = shard;
         hash = table.hash(key);
         keyBytes = Prefixed.size(key.length());
@@ -149,10 +157,32 @@ public final class Entry implements Payload {
         Prefixed.write(memory, block, key);
         table.add(shard, hash, block);
         Store.restamp(memory, shard);
-        header = kind.code();
+        header = kindAndEpoch;
         describe(length, apart, deadline);
         recordDeadline(NO_DEADLINE, deadline);
         return this;
+    }
+
+    long shard() {
+        return shard;
+    }
+
+    long hash() {
+        return hash;
+    }
+
+    long block() {
+        return block;
+    }
+
+    int epoch() {
+        return header & EPOCH;
+    }
+
+    void setEpoch(int epoch) {
+        header = (header & ~EPOCH) | epoch;
+        memory.putByte(block + keyBytes, header);
+        owner.synchronise(this, block);
     }
 
     public boolean isDead(long now) {
@@ -187,7 +217,7 @@ public final class Entry implements Payload {
         owner.changed(this, oldBlock);
     }
 
-    /** Takes the payload over without copying it, if it is large. The entry's own must be empty. */
+    /** Takes the payload over without copying it, if it is large. The entry's own must be inline. */
     void takePayload(LoosePayload source) {
         if (source.length() > LONGEST_INLINE) {
             replacePayload(source.length(), source.address());

@@ -76,10 +76,8 @@ public final class Garbage {
         }
     }
 
-    /** Takes over the shard's table. The caller then clears the shard. */
-    void releaseTable(long shard) {
-        long root = allocator.allocate(Table.ROOT_BYTES);
-        allocator.memory().copy(shard, root, Table.ROOT_BYTES);
+    /** Takes over a table of keys, whose root is a block of its own. */
+    void releaseTable(long root) {
         long keys = table.size(root);
         add(budget -> {
             boolean done = table.drain(root, budget, element -> {

@@ -35,6 +35,7 @@ public final class Keyspace {
     private final LoadAhead loadAhead;
     private final Usage usage;
     private final Entry changedEntry;
+    private final Walker walker;
 
     private int database;
     private long now;
@@ -55,6 +56,7 @@ public final class Keyspace {
         loadAhead = new LoadAhead(store, table);
         usage = new Usage(store);
         changedEntry = new Entries(allocator, table).next();
+        walker = new Walker(this, loop);
         readClock();
     }
 
@@ -68,6 +70,10 @@ public final class Keyspace {
 
     public LoadAhead loadAhead() {
         return loadAhead;
+    }
+
+    public Walker walker() {
+        return walker;
     }
 
     public Garbage garbage() {
@@ -171,11 +177,14 @@ public final class Keyspace {
     /** Looks up a key that the command may go on to change. */
     public @Nullable Entry write(Slice key) {
         Entry entry = findEvenIfDead(key);
-        if (entry != null && entry.isDead(expiryTime())) {
+        if (entry == null) {
+            return null;
+        } else if (entry.isDead(expiryTime())) {
             expire(key, entry);
             return null;
         }
-        if (entry != null && entry.type() != Type.STRING) {
+        prepareToChange(entry);
+        if (entry.type() != Type.STRING) {
             entries.noteChange(); // Structures change their blocks without telling the keyspace.
         }
         return touched(entry);
@@ -184,6 +193,18 @@ public final class Keyspace {
     /** Throws WRONGTYPE if the key has another type. */
     public @Nullable Entry write(Slice key, Type type) {
         return checked(write(key), type);
+    }
+
+    /** Lets a running snapshot have the value first. Only a change without {@link #write} or {@link #delete} needs it. */
+    public void prepareToChange(Entry entry) {
+        if (entry.epoch() != store.epoch) {
+            walker.record(entry);
+        }
+    }
+
+    /** The same for background work, which leaves the key alone if this returns false: its giant value is on its way out. */
+    public boolean tryPrepareToChange(Entry entry) {
+        return entry.epoch() == store.epoch || walker.tryRecord(entry);
     }
 
     /** A {@link #write} that also counts as a read, for a command that returns the value. */
@@ -203,7 +224,7 @@ public final class Keyspace {
     /** Gives the key a new value, whose payload the caller fills. {@code old} is what {@link #write} found. */
     public Entry put(Slice key, @Nullable Entry old, Kind kind, int length, long deadline) {
         if (old == null) {
-            Entry entry = entries.next().create(lockedShard(key), key, kind, length, deadline);
+            Entry entry = entries.next().create(lockedShard(key), key, kind.code() | store.epoch, length, deadline);
             usage.startAfresh(entry);
             entries.noteChange();
             announce(key, Event.NEW);
@@ -245,6 +266,7 @@ public final class Keyspace {
 
     /** Deletes the key. However large its value, this is quick. */
     public void delete(Entry entry) {
+        prepareToChange(entry);
         garbage.release(entry.kind(), entry);
         entry.remove();
     }
@@ -394,7 +416,7 @@ public final class Keyspace {
         }
     }
 
-    private long nextPartDeadline(Entry entry) {
+    long nextPartDeadline(Entry entry) {
         Kind kind = entry.kind();
         return kind.shape == Kind.Shape.FLAT ? Table.NEVER : layouts.of(kind).nextDeadline(entry);
     }

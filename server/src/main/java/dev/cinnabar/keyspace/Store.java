@@ -13,6 +13,7 @@ import java.lang.invoke.VarHandle;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The data that all loops share. They work on it through a {@link Keyspace} each.
@@ -45,6 +46,13 @@ public final class Store implements AutoCloseable {
     final AtomicLong pendingGarbage = new AtomicLong();
     private volatile long usedBytesAtFirstGarbage;
     private volatile Usage.Rules usageRules = new Usage.Rules(Order.NONE, 0, 0);
+
+    /** The epoch bit of an entry that no capture waits for. It changes under every stripe's lock. */
+    int epoch;
+
+    volatile @Nullable Capture capture;
+
+    private volatile boolean loading;
     private volatile boolean sweeping = true;
     private volatile long expiryPausedUntil;
 
@@ -91,6 +99,20 @@ public final class Store implements AutoCloseable {
 
     public void setUsageRules(Usage.Rules rules) {
         usageRules = rules;
+    }
+
+    /** Whether a snapshot's {@link Capture} is under way. */
+    public boolean isCapturing() {
+        return capture != null;
+    }
+
+    /** While the data is being loaded, nothing sweeps it. */
+    public void setLoading(boolean on) {
+        loading = on;
+    }
+
+    public boolean isLoading() {
+        return loading;
     }
 
     /** With sweeping off, a dead key goes only when a command meets it. */
@@ -146,7 +168,7 @@ public final class Store implements AutoCloseable {
     }
 
     boolean isSweeping() {
-        return sweeping;
+        return sweeping && !loading;
     }
 
     boolean isUsed(int database) {

@@ -106,6 +106,10 @@ public final class Sweeper {
         Slice key = Prefixed.read(keys.allocator.memory(), element, scratch);
         long hash = table.hash(key);
         Entry entry = keys.entries.next().bind(shard, hash, element, Prefixed.size(key.length()));
+        if (!keys.tryPrepareToChange(entry)) {
+            entry.notePartDeadline(keys.nextDeadline(entry));
+            return;
+        }
         if (entry.isDead(keys.now())) {
             keys.expire(key, entry);
             keys.counters.increment(Counter.EXPIRED_KEYS_ACTIVE);

@@ -110,6 +110,9 @@ public final class Victims {
         if (entry == null || !isEligible(entry) || (policy.order() != Order.RANDOM && worth(entry) > candidate.worth)) {
             return false;
         }
+        if (!keys.tryPrepareToChange(entry)) {
+            return false;
+        }
         keys.counters.increment(Counter.EVICTED_KEYS);
         keys.drop(candidate.key, entry, Event.EVICTED);
         return true;

@@ -46,7 +46,7 @@ public final class SnapshotCheck {
                 Heap heap = Heap.over(AddressSpace.portable());
                 Survey survey = new Survey(toolsOn(heap), this::count)) {
             long size = Files.size(file);
-            SnapshotReader reader = new SnapshotReader(input, size);
+            SnapshotReader reader = new SnapshotReader(input, size, true);
             report.accept("RDB version " + reader.version() + ", " + size + " bytes");
             reader.readAll(survey);
             summarise(survey);

@@ -32,6 +32,10 @@ final class Buffer {
         }
     }
 
+    void truncate(int kept) {
+        size = kept;
+    }
+
     void put(int octet) {
         reserve(1);
         bytes[size++] = (byte) octet;

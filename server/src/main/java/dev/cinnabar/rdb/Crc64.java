@@ -1,7 +1,8 @@
 package dev.cinnabar.rdb;
 
-import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Slice;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** CRC-64/Jones: reflected, starting from 0, with no final XOR. So the CRC of two texts' XOR is the XOR of their CRCs. */
 public final class Crc64 {
@@ -19,6 +20,11 @@ public final class Crc64 {
             REMAINDERS[i] = bits;
         }
     }
+
+    /** Three of them nearly fill 32 KB. */
+    private static final int LANE_BYTES = 10_920;
+
+    private static final long LANE_FACTOR = withZeros(Long.MIN_VALUE, LANE_BYTES);
 
     private long value;
 
@@ -49,19 +55,48 @@ public final class Crc64 {
     }
 
     public void update(byte[] bytes, int offset, int length) {
-        long crc = value;
-        int at = offset;
-        for (int end = offset + (length & -Long.BYTES); at < end; at += Long.BYTES) {
-            long word = crc ^ LittleEndian.getLong(bytes, at);
-            crc = 0;
-            for (int i = 0; i < Long.BYTES; i++) {
-                crc ^= REMAINDERS[((Long.BYTES - 1 - i) << Byte.SIZE) | ((int) (word >>> (i * Byte.SIZE)) & 0xff)];
-            }
+        update(ByteBuffer.wrap(bytes, offset, length));
+    }
+
+    /** Leaves the buffer's position as it is. */
+    public void update(ByteBuffer source) {
+        ByteBuffer bytes = source.slice().order(ByteOrder.LITTLE_ENDIAN);
+        int at = 0;
+        for (; bytes.limit() - at >= 3 * LANE_BYTES; at += 3 * LANE_BYTES) {
+            updateInLanes(bytes, at);
         }
-        for (; at < offset + length; at++) {
-            crc = REMAINDERS[((int) crc ^ bytes[at]) & 0xff] ^ (crc >>> Byte.SIZE);
+        for (; bytes.limit() - at >= Long.BYTES; at += Long.BYTES) {
+            value = remainder(value ^ bytes.getLong(at));
         }
-        value = crc;
+        for (; at < bytes.limit(); at++) {
+            value = REMAINDERS[((int) value ^ bytes.get(at)) & 0xff] ^ (value >>> Byte.SIZE);
+        }
+    }
+
+    /** Each step needs the result of the last, so the processor is given three texts to work on side by side. */
+    private void updateInLanes(ByteBuffer bytes, int from) {
+        long first = value;
+        long second = 0;
+        long third = 0;
+        for (int at = from; at < from + LANE_BYTES; at += Long.BYTES) {
+            first = remainder(first ^ bytes.getLong(at));
+            second = remainder(second ^ bytes.getLong(at + LANE_BYTES));
+            third = remainder(third ^ bytes.getLong(at + 2 * LANE_BYTES));
+        }
+        value = multiply(multiply(first, LANE_FACTOR) ^ second, LANE_FACTOR) ^ third;
+    }
+
+    private static long remainder(long word) {
+        int low = (int) word;
+        int high = (int) (word >>> Integer.SIZE);
+        return REMAINDERS[0x700 + (low & 0xff)]
+                ^ REMAINDERS[0x600 + ((low >>> 8) & 0xff)]
+                ^ REMAINDERS[0x500 + ((low >>> 16) & 0xff)]
+                ^ REMAINDERS[0x400 + (low >>> 24)]
+                ^ REMAINDERS[0x300 + (high & 0xff)]
+                ^ REMAINDERS[0x200 + ((high >>> 8) & 0xff)]
+                ^ REMAINDERS[0x100 + ((high >>> 16) & 0xff)]
+                ^ REMAINDERS[high >>> 24];
     }
 
     public long getValue() {

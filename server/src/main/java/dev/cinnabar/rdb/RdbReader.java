@@ -7,38 +7,89 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads lengths and strings in RDB's coding, from input of a known size. Damaged input gives an {@link RdbException}, and
  * a length in it never claims more memory than the bytes that follow can fill.
  */
 public final class RdbReader {
-    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int BUFFER_BYTES = 1 << 18;
+    private static final int UNMARKED = -1;
     private static final String CUT_SHORT = "the data ends too early";
 
-    private final InputStream input;
-    private final long size;
-    private final byte[] buffer;
-    private final Crc64 checksum = new Crc64();
+    /** Null when it reads from memory. */
+    private final @Nullable InputStream input;
+
+    private final @Nullable Crc64 checksum;
+    private final Scratch compressed = new Scratch();
+    private byte[] buffer;
+    private long size;
     private int position;
     private int limit;
-
     /** The offset in the input of the buffer's first byte. */
     private long origin;
 
-    public RdbReader(InputStream input, long size) {
+    // The buffer keeps the bytes from the mark on, up to a limit.
+    private int mark = UNMARKED;
+    private int mostMarkedBytes;
+
+    /** Ends the skipping of a value that has outgrown the limit. */
+    private static final class TooLong extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** It never waits for more of the stream than it needs, so the size may be only an upper bound. */
+    RdbReader(InputStream input, long size, boolean checksumming) {
         this.input = input;
         this.size = size;
+        checksum = checksumming ? new Crc64() : null;
         buffer = new byte[BUFFER_BYTES];
     }
 
+    /** The strings that it reads may point into these bytes. */
     public RdbReader(Slice bytes) {
-        input = InputStream.nullInputStream();
-        size = bytes.length();
+        input = null;
+        checksum = null;
         buffer = bytes.array();
+        pointAt(bytes);
+    }
+
+    /** Starts afresh on other bytes. Only for a reader of memory. */
+    @SuppressWarnings("ReferenceEquality")
+    public RdbReader pointAt(Slice bytes) {
+        if (buffer != bytes.array()) { // Skips the write barrier.
+            buffer = bytes.array();
+        }
+        size = bytes.length();
         position = bytes.offset();
         limit = position + bytes.length();
         origin = -position;
+        return this;
+    }
+
+    /**
+     * Steps over a value and points {@code raw} at its bytes, which hold until the next read. If it has more than about
+     * {@code mostBytes}, this reads nothing and returns false.
+     */
+    public boolean tryReadRawValue(Encoding encoding, int mostBytes, Slice raw) throws IOException {
+        mark = position;
+        mostMarkedBytes = mostBytes;
+        try {
+            ValueSkipper.skip(encoding, this);
+            raw.wrap(buffer, mark, position - mark);
+            return true;
+        } catch (TooLong tooLong) {
+            position = mark;
+            return false;
+        } finally {
+            mark = UNMARKED;
+        }
+    }
+
+    /** What it has taken from the stream and not read. */
+    Slice unread() {
+        return new Slice().wrap(buffer, position, limit - position);
     }
 
     /** How many bytes have been read. */
@@ -50,8 +101,11 @@ public final class RdbReader {
         return size - offset();
     }
 
-    /** The CRC-64 of the bytes that have been read from a stream. */
+    /** The CRC-64 of the bytes that have been read, if it keeps one. */
     long checksum() {
+        if (checksum == null) {
+            return Rdb.NO_CHECKSUM;
+        }
         Crc64 ofBuffer = new Crc64(checksum.getValue());
         ofBuffer.update(buffer, 0, position);
         return ofBuffer.getValue();
@@ -112,14 +166,19 @@ public final class RdbReader {
             case Rdb.LZF -> {
                 long compressedLength = readLength();
                 int length = stringLength(readLength());
-                yield into.of(Slice.of(Lzf.expand(readRaw(compressedLength, into.scratch()), length)));
+                yield into.of(Lzf.expand(readRaw(compressedLength, compressed), length, into.scratch()));
             }
             default -> into.of(readRaw(length(first), into.scratch()));
         };
     }
 
     public Slice readRaw(long length, Scratch scratch) throws IOException {
-        Slice bytes = scratch.take(stringLength(available(length)));
+        int count = stringLength(available(length));
+        if (input == null) {
+            position += count;
+            return scratch.take(0).wrap(buffer, position - count, count);
+        }
+        Slice bytes = scratch.take(count);
         for (int done = 0, step; done < length; done += step) {
             step = advance(length - done);
             System.arraycopy(buffer, position - step, bytes.array(), bytes.offset() + done, step);
@@ -190,11 +249,33 @@ public final class RdbReader {
     }
 
     private void refill() throws IOException {
-        require(remaining() > 0, CUT_SHORT);
-        checksum.update(buffer, 0, limit);
-        origin += limit;
-        position = 0;
-        limit = input.readNBytes(buffer, 0, (int) Math.min(buffer.length, remaining()));
-        require(limit > 0, CUT_SHORT);
+        if (input == null || remaining() == 0) {
+            throw new RdbException(CUT_SHORT);
+        }
+        if (limit == buffer.length) {
+            makeRoom();
+        }
+        int count =
+                input.read(buffer, limit, (int) Math.min(Math.min(buffer.length - limit, BUFFER_BYTES), remaining()));
+        require(count > 0, CUT_SHORT);
+        limit += count;
+    }
+
+    private void makeRoom() throws TooLong {
+        int dropped = mark == UNMARKED ? limit : mark;
+        int kept = limit - dropped;
+        if (mark != UNMARKED && kept >= mostMarkedBytes) {
+            throw new TooLong();
+        }
+        if (checksum != null) {
+            checksum.update(buffer, 0, dropped);
+        }
+        byte[] next = kept > buffer.length / 2 ? new byte[2 * buffer.length] : buffer;
+        System.arraycopy(buffer, dropped, next, 0, kept);
+        buffer = next;
+        origin += dropped;
+        position = kept;
+        limit = kept;
+        mark = mark == UNMARKED ? UNMARKED : 0;
     }
 }

@@ -5,6 +5,7 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes lengths and strings in RDB's coding. It writes to memory, so it never waits; whoever owns it takes the {@link
@@ -12,14 +13,14 @@ import dev.cinnabar.memory.StringSink;
  */
 public final class RdbWriter implements StringSink {
     private static final int LONGEST_INTEGER = 11;
-    private static final int SHORTEST_COMPRESSED = 21;
 
     private final Buffer output = new Buffer();
     private final Scratch scratch = new Scratch();
-    private final boolean compressing;
+    private final Buffer uncompressed = new Buffer();
+    private final @Nullable Lzf compressor;
 
     public RdbWriter(boolean compressing) {
-        this.compressing = compressing;
+        compressor = compressing ? new Lzf() : null;
     }
 
     public int size() {
@@ -33,6 +34,11 @@ public final class RdbWriter implements StringSink {
 
     public void clear() {
         output.clear();
+    }
+
+    /** Keeps only so many bytes from the front. */
+    public void truncate(int size) {
+        output.truncate(size);
     }
 
     public void writeByte(int value) {
@@ -75,17 +81,12 @@ public final class RdbWriter implements StringSink {
         long number = string.length() <= LONGEST_INTEGER ? Integers.parse(string) : Long.MAX_VALUE;
         if (number == (int) number) {
             writeInteger((int) number);
-            return;
-        }
-        byte[] compressed = compressing && string.length() >= SHORTEST_COMPRESSED ? Lzf.compress(string) : null;
-        if (compressed != null && compressed.length + Integer.BYTES < string.length()) {
-            output.put(Rdb.LZF);
-            writeLength(compressed.length);
-            writeLength(string.length());
-            output.put(Slice.of(compressed));
         } else {
-            writeLength(string.length());
-            output.put(string);
+            writeText(
+                    string,
+                    compressor != null && compressor.isWorthTrying(string.length())
+                            ? compressor.compress(string)
+                            : null);
         }
     }
 
@@ -100,7 +101,25 @@ public final class RdbWriter implements StringSink {
 
     @Override
     public void bulk(Memory memory, long address, int length) {
-        writeString(memory.read(address, length, scratch));
+        if (length <= LONGEST_INTEGER) {
+            writeString(memory.read(address, length, scratch));
+        } else if (compressor != null && compressor.isWorthTrying(length)) {
+            uncompressed.put(memory, address, length);
+            writeText(uncompressed.contents(), compressor.compress(uncompressed.contents()));
+            uncompressed.clear();
+        } else {
+            writeLength(length);
+            output.put(memory, address, length);
+        }
+    }
+
+    private void writeText(Slice text, @Nullable Slice compressed) {
+        if (compressed != null) {
+            output.put(Rdb.LZF);
+            writeLength(compressed.length());
+        }
+        writeLength(text.length());
+        output.put(compressed == null ? text : compressed);
     }
 
     private void writeInteger(int number) {

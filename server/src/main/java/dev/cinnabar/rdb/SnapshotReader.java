@@ -22,6 +22,9 @@ public final class SnapshotReader {
         /** The slice may be kept. */
         default void library(Slice source) {}
 
+        /** How many keys the database is said to have. */
+        default void expect(int database, long keys) throws IOException {}
+
         /** Must read or {@link ValueSkipper skip} the value. The key's name holds until it returns. */
         void key(SavedKey key, RdbReader value) throws IOException;
     }
@@ -31,6 +34,7 @@ public final class SnapshotReader {
 
     private final RdbReader input;
     private final int version;
+    private final boolean verifying;
     private final Item name = new Item();
     private int database;
     private boolean checksummed;
@@ -41,8 +45,9 @@ public final class SnapshotReader {
     private int frequency = SavedKey.NONE;
 
     /** Reads the header. It may take bytes from the stream that lie beyond the snapshot, but never more than the size. */
-    public SnapshotReader(InputStream stream, long size) throws IOException {
-        input = new RdbReader(stream, size);
+    public SnapshotReader(InputStream stream, long size, boolean verifying) throws IOException {
+        this.verifying = verifying;
+        input = new RdbReader(stream, size, verifying);
         String header =
                 input.readRaw(Math.min(size, HEADER_BYTES), name.scratch()).toString();
         require(header.matches("REDIS\\d{4}|VALKEY\\d{3}"), "at offset 0: this is not an RDB file");
@@ -57,6 +62,11 @@ public final class SnapshotReader {
     /** How many bytes have been read. */
     public long offset() {
         return input.offset();
+    }
+
+    /** What it has taken from the stream beyond its {@link #offset}. */
+    public Slice overread() {
+        return input.unread();
     }
 
     /** At the end, whether the file had a checksum to verify. */
@@ -78,7 +88,7 @@ public final class SnapshotReader {
             read(opcode, visitor);
             return opcode != Opcodes.END;
         } catch (RdbException problem) {
-            throw new RdbException("at offset " + input.offset() + ": " + problem.getMessage(), problem);
+            throw problem.at(input.offset());
         }
     }
 
@@ -91,7 +101,10 @@ public final class SnapshotReader {
                 require(number >= 0 && number <= Integer.MAX_VALUE, "a database's number is impossible");
                 database = (int) number;
             }
-            case Opcodes.DATABASE_SIZES -> input.skipLengths(2);
+            case Opcodes.DATABASE_SIZES -> {
+                visitor.expect(database, input.readLength());
+                input.skipLengths(1);
+            }
             case Opcodes.SLOT_SIZES -> input.skipLengths(3);
             case Opcodes.DEADLINE_SECONDS -> deadline = 1000 * Math.max(0, input.readLittleEndian(Integer.BYTES));
             case Opcodes.DEADLINE_MILLIS -> deadline = Math.max(0, input.readLittleEndian(Long.BYTES));
@@ -116,7 +129,7 @@ public final class SnapshotReader {
         try {
             visitor.key(key, input);
         } catch (RdbException problem) {
-            throw new RdbException(key.describe() + ": " + problem.getMessage(), problem);
+            throw problem.about(key);
         }
     }
 
@@ -124,8 +137,8 @@ public final class SnapshotReader {
         if (version >= FIRST_VERSION_WITH_CHECKSUM) {
             long actual = input.checksum();
             long stated = input.readLittleEndian(Long.BYTES);
-            checksummed = stated != Rdb.NO_CHECKSUM;
-            require(!checksummed || stated == actual, "the checksum is wrong");
+            checksummed = verifying && stated != Rdb.NO_CHECKSUM;
+            require(!checksummed || stated == actual, "CRC error: the checksum is wrong");
         }
     }
 }

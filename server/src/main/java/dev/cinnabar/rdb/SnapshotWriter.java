@@ -2,112 +2,64 @@ package dev.cinnabar.rdb;
 
 import dev.cinnabar.bytes.Slice;
 import java.io.IOException;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Locale;
 
 /**
- * Writes an RDB file from front to back. Records gather in memory, and only {@link #flushIfFull} and {@link #finish} touch
- * the file.
+ * Writes an RDB file from front to back: the header, the runs of {@link RecordWriter}s, and the checksum.
  *
  * <p>The version is the oldest that holds the data, which is known only at the end. So the header is then written again,
  * and the checksum corrected for the difference without reading anything back.
  */
 public final class SnapshotWriter {
-    private static final int FLUSHED_FROM_BYTES = 1 << 16;
-
     private final SeekableByteChannel file;
-    private final RdbWriter output;
+    private final boolean checksummed;
     private final Crc64 checksum = new Crc64();
-    private int version = Rdb.OLDEST_WRITTEN_VERSION;
-    private int database = -1;
+    private long size;
 
     /** The file must be empty. */
-    public SnapshotWriter(SeekableByteChannel file, boolean compressing) {
+    public SnapshotWriter(SeekableByteChannel file, boolean checksummed) throws IOException {
         this.file = file;
-        output = new RdbWriter(compressing);
-        output.writeRaw(header(version));
+        this.checksummed = checksummed;
+        append(header(Rdb.OLDEST_WRITTEN_VERSION));
     }
 
-    public void field(String name, String value) {
-        output.writeByte(Opcodes.FIELD);
-        output.writeString(Slice.of(name));
-        output.writeString(Slice.of(value));
+    public long size() {
+        return size;
     }
 
-    public void library(Slice source) {
-        output.writeByte(Rdb.FUNCTION);
-        output.writeString(source);
+    public void append(Slice bytes) throws IOException {
+        append(ByteBuffer.wrap(bytes.array(), bytes.offset(), bytes.length()));
     }
 
-    /** Tells a reader how many keys to expect. It may be left out. */
-    public void sizes(int ofDatabase, long keys, long keysWithDeadline) {
-        select(ofDatabase);
-        output.writeByte(Opcodes.DATABASE_SIZES);
-        output.writeLength(keys);
-        output.writeLength(keysWithDeadline);
-    }
-
-    /** Keys may come in any order of databases. Returns where the value must be written next. */
-    public RdbWriter key(SavedKey key) {
-        select(key.database());
-        if (key.deadline() != SavedKey.NONE) {
-            output.writeByte(Opcodes.DEADLINE_MILLIS);
-            output.writeLittleEndian(key.deadline(), Long.BYTES);
+    public void append(ByteBuffer bytes) throws IOException {
+        if (checksummed) {
+            checksum.update(bytes);
         }
-        if (key.idleSeconds() != SavedKey.NONE) {
-            output.writeByte(Opcodes.IDLE_SECONDS);
-            output.writeLength(key.idleSeconds());
-        }
-        if (key.frequency() != SavedKey.NONE) {
-            output.writeByte(Opcodes.FREQUENCY);
-            output.writeByte(key.frequency());
-        }
-        version = Math.max(version, key.encoding().writtenVersion());
-        output.writeByte(key.encoding().code());
-        output.writeString(key.name());
-        return output;
+        size += bytes.remaining();
+        write(bytes);
     }
 
-    /** It may come in the middle of a value. */
-    public void flushIfFull() throws IOException {
-        if (output.size() >= FLUSHED_FROM_BYTES) {
-            flush();
-        }
-    }
-
-    /** Does not sync the file. */
-    public void finish() throws IOException {
-        output.writeByte(Opcodes.END);
-        flush();
+    /** Does not sync the file. For {@link Rdb#OLDEST_WRITTEN_VERSION} it only appends. */
+    public void finish(int version) throws IOException {
+        append(ByteBuffer.wrap(new byte[] {(byte) Opcodes.END}));
         Slice header = header(version);
         long difference = Crc64.of(header) ^ Crc64.of(header(Rdb.OLDEST_WRITTEN_VERSION));
-        long correction = Crc64.withZeros(difference, file.position() - header.length());
-        output.writeLittleEndian(checksum.getValue() ^ correction, Long.BYTES);
-        flush();
-        long end = file.position();
-        file.position(0);
-        write(header);
-        file.position(end);
-    }
-
-    private void select(int wanted) {
-        if (wanted != database) {
-            database = wanted;
-            output.writeByte(Opcodes.DATABASE);
-            output.writeLength(wanted);
+        long corrected = checksum.getValue() ^ Crc64.withZeros(difference, size - header.length());
+        append(ByteBuffer.allocate(Long.BYTES)
+                .putLong(0, Long.reverseBytes(checksummed ? corrected : Rdb.NO_CHECKSUM)));
+        if (version != Rdb.OLDEST_WRITTEN_VERSION) {
+            file.position(0);
+            write(ByteBuffer.wrap(header.array()));
+            file.position(size);
         }
     }
 
-    private void flush() throws IOException {
-        Slice bytes = output.contents();
-        checksum.update(bytes.array(), bytes.offset(), bytes.length());
-        write(bytes);
-        output.clear();
-    }
-
-    private void write(Slice bytes) throws IOException {
-        Channels.newOutputStream(file).write(bytes.array(), bytes.offset(), bytes.length());
+    private void write(ByteBuffer bytes) throws IOException {
+        while (bytes.hasRemaining()) {
+            file.write(bytes);
+        }
     }
 
     private static Slice header(int version) {

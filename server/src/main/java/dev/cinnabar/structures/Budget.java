@@ -17,6 +17,10 @@ public final class Budget {
         units -= amount;
     }
 
+    public long left() {
+        return units;
+    }
+
     public boolean isSpent() {
         return units <= 0;
     }

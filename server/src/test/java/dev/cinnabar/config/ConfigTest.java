@@ -48,7 +48,7 @@ class ConfigTest {
             databases | 1 | can't set immutable config
             dir | / | can't set protected config
             save | 1 | Invalid save parameters
-            save | 60 1 | Persistence is not built yet, so save accepts only ""
+            save | 0 1 | Invalid save parameters
             maxmemory-clients | 101% | percentage argument must be less or equal to 100
             maxmemory-clients | x% | argument must be a memory or percent value
             """)

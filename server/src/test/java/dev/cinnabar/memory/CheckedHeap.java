@@ -41,6 +41,7 @@ public final class CheckedHeap implements Heap {
     private final Block[] recent = new Block[4096];
     private final Queue<Block> quarantine = new ArrayDeque<>();
     private long usedBytes;
+    private boolean leaksExcused;
 
     @Override
     public Memory memory() {
@@ -75,9 +76,17 @@ public final class CheckedHeap implements Heap {
     @Override
     public void close() {
         real.close();
+        if (leaksExcused) {
+            return;
+        }
         assertThat(blocks.values().stream().limit(20).map(block -> block.size))
                 .as("sizes of leaked blocks")
                 .isEmpty();
+    }
+
+    /** For a server that stops with its data. */
+    public void excuseLeaks() {
+        leaksExcused = true;
     }
 
     private synchronized long allocateBlock(long size) {

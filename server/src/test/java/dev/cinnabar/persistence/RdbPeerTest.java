@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class RdbPeerTest {
     private final RealRedis real = RealRedis.start("--sanitize-dump-payload", "yes", "--enable-debug-command", "yes");
     private final TestServer server = new TestServer(
-            "enable-debug-command", "yes", "dir", real.directory().toString());
+            "enable-debug-command", "yes", "dir", real.directory().toString(), "save", "");
     private final RespClient redis = real.connect();
     private final RespClient ours = server.connect();
 

@@ -6,7 +6,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.rdb.RdbWriter;
-import dev.cinnabar.rdb.SavedKey;
+import dev.cinnabar.rdb.RecordWriter;
 import dev.cinnabar.rdb.SnapshotWriter;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
@@ -149,14 +149,17 @@ final class Samples {
         try (SeekableByteChannel file =
                 Files.newByteChannel(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             SnapshotWriter writer = new SnapshotWriter(file, true);
-            writer.field("origin", "test");
+            RecordWriter records = new RecordWriter(true);
+            records.field("origin", "test");
+            records.select(0);
             for (String key : keys) {
                 byte[] content = unseal(client.call("DUMP", key));
-                writer.key(new SavedKey(0, Slice.of(key), Encoding.of(content[0], 14), deadline, 70, 5))
-                        .writeRaw(new Slice().wrap(content, 1, content.length - 1));
-                writer.flushIfFull();
+                records.facts(deadline, 70, 5);
+                records.key(Encoding.of(content[0], 14), Slice.of(key));
+                records.output().writeRaw(new Slice().wrap(content, 1, content.length - 1));
             }
-            writer.finish();
+            writer.append(records.output().contents());
+            writer.finish(records.version());
         }
     }
 

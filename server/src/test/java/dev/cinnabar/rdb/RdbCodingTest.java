@@ -67,7 +67,7 @@ class RdbCodingTest {
             byte[] bytes = sound.clone();
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
             try {
-                new RdbReader(new ByteArrayInputStream(bytes), bytes.length).readString();
+                new RdbReader(new ByteArrayInputStream(bytes), bytes.length, false).readString();
             } catch (IOException damaged) {
                 refused++;
             }

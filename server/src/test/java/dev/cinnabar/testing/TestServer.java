@@ -13,9 +13,11 @@ import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
 import dev.cinnabar.engine.Transport;
 import dev.cinnabar.memory.CheckedHeap;
+import dev.cinnabar.persistence.StartUp;
 import java.time.Instant;
 import java.util.List;
 import java.util.ResourceBundle;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -28,6 +30,7 @@ public final class TestServer implements AutoCloseable {
     private final List<Throwable> faults = new CopyOnWriteArrayList<>();
     private final List<RespClient> clients = new CopyOnWriteArrayList<>();
     private final AtomicLong skippedMillis = new AtomicLong();
+    private final CheckedHeap heap = new CheckedHeap();
     private final Engine engine;
 
     /** Settings are names and values in turn. */
@@ -49,12 +52,14 @@ public final class TestServer implements AutoCloseable {
             config.set(settings[i], settings[i + 1]);
         }
         Platform platform = new Platform(
-                new CheckedHeap(),
-                Transport.NIO,
-                disk,
-                () -> Instant.now().plusMillis(skippedMillis.get()),
-                new FaultLog());
+                heap, Transport.NIO, disk, () -> Instant.now().plusMillis(skippedMillis.get()), new FaultLog());
         engine = new Engine(config, commands, platform);
+        try {
+            StartUp.begin(server()).join();
+        } catch (CompletionException refused) {
+            closeLeaking();
+            throw refused;
+        }
         engine.listenOnFreePort();
     }
 
@@ -109,6 +114,8 @@ public final class TestServer implements AutoCloseable {
         try {
             if (faults.isEmpty() && !server().lifetime().isOver()) {
                 deleteEverything();
+            } else if (faults.isEmpty()) {
+                closeLeaking();
             }
             engine.close();
         } catch (AssertionError | RuntimeException e) {
@@ -120,7 +127,14 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
+    /** A server that has stopped by itself still holds its data, which the checked heap would report. */
+    private void closeLeaking() {
+        heap.excuseLeaks();
+        engine.close();
+    }
+
     private void deleteEverything() {
+        server().config().put(Settings.SNAPSHOTS.save, List.of());
         server().config().put(Settings.REQUIREPASS, "").put(Settings.MAXCLIENTS, 10_000L);
         try (RespClient client = new RespClient(port())) {
             assertThat(client.ask("FLUSHALL")).isEqualTo("+OK");

@@ -239,8 +239,13 @@ final class OpenHash {
         finish();
     }
 
+    /** If so, it also readies the entry, which a read has not opened for a change. */
     private boolean mayExpire() {
-        return writing || !store.isExpiryPaused(keys.now());
+        if (!writing && store.isExpiryPaused(keys.now())) {
+            return false;
+        }
+        keys.prepareToChange(requireNonNull(entry));
+        return true;
     }
 
     private void noteExpiry(Slice field) {

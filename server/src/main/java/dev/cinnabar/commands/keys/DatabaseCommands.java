@@ -17,6 +17,7 @@ import dev.cinnabar.keyspace.Garbage;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.Budget;
+import java.util.function.Consumer;
 
 /** Commands on whole databases. */
 public final class DatabaseCommands {
@@ -29,7 +30,8 @@ public final class DatabaseCommands {
         databases = new Databases(workspace.keys());
     }
 
-    public static void declare(Declarations all) {
+    /** FLUSHALL concerns parts of the server that lie above this one, so their step is passed in. */
+    public static void declare(Declarations all, Consumer<Call> afterFlushAll) {
         Family<DatabaseCommands> family = all.family("server", DatabaseCommands::new, Category.KEYSPACE);
         family.add("dbsize", 1, (self, call) -> call.reply().integer(self.databases.size()))
                 .flags(READONLY, FAST)
@@ -37,7 +39,11 @@ public final class DatabaseCommands {
                 .tips("request_policy:all_shards", "response_policy:agg_sum")
                 .summary("Counts the keys of the selected database.");
         flush(family.add("flushdb", -1, DatabaseCommands::flushdb)).summary("Empties the selected database.");
-        flush(family.add("flushall", -1, DatabaseCommands::flushall)).summary("Empties all databases.");
+        Declaration flushall = family.add("flushall", -1, (self, call) -> {
+            self.flush(call, 0, call.server().store().databaseCount());
+            afterFlushAll.accept(call);
+        });
+        flush(flushall).summary("Empties all databases.");
         family.add("swapdb", 3, DatabaseCommands::swapdb)
                 .flags(WRITE, FAST)
                 .categories(Category.KEYSPACE, Category.DANGEROUS)
@@ -74,10 +80,6 @@ public final class DatabaseCommands {
 
     private void flushdb(Call call) {
         flush(call, call.keys().database(), call.keys().database() + 1);
-    }
-
-    private void flushall(Call call) {
-        flush(call, 0, call.server().store().databaseCount());
     }
 
     private void flush(Call call, int from, int to) {

@@ -73,7 +73,7 @@ public final class DebugCommand {
                     2,
                     Integer.MAX_VALUE,
                     "[NOSAVE] [NOFLUSH] [MERGE]",
-                    "Takes all data through a snapshot and back; with NOSAVE, loads dump.rdb.",
+                    "Saves the snapshot and loads it again.",
                     this::reload),
             new Subcommand(
                     "SET-ACTIVE-EXPIRE",

@@ -1,26 +1,17 @@
 package dev.cinnabar.commands.server;
 
-import static dev.cinnabar.commands.CommandFlag.ADMIN;
-import static dev.cinnabar.commands.CommandFlag.ALLOW_BUSY;
 import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.LOADING;
 import static dev.cinnabar.commands.CommandFlag.NOSCRIPT;
-import static dev.cinnabar.commands.CommandFlag.NO_MULTI;
 import static dev.cinnabar.commands.CommandFlag.READONLY;
 import static dev.cinnabar.commands.CommandFlag.STALE;
-import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Versions;
-import dev.cinnabar.resp.CommandException;
 import java.time.Instant;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Small commands about the server as a whole. */
 public final class ServerCommands {
@@ -38,10 +29,6 @@ public final class ServerCommands {
                 .categories(Category.ADMIN, Category.DANGEROUS)
                 .since("2.8.12")
                 .summary("Tells the server's part in replication: always a primary with no replicas.");
-        family.add("shutdown", -1, ServerCommands::shutdown)
-                .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
-                .syntax("[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]")
-                .summary("Stops the server. SAVE is refused, as there is no persistence yet.");
         family.add("lolwut", -1, ServerCommands::lolwut)
                 .flags(READONLY, FAST)
                 .since("5.0.0")
@@ -61,30 +48,6 @@ public final class ServerCommands {
         call.reply().bulk("master");
         call.reply().integer(0);
         call.reply().array(0);
-    }
-
-    private void shutdown(Call call) {
-        Set<String> options = IntStream.range(1, call.args().count())
-                .mapToObj(i -> call.args().text(i).toUpperCase(Locale.ROOT))
-                .collect(Collectors.toSet());
-        if (options.equals(Set.of("ABORT"))) {
-            throw new CommandException("ERR No shutdown in progress.");
-        }
-        if (!Set.of("NOSAVE", "SAVE", "NOW", "FORCE").containsAll(options)
-                || options.containsAll(Set.of("NOSAVE", "SAVE"))) {
-            throw CommandException.syntax();
-        }
-        String busyError = call.server().busyError();
-        if (busyError != null && !options.contains("NOSAVE")) {
-            throw new CommandException(busyError);
-        }
-        if (options.contains("SAVE") && !options.contains("FORCE")) {
-            throw new CommandException(
-                    "ERR Errors trying to SHUTDOWN. Persistence is not built yet, so nothing can be saved.");
-        }
-        call.server().log().log(WARNING, "User requested shutdown...");
-        call.client().link().closeAfterReply();
-        call.server().lifetime().stop();
     }
 
     private void lolwut(Call call) {

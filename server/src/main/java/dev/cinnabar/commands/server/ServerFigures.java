@@ -110,11 +110,6 @@ final class ServerFigures {
 
     /** Nothing is loaded or saved yet, and clients wait on these fields to learn that. */
     private static void persistence(Server server, Fields fields) {
-        fields.put("loading", 0);
-        fields.put("async_loading", 0);
-        fields.put("rdb_changes_since_last_save", server.statistics().total(Counter.RDB_CHANGES_SINCE_LAST_SAVE));
-        fields.put("rdb_bgsave_in_progress", 0);
-        fields.put("rdb_saves", 0);
         fields.put("aof_enabled", 0);
         fields.put("aof_rewrite_in_progress", 0);
         fields.put("aof_rewrite_scheduled", 0);

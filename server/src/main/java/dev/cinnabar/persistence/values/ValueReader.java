@@ -5,6 +5,7 @@ import dev.cinnabar.commands.strings.Strings;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.keyspace.Restorer;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.structures.LoosePayload;
@@ -61,6 +62,11 @@ public final class ValueReader {
             keys.delete(old);
         }
         return keys.put(key, null, Strings.kindUnder(key, kind, value.length()), value, deadline);
+    }
+
+    /** Gives the value to a key that is not there. */
+    public Entry store(Restorer restorer, int database, Slice key, long deadline) {
+        return restorer.add(database, key, Strings.kindUnder(key, kind, value.length()), value, deadline);
     }
 
     public void discard() {

@@ -138,8 +138,8 @@ class ServerCommandsTest {
     }
 
     @Test
-    void shutdownStopsTheServerUnlessItWouldHaveToSave() {
-        assertThat(client.ask("SHUTDOWN SAVE")).contains("nothing can be saved");
+    void shutdownStopsTheServerUnlessItCannotSave() {
+        assertThat(client.ask("SHUTDOWN SAVE")).contains("Errors trying to SHUTDOWN");
         assertThat(client.ask("SHUTDOWN NOSAVE ABORT")).isEqualTo("-ERR syntax error");
         client.send("SHUTDOWN", "NOSAVE", "NOW");
         assertThat(client.isClosedByServer()).isTrue();

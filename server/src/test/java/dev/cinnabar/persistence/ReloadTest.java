@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SnapshotTest {
+class ReloadTest {
     private static final long SEED = 80;
     private static final String FAILED = "-ERR Error trying to load the RDB dump, check server logs.";
 
@@ -32,7 +32,7 @@ class SnapshotTest {
     @BeforeEach
     void start(@TempDir Path temporary) {
         directory = temporary;
-        server = new TestServer("enable-debug-command", "yes", "dir", directory.toString());
+        server = new TestServer("enable-debug-command", "yes", "dir", directory.toString(), "save", "");
         client = server.connect();
     }
 
@@ -82,7 +82,7 @@ class SnapshotTest {
         client.ask("SELECT 0");
         assertThat(client.call("DBSIZE").integer()).isEqualTo(keys.size());
         assertThat(keys.stream().map(key -> Samples.describe(client, key))).isEqualTo(before);
-        assertThat(directory).isEmptyDirectory();
+        assertThat(directory.toFile().list()).containsExactly("dump.rdb");
     }
 
     @Test
@@ -129,7 +129,7 @@ class SnapshotTest {
                 "00 0161 0162 00 0161 0163 ff", "at offset 19: key \"a\" of database 0: it comes twice",
                 "fe 03 02 0173 00 ff", "at offset 15: key \"s\" of database 3: a set is empty",
                 "1c 0161", "at offset 10: Cinnabar cannot hold an array",
-                "ff 0100000000000000", "at offset 18: the checksum is wrong");
+                "ff 0100000000000000", "at offset 18: CRC error: the checksum is wrong");
         for (Map.Entry<String, String> problem : problems.entrySet()) {
             write("REDIS0014", problem.getKey());
             assertThatThrownBy(this::check).hasMessage(problem.getValue());

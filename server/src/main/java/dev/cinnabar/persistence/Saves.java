@@ -1,0 +1,295 @@
+package dev.cinnabar.persistence;
+
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.Objects.requireNonNull;
+
+import dev.cinnabar.commands.Admission;
+import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.InfoSection.Fields;
+import dev.cinnabar.commands.Intent;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.ConfigException;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.persistence.loading.DeadKeys;
+import dev.cinnabar.persistence.loading.LoadedSnapshot;
+import dev.cinnabar.persistence.loading.Loading;
+import dev.cinnabar.persistence.snapshots.BacklogException;
+import dev.cinnabar.persistence.snapshots.Snapshot;
+import dev.cinnabar.persistence.snapshots.Snapshots;
+import dev.cinnabar.stats.Counter;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The snapshots that go to {@code dbfilename}: when they are due, and how the last one went. Thread-safe. */
+public final class Saves {
+    private static final long RETRY_MILLIS = 5000;
+    private static final long NEVER = -1;
+    private static final String REFUSAL = "MISCONF Redis is configured to save RDB snapshots, but it's currently unable"
+            + " to persist to disk. Commands that may modify the data set are disabled, because this instance is"
+            + " configured to report errors during writes if RDB snapshotting fails (stop-writes-on-bgsave-error"
+            + " option). Please check the Redis logs for details about the RDB error.";
+
+    /** One save, which may take several snapshots. */
+    private static final class Save {
+        final boolean inBackground;
+        /** Null, or why it failed. */
+        final CompletableFuture<@Nullable String> outcome = new CompletableFuture<>();
+
+        volatile @Nullable Snapshot snapshot;
+        volatile long startMillis = NEVER;
+        volatile long changesAtCut;
+
+        Save(boolean inBackground) {
+            this.inBackground = inBackground;
+        }
+    }
+
+    private final Server server;
+    private final Config config;
+    private final Snapshots snapshots;
+    private @Nullable Save background;
+    private boolean failing;
+    private long savedMillis;
+    private long savedChanges;
+    private long attemptMillis;
+    private long lastSeconds = NEVER;
+
+    private Saves(Server server) {
+        this.server = server;
+        config = server.config();
+        snapshots = Snapshots.of(server);
+        savedMillis = now();
+    }
+
+    public static Saves of(Server server) {
+        return server.feature(Saves.class, Saves::new);
+    }
+
+    public Path file() {
+        return requireNonNull(config.file(Settings.SNAPSHOTS.fileName));
+    }
+
+    public boolean hasSavePoints() {
+        return config.keepsFiles() && !config.get(Settings.SNAPSHOTS.save).isEmpty();
+    }
+
+    /** Only grows. It is exact while every stripe is held. */
+    public long changesEver() {
+        return server.statistics().total(Counter.RDB_CHANGES_SINCE_LAST_SAVE);
+    }
+
+    /** Takes the present data to be what the files hold, as after a load. */
+    public synchronized void forgetChanges() {
+        savedChanges = changesEver();
+    }
+
+    /** {@link Loading#load}s the file. Returns null if there is none. */
+    public @Nullable LoadedSnapshot load(DeadKeys deadKeys) throws IOException {
+        Path path = file();
+        if (!server.disk().exists(path)) {
+            return null;
+        }
+        try (DiskFile file = server.disk().openToRead(path)) {
+            Loading loading = Loading.of(server);
+            loading.begin(file.size());
+            return loading.load(Channels.newInputStream(file), file.size(), deadKeys);
+        } catch (IOException problem) {
+            throw new IOException(path + ": " + ConfigException.reason(problem), problem);
+        }
+    }
+
+    /** Starts a save if a save point has come. Called about once a second. */
+    public void tick() {
+        if (hasSavePoints() && !server.store().isLoading() && !snapshots.isBusy() && isDue()) {
+            saveInBackground(snapshots::take);
+        }
+    }
+
+    synchronized long lastSaveSeconds() {
+        return savedMillis / 1000;
+    }
+
+    /** To Redis's clients, a full sync's snapshot is a background save too. */
+    synchronized boolean isSavingInBackground() {
+        Snapshots.Progress progress = snapshots.progress();
+        if (progress == null) {
+            return background != null;
+        }
+        return progress.snapshot().isStreamed() || (background != null && background.startMillis != NEVER);
+    }
+
+    /** Does nothing if one is waiting for its turn. The taker hands the snapshot to {@link Snapshots}. */
+    void saveInBackground(Consumer<Snapshot> taker) {
+        Save save = new Save(true);
+        synchronized (this) {
+            if (background != null) {
+                return;
+            }
+            background = save;
+        }
+        attempt(save, taker);
+    }
+
+    /** Gives null, or why it failed. For a roaming command. */
+    CompletableFuture<@Nullable String> save(Workspace workspace) {
+        Save save = new Save(false);
+        attempt(save, snapshot -> snapshots.take(snapshot, workspace));
+        return save.outcome;
+    }
+
+    /** Saves while holding every stripe. For a roaming command or task. */
+    void saveBlocking(Workspace workspace) throws IOException {
+        Save save = new Save(false);
+        attempt(save, snapshot -> snapshots.takeBlocking(snapshot, workspace));
+        String failure = save.outcome.join();
+        if (failure != null) {
+            throw new IOException(failure);
+        }
+    }
+
+    /** What was being saved must not come back after a restart, and with save points neither must the old file. */
+    void afterFlushAll(Workspace workspace) {
+        Snapshot outdated;
+        synchronized (this) {
+            outdated = background == null || background.startMillis == NEVER ? null : background.snapshot;
+            background = outdated == null ? background : null;
+        }
+        if (outdated != null) {
+            outdated.cancel();
+        }
+        if (hasSavePoints() && !server.store().isLoading()) {
+            // The flush must be in the log before the cut. An empty file is done before another command could notice
+            // it.
+            workspace
+                    .loop()
+                    .roam(() -> attempt(new Save(false), snapshot -> {
+                        if (snapshots.isBusy() || !isEmpty()) {
+                            snapshots.take(snapshot);
+                        } else {
+                            snapshots.takeBlocking(snapshot, workspace);
+                        }
+                    }));
+        }
+    }
+
+    synchronized void report(Fields fields) {
+        Snapshots.Progress progress = snapshots.progress();
+        boolean saving = isSavingInBackground();
+        fields.put("current_save_keys_processed", progress == null ? 0 : progress.keysWritten());
+        fields.put("current_save_keys_total", progress == null ? 0 : progress.keys());
+        fields.put("rdb_changes_since_last_save", changesEver() - savedChanges);
+        fields.put("rdb_bgsave_in_progress", saving ? 1 : 0);
+        fields.put("rdb_last_save_time", lastSaveSeconds());
+        fields.put("rdb_last_bgsave_status", failing ? "err" : "ok");
+        fields.put("rdb_last_bgsave_time_sec", lastSeconds);
+        fields.put(
+                "rdb_current_bgsave_time_sec",
+                saving && progress != null ? (now() - progress.startMillis()) / 1000 : NEVER);
+        fields.put("rdb_saves", server.statistics().total(Counter.RDB_SAVES));
+    }
+
+    private synchronized boolean isDue() {
+        if (background != null || (failing && now() - attemptMillis < RETRY_MILLIS)) {
+            return false;
+        }
+        List<String> points = config.get(Settings.SNAPSHOTS.save);
+        for (int i = 0; i < points.size(); i += 2) {
+            if ((now() - savedMillis) / 1000 >= Long.parseLong(points.get(i))
+                    && changesEver() - savedChanges >= Long.parseLong(points.get(i + 1))) {
+                server.log().log(INFO, points.get(i + 1) + " changes in " + points.get(i) + " seconds. Saving...");
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void attempt(Save save, Consumer<Snapshot> taker) {
+        if (!config.keepsFiles()) {
+            conclude(save, new IOException("this embedded server was given no directory"));
+            return;
+        }
+        Snapshot snapshot = new Snapshot(file()).atCut((workspace, _) -> noteCut(save, workspace));
+        save.snapshot = snapshot;
+        snapshot.result().whenComplete((_, failure) -> {
+            if (failure instanceof BacklogException) {
+                server.log().log(WARNING, "Saving starts again, as " + failure.getMessage());
+                attempt(save, snapshots::take);
+            } else {
+                conclude(save, failure);
+            }
+        });
+        taker.accept(snapshot);
+    }
+
+    private void noteCut(Save save, Workspace workspace) {
+        save.changesAtCut = changesEver();
+        save.startMillis = now();
+        workspace.counters().increment(Counter.RDB_SAVES);
+        if (save.inBackground) {
+            server.log().log(INFO, "Background saving started");
+        }
+    }
+
+    private void conclude(Save save, @Nullable Throwable failure) {
+        String reason = failure instanceof IOException problem
+                ? ConfigException.reason(problem)
+                : failure == null ? null : failure.toString();
+        if (failure == null) {
+            server.log().log(
+                    INFO, save.inBackground ? "Background saving terminated with success" : "DB saved on disk");
+        } else if (failure instanceof CancellationException) {
+            server.log().log(INFO, "Saving was cancelled");
+        } else {
+            server.log().log(WARNING, "Failed saving the DB to " + file() + ": " + reason);
+        }
+        record(save, failure);
+        save.outcome.complete(reason);
+    }
+
+    private synchronized void record(Save save, @Nullable Throwable failure) {
+        if (save.equals(background)) {
+            background = null;
+            attemptMillis = now();
+            lastSeconds = save.startMillis == NEVER ? lastSeconds : (now() - save.startMillis) / 1000;
+        }
+        if (failure == null) {
+            savedMillis = now();
+            savedChanges = Math.max(savedChanges, save.changesAtCut);
+            failing = false;
+            server.admission().clear(Admission.Stage.SNAPSHOT_FAILURE);
+        } else if (save.inBackground && !(failure instanceof CancellationException)) {
+            failing = true;
+            server.admission().set(Admission.Stage.SNAPSHOT_FAILURE, this::refusal);
+        }
+    }
+
+    /** As in Redis, PING fails too, so that monitoring notices. */
+    private @Nullable String refusal(Intent intent) {
+        boolean concerned = intent.anyHas(CommandFlag.WRITE)
+                || (intent.origin() == Intent.Origin.CLIENT
+                        && intent.command().name().equals("ping"));
+        boolean stopping = hasSavePoints() && config.get(Settings.SNAPSHOTS.stopWritesOnError);
+        return concerned && stopping && !intent.client().isReplaying() ? REFUSAL : null;
+    }
+
+    private boolean isEmpty() {
+        return IntStream.range(0, server.store().databaseCount())
+                .allMatch(database -> server.store().census(database).keys() == 0);
+    }
+
+    private long now() {
+        return server.store().clock().millis();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.cinnabar.persistence.loading;
+
+import static dev.cinnabar.rdb.RdbException.require;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Stripes;
+import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.persistence.values.Tools;
+import dev.cinnabar.persistence.values.ValueReader;
+import dev.cinnabar.rdb.RdbException;
+import dev.cinnabar.rdb.RdbReader;
+import dev.cinnabar.rdb.SavedKey;
+import dev.cinnabar.rdb.SnapshotReader;
+import dev.cinnabar.rdb.ValueSkipper;
+import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.scripting.Scripting;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reading half of one load. It finds where each value ends, and sorts the keys into {@link Parcel}s for the {@link
+ * Crew}, which builds the values. Only a value that is too long to buffer is built here, straight from the stream.
+ */
+final class Load implements SnapshotReader.Visitor {
+    private static final int LONGEST_BUFFERED_VALUE = 4 << 20;
+    private static final int PARCELS_PER_MEMBER = 8;
+    private static final int RECORDS_BETWEEN_REPORTS = 256;
+    private static final long PATIENCE_MILLIS = 50;
+
+    private final Server server;
+    private final Stripes stripes;
+    private final Crew crew;
+    private final Manner manner;
+    private final ValueReader longValues;
+    private final long now;
+    private final long delayNanos;
+    private final Map<String, String> fields = new LinkedHashMap<>();
+    private final List<Slice> libraries = new ArrayList<>();
+    private final Slice raw = new Slice();
+
+    /** For each member a ring of parcels, and the place in it of the one that is being filled. */
+    private final Parcel[][] parcels;
+
+    private final int[] filling;
+    private long keys;
+    private long droppedKeys;
+
+    /** The tools' allocator is the reading thread's. */
+    Load(Server server, Crew crew, Manner manner, Tools tools) {
+        this.server = server;
+        this.crew = crew;
+        this.manner = manner;
+        stripes = server.store().stripes();
+        longValues = new ValueReader(tools);
+        now = server.store().clock().millis();
+        delayNanos = MICROSECONDS.toNanos(server.config().get(Settings.SNAPSHOTS.keyLoadDelay));
+        filling = new int[crew.size()];
+        parcels = new Parcel[crew.size()][PARCELS_PER_MEMBER];
+        for (Parcel[] ring : parcels) {
+            Arrays.setAll(ring, _ -> new Parcel(manner.replacing()));
+        }
+    }
+
+    /** However it ends, the crew has nothing left to do by then, unless the server is stopping. */
+    LoadedSnapshot read(InputStream stream, long size, LongConsumer progress) throws IOException {
+        try {
+            SnapshotReader reader =
+                    new SnapshotReader(stream, size, server.config().get(Settings.SNAPSHOTS.checksum));
+            for (long records = 1; reader.next(this); records++) {
+                if (records % RECORDS_BETWEEN_REPORTS == 0 || delayNanos > 0) {
+                    checkRunning();
+                    progress.accept(reader.offset());
+                }
+            }
+            for (int member = 0; member < parcels.length; member++) {
+                sendAndAwaitAll(member);
+            }
+            installLibraries();
+            return new LoadedSnapshot(fields, reader.offset(), reader.overread().copy(), keys, droppedKeys);
+        } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
+            throw new IOException("the data does not fit in memory: " + noRoom.getMessage(), noRoom);
+        } finally {
+            for (Parcel[] ring : parcels) {
+                for (Parcel parcel : ring) {
+                    await(parcel.unpacked.exceptionally(_ -> null));
+                }
+            }
+            longValues.discard();
+        }
+    }
+
+    @Override
+    public void field(Slice name, Slice value) {
+        fields.put(name.toString(), value.toString());
+    }
+
+    @Override
+    public void library(Slice source) {
+        libraries.add(source);
+    }
+
+    @Override
+    public void key(SavedKey key, RdbReader value) throws IOException {
+        require(key.database() < server.store().databaseCount(), "the server has fewer databases");
+        if (delayNanos > 0) {
+            LockSupport.parkNanos(delayNanos);
+        }
+        if (key.isDead(now) && !manner.deadKeys().keeps(fields, key)) {
+            ValueSkipper.skip(key.encoding(), value);
+            droppedKeys++;
+            return;
+        }
+        keys++;
+        int member = parcels.length == 1 ? 0 : stripes.of(key.name()) % parcels.length;
+        Parcel parcel = parcels[member][filling[member]];
+        long offset = value.offset();
+        if (value.tryReadRawValue(key.encoding(), LONGEST_BUFFERED_VALUE, raw)) {
+            parcel.add(key, raw, offset);
+            if (parcel.isFull()) {
+                send(member);
+            }
+        } else {
+            longValues.read(key.encoding(), value);
+            parcel.add(key, new Slice(), offset);
+            parcel.lastValue = longValues;
+            sendAndAwaitAll(member);
+        }
+    }
+
+    private void sendAndAwaitAll(int member) throws IOException {
+        send(member);
+        for (Parcel parcel : parcels[member]) {
+            await(parcel.unpacked);
+        }
+    }
+
+    private void send(int member) throws IOException {
+        Parcel[] ring = parcels[member];
+        ring[filling[member]].unpacked = new CompletableFuture<>();
+        crew.deliver(member, ring[filling[member]]);
+        filling[member] = (filling[member] + 1) % ring.length;
+        if (!ring[filling[member]].unpacked.isDone()) { // Waiting for several at once saves switching between threads.
+            await(ring[(filling[member] + ring.length / 2) % ring.length].unpacked);
+        }
+        await(ring[filling[member]].unpacked);
+        ring[filling[member]].clear();
+    }
+
+    private void installLibraries() throws IOException {
+        CompletableFuture<@Nullable Void> installed = new CompletableFuture<>();
+        crew.roam(_ -> {
+            try {
+                Scripting.of(server)
+                        .prepareLibraries(libraries, manner.keepingLibraries(), manner.replacing())
+                        .run();
+                installed.complete(null);
+            } catch (CommandException refusal) {
+                installed.completeExceptionally(new RdbException("a function library: " + refusal.text()));
+            }
+        });
+        await(installed);
+    }
+
+    /** A loop that has stopped completes nothing, so this keeps an eye on the server. */
+    private void await(CompletableFuture<?> work) throws IOException {
+        while (true) {
+            try {
+                work.get(PATIENCE_MILLIS, MILLISECONDS);
+                return;
+            } catch (TimeoutException notYet) {
+                checkRunning();
+            } catch (ExecutionException failed) {
+                throw failed.getCause() instanceof IOException problem
+                        ? problem
+                        : new IOException("the data does not fit in memory: " + failed.getMessage(), failed);
+            } catch (InterruptedException interrupted) {
+                throw new IOException("the load was interrupted", interrupted);
+            }
+        }
+    }
+
+    private void checkRunning() {
+        if (server.lifetime().isOver()) {
+            throw new CancellationException("the server is stopping");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads a snapshot into the keyspace, on all loops. */
+@NullMarked
+package dev.cinnabar.persistence.loading;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,48 @@
+package dev.cinnabar.persistence.snapshots;
+
+import dev.cinnabar.commands.Lifetime;
+import dev.cinnabar.disk.DiskFile;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Syncs a growing file on another thread now and then, so that the disk works while the rest is written. */
+final class EarlySync implements AutoCloseable {
+    private static final long BYTES_BETWEEN_SYNCS = 16 << 20;
+
+    private final Lifetime lifetime;
+    private final DiskFile file;
+    private CompletableFuture<@Nullable IOException> last = CompletableFuture.completedFuture(null);
+    private long syncedBytes;
+
+    EarlySync(Lifetime lifetime, DiskFile file) {
+        this.lifetime = lifetime;
+        this.file = file;
+    }
+
+    void reached(long bytes) throws IOException {
+        if (bytes - syncedBytes >= BYTES_BETWEEN_SYNCS && last.isDone()) {
+            close();
+            syncedBytes = bytes;
+            last = CompletableFuture.supplyAsync(this::sync, task -> lifetime.startThread("cinnabar-sync", task));
+        }
+    }
+
+    /** Waits for the last sync. The system reports a lost write only once, so its failure must not be dropped. */
+    @Override
+    public void close() throws IOException {
+        IOException failure = last.join();
+        if (failure != null) {
+            throw new IOException(failure.getMessage(), failure);
+        }
+    }
+
+    private @Nullable IOException sync() {
+        try {
+            file.sync();
+            return null;
+        } catch (IOException failure) {
+            return failure;
+        }
+    }
+}

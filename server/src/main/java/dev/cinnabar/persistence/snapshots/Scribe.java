@@ -1,0 +1,138 @@
+package dev.cinnabar.persistence.snapshots;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.disk.Disk;
+import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.persistence.snapshots.Spool.Piece;
+import dev.cinnabar.rdb.Rdb;
+import dev.cinnabar.rdb.SnapshotWriter;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Empties a {@link Spool} into a snapshot's file, on a thread of its own. Nothing else of a snapshot waits for the disk. */
+final class Scribe {
+    private final Server server;
+    private final Disk disk;
+    private final Snapshot snapshot;
+    private final Spool spool;
+    private final List<Snapshots.Step> beforeRename;
+    private final Path temporary;
+    private final boolean checksummed;
+    private final boolean syncsEarly;
+    private final long delayNanos;
+    private final Set<Aside> asides = new HashSet<>();
+    private final AtomicLong asidesMade = new AtomicLong();
+    private final AtomicInteger version = new AtomicInteger(Rdb.OLDEST_WRITTEN_VERSION);
+    private final AtomicLong keysWritten = new AtomicLong();
+
+    Scribe(Server server, Snapshot snapshot, Spool spool, List<Snapshots.Step> beforeRename) {
+        this.server = server;
+        this.snapshot = snapshot;
+        this.spool = spool;
+        this.beforeRename = beforeRename;
+        disk = server.disk();
+        temporary = snapshot.file.resolveSibling(
+                "temp-" + ProcessHandle.current().pid() + "-" + snapshot.file.getFileName());
+        Config config = server.config();
+        checksummed = config.get(Settings.SNAPSHOTS.checksum);
+        syncsEarly = config.get(Settings.SNAPSHOTS.incrementalSync) && !snapshot.isStreamed();
+        delayNanos = MICROSECONDS.toNanos(config.get(Settings.SNAPSHOTS.keySaveDelay));
+    }
+
+    /** Any thread may call it. */
+    Aside newAside() {
+        return new Aside(disk, Path.of(temporary + "." + asidesMade.incrementAndGet()), spool);
+    }
+
+    /** Any thread may call it, before the spool closes. */
+    void needVersion(int needed) {
+        version.accumulateAndGet(needed, Math::max);
+    }
+
+    long keysWritten() {
+        return keysWritten.get();
+    }
+
+    /** Returns the file's size once the spool has closed. */
+    long write() throws IOException {
+        if (snapshot.isStreamed()) {
+            try (DiskFile file = disk.create(snapshot.file)) {
+                return writeTo(file);
+            }
+        }
+        long[] size = {0};
+        disk.replace(snapshot.file, temporary, file -> {
+            size[0] = writeTo(file);
+            for (Snapshots.Step step : beforeRename) {
+                step.run();
+            }
+            spool.check();
+        });
+        return size[0];
+    }
+
+    private long writeTo(DiskFile file) throws IOException {
+        try (EarlySync sync = new EarlySync(server.lifetime(), file)) {
+            SnapshotWriter output = new SnapshotWriter(file, checksummed);
+            for (Piece piece; (piece = spool.take()) != null; ) {
+                write(piece, output);
+                announce(output);
+                if (syncsEarly) {
+                    sync.reached(output.size());
+                }
+                count(piece.keys());
+            }
+            output.finish(snapshot.isStreamed() ? Rdb.OLDEST_WRITTEN_VERSION : version.get());
+            announce(output);
+            return output.size();
+        } finally {
+            for (Aside aside : asides) {
+                aside.discard();
+            }
+        }
+    }
+
+    private void write(Piece piece, SnapshotWriter output) throws IOException {
+        Aside aside = piece.aside();
+        if (aside == null) {
+            try {
+                for (ByteBuf block : piece.blocks()) {
+                    output.append(block.nioBuffer());
+                }
+            } finally {
+                spool.recycle(piece.blocks());
+            }
+            return;
+        }
+        asides.add(aside);
+        aside.add(piece.blocks());
+        if (piece.keys() > 0) {
+            aside.copyTo(output);
+            asides.remove(aside);
+            aside.discard();
+        }
+    }
+
+    private void announce(SnapshotWriter output) {
+        if (snapshot.onGrowth != null) {
+            snapshot.onGrowth.accept(output.size());
+        }
+    }
+
+    private void count(int keys) throws IOException {
+        keysWritten.addAndGet(keys);
+        if (delayNanos > 0) {
+            spool.sleep(keys * delayNanos);
+        }
+    }
+}

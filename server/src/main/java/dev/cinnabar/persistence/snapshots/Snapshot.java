@@ -1,0 +1,82 @@
+package dev.cinnabar.persistence.snapshots;
+
+import dev.cinnabar.commands.Workspace;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One order for {@link Snapshots}, and its outcome. It is described before it is handed in. */
+public final class Snapshot {
+    /** Runs at the instant that a snapshot holds: on a loop, between commands, with the token and every stripe. */
+    public interface Cut {
+        /** It may add fields to the file's head. */
+        void made(Workspace workspace, Map<String, String> fields);
+    }
+
+    final Path file;
+    Cut atCut = (_, _) -> {};
+
+    @Nullable
+    LongConsumer onGrowth;
+
+    private final CompletableFuture<Long> result = new CompletableFuture<>();
+    private @Nullable Spool spool;
+    private boolean cancelled;
+
+    /** Unless it is {@link #streamed}, the file appears whole and synced, or not at all. */
+    public Snapshot(Path file) {
+        this.file = file;
+    }
+
+    public Snapshot atCut(Cut action) {
+        atCut = action;
+        return this;
+    }
+
+    /**
+     * Has the file written in place, for reading while it grows. It is neither synced nor removed after a failure. No byte
+     * changes once written, so its header states the oldest version, whatever it turns out to hold.
+     *
+     * @param action is told the length that can be read, on the writing thread
+     */
+    public Snapshot streamed(LongConsumer action) {
+        onGrowth = action;
+        return this;
+    }
+
+    public boolean isStreamed() {
+        return onGrowth != null;
+    }
+
+    /** The file's size, or why there is none. What depends on it runs on any thread, so it must not wait. */
+    public CompletableFuture<Long> result() {
+        return result;
+    }
+
+    /** Any thread may call it. If the file is all but done, the snapshot may still succeed. */
+    public void cancel() {
+        Spool running;
+        synchronized (this) {
+            cancelled = true;
+            running = spool;
+        }
+        if (running == null) {
+            result.cancel(false);
+        } else {
+            running.abort(new CancellationException("the snapshot was cancelled"));
+        }
+    }
+
+    /** Returns false if it has been cancelled. */
+    synchronized boolean start(Spool output) {
+        spool = cancelled ? null : output;
+        return !cancelled;
+    }
+
+    synchronized boolean isWanted() {
+        return !cancelled && !result.isDone();
+    }
+}
