@@ -1,5 +1,7 @@
 package dev.cinnabar.commands.streams;
 
+import static java.util.Objects.requireNonNull;
+import dev.cinnabar.structures.Budget;
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.structures.stream.PendingList.NOBODY;
 
@@ -30,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 final class Streams {
     private static final Event CONSUMER_CREATED = event("xgroup-createconsumer");
 
-    private final Keyspace keys;
+    private static final int ENTRIES_TIDIED_AT_ONCE = 128;
+
+private final Budget budget = new Budget();
+private final Keyspace keys;
     private final Config config;
     private final Blocking blocking;
     private final Stream stream;
@@ -121,8 +126,8 @@ final class Streams {
 
     /** Finds or makes a consumer, and notes that it was seen. */
     long meetConsumer(Slice key, Group group, Slice name) {
-        long consumer = group.consumers().find(name);
-        if (consumer == NULL) {
+        group.tidy(budget.refill(ENTRIES_TIDIED_AT_ONCE)); // The sweep may be off, as on a replica.
+long consumer = group.consumers().find(name); if (consumer == NULL) {
             consumer = group.consumers().add(name, keys.now());
             keys.announce(key, CONSUMER_CREATED);
             groupEffects.consumerCreated(key, group, name);
@@ -131,7 +136,15 @@ final class Streams {
         return consumer;
     }
 
-    /** Never negative, though the loop that delivered it may have read the clock later than this one. */
+    /** Quick however many entries are pending with it: the sweep frees most of them. */
+void removeConsumer(Slice key, Group group, long consumer) {
+stream.groups().removeConsumer(group, consumer, budget.refill(ENTRIES_TIDIED_AT_ONCE));
+if (stream.groups().isUntidy()) {
+requireNonNull(keys.write(key)).notePartDeadline(StreamLayout.AT_ONCE);
+}
+}
+
+/** Never negative, though the loop that delivered it may have read the clock later than this one. */
     long idleMillis(PendingList list, long pending) {
         return Math.max(0, keys.now() - list.deliveryTime(pending));
     }

@@ -1,5 +1,8 @@
 package dev.cinnabar.commands.streams;
 
+import dev.cinnabar.structures.Budget;
+import java.util.function.Predicate;
+import java.util.function.Consumer;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Effect;
 import dev.cinnabar.keyspace.Event;
@@ -28,6 +31,7 @@ final class TrimOptions {
 
     private final Keyspace keys;
     private final BlockLimits blocks;
+private final Consumer<Predicate<Budget>> disposal;
     private final IdSyntax ids = new IdSyntax();
     private final StreamId minId = new StreamId();
     private final Trim trim = new Trim();
@@ -41,6 +45,7 @@ final class TrimOptions {
     TrimOptions(Keyspace keys, BlockLimits blocks) {
         this.keys = keys;
         this.blocks = blocks;
+disposal = keys.garbage()::release;
     }
 
     static @Nullable References references(Slice word) {
@@ -110,7 +115,7 @@ final class TrimOptions {
 
     /** Returns how many entries went. */
     long apply(Slice key, Stream stream) {
-        long removed = hasRule ? stream.trim(trim, references == null ? References.KEEPREF : references) : 0;
+        long removed = hasRule ? stream.trim(trim, references == null ? References.KEEPREF : references, disposal) : 0;
         if (removed > 0) {
             keys.changed(key, TRIMMED, removed);
         }

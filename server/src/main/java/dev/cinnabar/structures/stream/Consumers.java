@@ -1,5 +1,7 @@
 package dev.cinnabar.structures.stream;
 
+import java.util.function.LongPredicate;
+import static dev.cinnabar.memory.Memory.NULL;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
@@ -10,29 +12,36 @@ import dev.cinnabar.structures.Table;
  * A view of one group's consumers. A consumer is the address of its record, which holds until it is removed.
  *
  * <pre>
- * record   last seen | last active | tree of its pending entries | name
+ * root     table by name | chain of removed consumers that still have entries to free
+ * record   last seen | last active | tree of its pending entries | is removed | links | name
  * </pre>
  */
 public final class Consumers {
     /** The active time of a consumer that was never given anything. */
     public static final long NEVER_ACTIVE = -1;
 
-    static final int ROOT_BYTES = Table.ROOT_BYTES;
+    private static final int REMOVED = Table.ROOT_BYTES;
+static final int ROOT_BYTES = REMOVED + Chain.BYTES;
 
     private static final int SEEN = 0;
     private static final int ACTIVE = SEEN + Long.BYTES;
     private static final int PENDING = ACTIVE + Long.BYTES;
+private static final int IS_REMOVED = PENDING + IdTree.ROOT_BYTES;
+private static final int LINKS = IS_REMOVED + 1;
 
     private final Memory memory;
     private final IdTree tree;
     private final NamedRecords records;
+private final Chain removed;
     private long root;
 
     Consumers(Allocator allocator, Table table, IdTree tree) {
         memory = allocator.memory();
         this.tree = tree;
-        records = new NamedRecords(allocator, table, PENDING + IdTree.ROOT_BYTES);
-    }
+        records = new NamedRecords(allocator, table, LINKS + Chain.BYTES);
+removed = new Chain(memory, LINKS); }
+
+static boolean isRemoved(Memory memory, long consumer) { return memory.getByte(consumer + IS_REMOVED) != 0; }
 
     static long pendingRoot(long consumer) {
         return consumer + PENDING;
@@ -64,10 +73,24 @@ public final class Consumers {
         return consumer;
     }
 
-    /** The consumer must have nothing pending. */
-    void remove(long consumer) {
-        records.remove(root, consumer);
-    }
+    /** Its record stays until {@link #freeRemoved}. */
+void remove(long consumer) {
+records.detach(root, consumer);
+memory.putByte(consumer + IS_REMOVED, 1);
+removed.append(root + REMOVED, consumer);
+}
+
+/** Frees removed consumers for as long as {@code empty} takes all their entries. Tells whether none is left. */
+boolean freeRemoved(LongPredicate empty) {
+for (long consumer; (consumer = removed.first(root + REMOVED)) != NULL; ) {
+if (!empty.test(consumer)) { return false; }
+removed.remove(root + REMOVED, consumer);
+records.free(consumer);
+}
+return true;
+}
+
+boolean hasRemoved() { return removed.first(root + REMOVED) != NULL; }
 
     /** In the order of their names. */
     public long[] all() {
@@ -112,10 +135,15 @@ public final class Consumers {
 
     /** The pending entries themselves are the group's to free. */
     boolean release(Budget budget) {
-        return records.drain(root, budget, consumer -> tree.drain(pendingRoot(consumer), budget, pending -> {}));
+        LongPredicate empty = consumer -> tree.drain(pendingRoot(consumer), budget, _ -> {});
+return freeRemoved(empty) && records.drain(root, budget, empty);
     }
 
     long bytes() {
-        return records.bytes(root, consumer -> tree.bytes(pendingRoot(consumer)));
+        long bytes = records.bytes(root, consumer -> tree.bytes(pendingRoot(consumer)));
+for (long consumer = removed.first(root + REMOVED); consumer != NULL; consumer = removed.next(consumer)) {
+bytes += Allocator.capacity(records.recordBytes(consumer)) + tree.bytes(pendingRoot(consumer));
+}
+return bytes;
     }
 }

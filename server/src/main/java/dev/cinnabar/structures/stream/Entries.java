@@ -1,5 +1,6 @@
 package dev.cinnabar.structures.stream;
 
+import java.util.function.Consumer;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.memory.Allocator;
@@ -27,14 +28,19 @@ final class Entries {
 
     private static final int LARGEST_GUESS_BYTES = 8192;
 
-    private final Memory memory;
+    /** A trim that has freed this many blocks, and again at each doubling, tries to cut the rest off in one piece. */
+private static final long BLOCKS_BEFORE_CUTTING = 64;
+
+private final Allocator allocator;
+private final Memory memory;
     private final IdTree tree;
     private final Blocks blocks;
     private final StreamId id = new StreamId();
     private long root;
 
     Entries(Allocator allocator, IdTree tree) {
-        memory = allocator.memory();
+        this.allocator = allocator;
+memory = allocator.memory();
         this.tree = tree;
         blocks = new Blocks(allocator);
     }
@@ -139,14 +145,19 @@ final class Entries {
      * Returns how many entries went. Without a {@code gate} whole blocks go unread; with one, each entry goes only if the
      * gate lets it.
      */
-    long trim(Trim trim, @Nullable Predicate<StreamId> gate) {
-        long before = length();
+    long trim(Trim trim, @Nullable Predicate<StreamId> gate, Consumer<Predicate<Budget>> disposal) { long before = length();
+long visited = 0;
         for (long position = tree.first(root + TREE); position != NULL && !trim.allowsLength(length()); ) {
             long block = tree.value(position);
             if (before - length() + blocks.live(block) > trim.limit()) {
                 break;
             }
-            boolean whollyDue = isWhollyDue(block, trim);
+            if (gate == null && ++visited >= BLOCKS_BEFORE_CUTTING && Long.bitCount(visited) == 1
+&& cutHead(trim, before - trim.limit(), visited, disposal)) {
+position = tree.first(root + TREE);
+continue;
+}
+boolean whollyDue = isWhollyDue(block, length() - blocks.live(block), trim);
             if (gate != null || !(whollyDue || trim.isApproximate())) {
                 trimWithin(block, trim, gate);
             }
@@ -162,10 +173,48 @@ final class Entries {
         return before - length();
     }
 
-    private boolean isWhollyDue(long block, Trim trim) {
+    /**
+ * Looks from the end for the last block that is due. If few follow it, it is quicker to move those to a new tree than
+ * to take the others out of this one.
+ */
+private boolean cutHead(Trim trim, long leastKept, long mostKeptBlocks, Consumer<Predicate<Budget>> disposal) {
+long kept = 0;
+long position = tree.last(root + TREE);
+for (long keptBlocks = 0; position != NULL && keptBlocks <= mostKeptBlocks; keptBlocks++) {
+long block = tree.value(position);
+if (kept >= leastKept && isWhollyDue(block, kept, trim) && !trim.allowsLength(kept + blocks.live(block))) {
+disposal.accept(keepFrom(tree.next(position)));
+return true;
+}
+kept += blocks.live(block);
+position = tree.previous(position);
+}
+return false;
+}
+
+/** Returns the job that frees the blocks before this position, or all if it is NULL. */
+private Predicate<Budget> keepFrom(long firstKept) {
+long old = allocator.allocate(IdTree.ROOT_BYTES);
+memory.copy(root + TREE, old, IdTree.ROOT_BYTES);
+memory.fill(root, ROOT_BYTES, 0);
+for (long position = firstKept; position != NULL; position = tree.next(position)) {
+addBlock(tree.value(position));
+adjust(LENGTH, blocks.live(tree.value(position)));
+tree.setValue(position, NULL);
+}
+return budget -> {
+boolean done = tree.drain(old, budget, block -> {
+if (block != NULL) { blocks.free(block); }
+});
+if (done) { allocator.free(old, IdTree.ROOT_BYTES); }
+return done;
+};
+}
+
+private boolean isWhollyDue(long block, long entriesAfter, Trim trim) {
         return trim.isById()
                 ? !trim.allowsId(blocks.id(block, blocks.count(block) - 1, id))
-                : !trim.allowsLength(length() - blocks.live(block) + 1);
+                : !trim.allowsLength(entriesAfter + 1);
     }
 
     private void trimWithin(long block, Trim trim, @Nullable Predicate<StreamId> gate) {

@@ -83,11 +83,15 @@ public final class Group {
         return owner == PendingList.NOBODY ? noName : consumers.name(owner);
     }
 
-    /** Its pending entries go with it. */
-    public void removeConsumer(long consumer) {
-        pending.removeAllOf(consumer);
-        consumers.remove(consumer);
-    }
+    /** Frees the entries of removed consumers as far as the budget goes, and tells whether none is left. */
+public boolean tidy(Budget budget) {
+return !consumers.hasRemoved() || consumers.freeRemoved(consumer -> pending.freeOrphansOf(consumer, budget));
+}
+
+void removeConsumer(long consumer) {
+pending.orphanAllOf(consumer);
+consumers.remove(consumer);
+}
 
     void copyFrom(Group source) {
         moveTo(source.lastId(), source.entriesRead());

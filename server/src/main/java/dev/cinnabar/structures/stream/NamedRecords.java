@@ -126,7 +126,7 @@ final class NamedRecords {
         return total[0];
     }
 
-    private long recordBytes(long record) {
+    long recordBytes(long record) {
         return Prefixed.end(memory, record + fieldBytes) - record;
     }
 }

@@ -12,14 +12,17 @@ import dev.cinnabar.structures.Budget;
  * record, which holds until it is removed.
  *
  * <pre>
- * root     tree by ID | chain of released | chain of owned | number released        all zero when empty
+ * root     tree by ID | chain of released | chain of owned | its index | number released | number of orphans
  * record   ID | delivery time | deliveries | owner | links
  * </pre>
  *
  * <p>An owned entry is also in its consumer's tree, and its chain is sorted by delivery time. A released one (XNACK) has
- * no owner and time zero, and its chain is in the order of release. Claiming takes the released ones first.
+ * no owner and time zero, and its chain is in the order of release. Claiming takes the released ones first. The
+ * index is a tree from each delivery time to the last entry with it, so an entry finds its place at any time quickly.
  *
- * <p>Walks by ID use positions, which hold until an entry joins or leaves the list that is being walked.
+ * <p>An <i>orphan</i> belongs to a consumer that has been removed. No method shows one, and it is freed later.
+ *
+ * <p>The root is all zero when empty. Walks by ID use positions, which hold until an entry joins or leaves the list that is being walked.
  */
 public final class PendingList {
     /** In place of a consumer: the owner of a released entry, and the whole group in a walk. */
@@ -28,8 +31,10 @@ public final class PendingList {
     private static final int TREE = 0;
     private static final int RELEASED = TREE + IdTree.ROOT_BYTES;
     private static final int OWNED = RELEASED + Chain.BYTES;
-    private static final int RELEASED_COUNT = OWNED + Chain.BYTES;
-    static final int ROOT_BYTES = RELEASED_COUNT + Long.BYTES;
+    private static final int TIMES = OWNED + Chain.BYTES;
+private static final int RELEASED_COUNT = TIMES + IdTree.ROOT_BYTES;
+private static final int ORPHANS = RELEASED_COUNT + Long.BYTES;
+static final int ROOT_BYTES = ORPHANS + Long.BYTES;
 
     private static final int ID = 0;
     private static final int TIME = ID + StreamId.BYTES;
@@ -57,9 +62,7 @@ public final class PendingList {
         return this;
     }
 
-    public long count() {
-        return tree.size(root + TREE);
-    }
+    public long count() { return tree.size(root + TREE) - orphans(); }
 
     public long releasedCount() {
         return memory.getLong(root + RELEASED_COUNT);
@@ -67,7 +70,8 @@ public final class PendingList {
 
     /** Returns NULL if the ID is not pending. */
     public long find(StreamId id) {
-        return tree.find(root + TREE, id);
+        long pending = tree.find(root + TREE, id);
+return pending == NULL || isOrphan(pending) ? NULL : pending;
     }
 
     public StreamId id(long pending, StreamId target) {
@@ -97,7 +101,8 @@ public final class PendingList {
 
     /** Adds an ID that is not pending, as released and never delivered. */
     public long add(StreamId id) {
-        long pending = allocator.allocate(RECORD_BYTES);
+        if (orphans() > 0) { remove(id); }
+long pending = allocator.allocate(RECORD_BYTES);
         tree.addOwned(root + TREE, id, pending, RECORD_BYTES);
         id.store(memory, pending + ID);
         setDeliveries(pending, 0);
@@ -125,8 +130,12 @@ public final class PendingList {
     public void finishRestoring() {
         chain.sort(root + OWNED, count() - releasedCount(), (one, other) -> {
             int byTime = Long.compare(deliveryTime(one), deliveryTime(other));
-            return byTime != 0 ? byTime : id(one, key).compareTo(memory, other + ID);
-        });
+            return byTime != 0 ? byTime : id(one, key).compareTo(memory, other + ID); });
+for (long pending = chain.first(root + OWNED); pending != NULL; pending = chain.next(pending)) {
+if (!hasTime(chain.next(pending), deliveryTime(pending))) {
+tree.add(root + TIMES, timeKey(deliveryTime(pending)), pending);
+}
+}
     }
 
     public long findOrAdd(StreamId id) {
@@ -155,26 +164,25 @@ public final class PendingList {
         if (pending == NULL) {
             return false;
         }
-        leaveOwner(pending);
-        unlink(pending);
-        allocator.free(pending, RECORD_BYTES);
-        return true;
+        boolean wasPending = !isOrphan(pending);
+leaveOwner(pending);
+discard(pending);
+return wasPending;
     }
 
     /** The position of the first of a consumer's entries, or of the group's, whose ID is at least {@code id}. */
     public long positionFrom(long consumer, StreamId id) {
-        return tree.ceiling(consumer == NOBODY ? root + TREE : Consumers.pendingRoot(consumer), id);
+        return pastOrphans(tree.ceiling(consumer == NOBODY ? root + TREE : Consumers.pendingRoot(consumer), id));
     }
 
     public long nextPosition(long position) {
-        return tree.next(position);
+        return pastOrphans(tree.next(position));
     }
 
     /** How many entries there are from this position on, or {@code limit} if that is less. */
     public long countFrom(long position, long limit) {
         long count = 0;
-        for (long at = position; at != NULL && count < limit; at = tree.next(at)) {
-            count++;
+        for (long at = position; at != NULL && count < limit; at = nextPosition(at)) { count++;
         }
         return count;
     }
@@ -185,32 +193,39 @@ public final class PendingList {
 
     /** The entry with the least ID. The list must not be empty. */
     public long first() {
-        return tree.value(tree.first(root + TREE));
+        return tree.value(pastOrphans(tree.first(root + TREE)));
     }
 
     /** The entry with the greatest ID. The list must not be empty. */
     public long last() {
-        return tree.value(tree.last(root + TREE));
+        long position = tree.last(root + TREE);
+while (isOrphan(tree.value(position))) { position = tree.previous(position); }
+return tree.value(position);
     }
 
     /** The entry that has waited longest, or NULL. */
     public long idlest() {
-        return chain.first(root + (releasedCount() > 0 ? RELEASED : OWNED));
+        return chainedPastOrphans(chain.first(root + (releasedCount() > 0 ? RELEASED : OWNED)));
     }
 
     /** The entry that has waited next longest, or NULL. */
     public long lessIdle(long pending) {
         long next = chain.next(pending);
-        return next == NULL && owner(pending) == NOBODY ? chain.first(root + OWNED) : next;
+        return chainedPastOrphans(next == NULL && owner(pending) == NOBODY ? chain.first(root + OWNED) : next);
     }
 
-    void removeAllOf(long consumer) {
-        tree.drain(Consumers.pendingRoot(consumer), Budget.unlimited(), pending -> {
-            tree.remove(root + TREE, id(pending, key));
-            unlink(pending);
-            allocator.free(pending, RECORD_BYTES);
-        });
-    }
+    /** Follows the removal of a consumer. */
+void orphanAllOf(long consumer) {
+memory.putLong(root + ORPHANS, orphans() + tree.size(Consumers.pendingRoot(consumer)));
+}
+
+/** Frees a removed consumer's entries as far as the budget goes, and tells whether none is left. */
+boolean freeOrphansOf(long consumer, Budget budget) {
+return tree.drain(Consumers.pendingRoot(consumer), budget, pending -> {
+tree.remove(root + TREE, id(pending, key));
+discard(pending);
+});
+}
 
     /** {@code consumers} must hold copies of the source's consumers. */
     void copyFrom(PendingList source, Consumers consumers) {
@@ -225,12 +240,36 @@ public final class PendingList {
     }
 
     boolean destroy(Budget budget) {
-        return tree.drain(root + TREE, budget, pending -> allocator.free(pending, RECORD_BYTES));
+        return tree.drain(root + TIMES, budget, _ -> {}) && tree.drain(root + TREE, budget, pending -> allocator.free(pending, RECORD_BYTES));
     }
 
     long bytes() {
-        return tree.bytes(root + TREE) + count() * Allocator.capacity(RECORD_BYTES);
-    }
+        return tree.bytes(root + TREE) + tree.bytes(root + TIMES) + tree.size(root + TREE) * Allocator.capacity(RECORD_BYTES); }
+
+private long orphans() { return memory.getLong(root + ORPHANS); }
+
+private boolean isOrphan(long pending) {
+return orphans() > 0 && owner(pending) != NOBODY && Consumers.isRemoved(memory, owner(pending));
+}
+
+private long pastOrphans(long from) {
+long position = from;
+while (position != NULL && isOrphan(tree.value(position))) { position = tree.next(position); }
+return position;
+}
+
+private long chainedPastOrphans(long from) {
+long pending = from;
+while (pending != NULL && isOrphan(pending)) { pending = chain.next(pending); }
+return pending;
+}
+
+/** For an entry that has left the trees by ID. */
+private void discard(long pending) {
+if (isOrphan(pending)) { memory.putLong(root + ORPHANS, orphans() - 1); }
+unlink(pending);
+allocator.free(pending, RECORD_BYTES);
+}
 
     private void leaveOwner(long pending) {
         if (owner(pending) != NOBODY) {
@@ -243,7 +282,7 @@ public final class PendingList {
             chain.remove(root + RELEASED, pending);
             memory.putLong(root + RELEASED_COUNT, releasedCount() - 1);
         } else {
-            chain.remove(root + OWNED, pending);
+            unlinkOwned(pending, deliveryTime(pending));
         }
     }
 
@@ -254,21 +293,37 @@ public final class PendingList {
             chain.append(root + RELEASED, pending);
             memory.putLong(root + RELEASED_COUNT, releasedCount() + 1);
         } else {
-            chain.insertAfter(root + OWNED, lastDeliveredBy(deliveryTime), pending);
-        }
-    }
+            linkOwned(pending, deliveryTime); } }
 
-    /** Searches from both ends at once: times are nearly always the newest, or else tend to be very old. */
-    private long lastDeliveredBy(long time) {
-        long newer = chain.last(root + OWNED);
-        long older = chain.first(root + OWNED);
-        while (newer != NULL && deliveryTime(newer) > time) {
-            if (deliveryTime(older) > time) {
-                return chain.previous(older);
-            }
-            newer = chain.previous(newer);
-            older = chain.next(older);
-        }
-        return newer;
-    }
+private void linkOwned(long pending, long time) {
+long position = tree.floor(root + TIMES, timeKey(time));
+long previous = position == NULL ? NULL : tree.value(position);
+if (hasTime(previous, time)) {
+tree.setValue(position, pending);
+} else {
+tree.add(root + TIMES, timeKey(time), pending);
+}
+chain.insertAfter(root + OWNED, previous, pending);
+}
+
+private void unlinkOwned(long pending, long time) {
+if (!hasTime(chain.next(pending), time)) {
+long previous = chain.previous(pending);
+if (hasTime(previous, time)) {
+tree.setValue(tree.floor(root + TIMES, timeKey(time)), previous);
+} else {
+tree.remove(root + TIMES, timeKey(time));
+}
+}
+chain.remove(root + OWNED, pending);
+}
+
+private boolean hasTime(long pending, long time) {
+return pending != NULL && deliveryTime(pending) == time;
+}
+
+/** IDs are unsigned, and a snapshot may hold negative times. */
+private StreamId timeKey(long time) {
+return key.set(time ^ Long.MIN_VALUE, 0);
+}
 }

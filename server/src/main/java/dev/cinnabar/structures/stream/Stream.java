@@ -1,5 +1,6 @@
 package dev.cinnabar.structures.stream;
 
+import java.util.function.Consumer;
 import static dev.cinnabar.structures.stream.Group.UNKNOWN;
 
 import dev.cinnabar.memory.Allocator;
@@ -174,11 +175,11 @@ public final class Stream {
         return Deletion.DELETED;
     }
 
-    /** Returns how many entries went. */
-    public long trim(Trim trim, References references) {
+    /** Returns how many entries went. {@code disposal} may get a job that frees them in slices, and is true when done. */
+public long trim(Trim trim, References references, Consumer<Predicate<Budget>> disposal) {
         return entries.trim(
                 trim,
-                references == References.KEEPREF ? null : references == References.DELREF ? forgetting : unlessNeeded);
+                references == References.KEEPREF ? null : references == References.DELREF ? forgetting : unlessNeeded, disposal);
     }
 
     /** Moves a group on to the next live entry after its last. */

@@ -51,7 +51,8 @@ class StreamTest {
     private final Allocator allocator = heap.newAllocator();
     private final Table table = new Table(allocator, new KeyHasher(1));
     private final TreeMap<StreamId, List<String>> model = new TreeMap<>();
-    private long root = allocator.allocate(Stream.ROOT_BYTES);
+    private int jobs;
+private long root = allocator.allocate(Stream.ROOT_BYTES);
     private Stream stream = new Stream(allocator, table).create(root);
 
     @AfterEach
@@ -70,7 +71,7 @@ class StreamTest {
                     random.nextLong(stream.firstId().millis(), stream.lastId().millis() + 2), random.nextInt(3));
             switch (random.nextInt(40)) {
                 case 0 -> trimToLength(Math.max(0, model.size() - random.nextInt(20)));
-                case 1 -> trimToId(id(stream.firstId().millis() + random.nextInt(6), 1));
+                case 1 -> trimToId(id(stream.firstId().millis() + random.nextInt(6), 1), References.DELREF);
                 case 2, 3, 4, 5, 6, 7, 8, 9 ->
                     assertThat(stream.delete(near, References.KEEPREF) == Stream.Deletion.DELETED)
                             .isEqualTo(model.remove(near) != null);
@@ -90,8 +91,29 @@ class StreamTest {
         }
     }
 
-    @Test
-    void staysInOrderWhenTheLastIdIsLoweredPastTrimmedEntries() {
+    @ParameterizedTest
+@CsvSource({"0, 1", "1, 1", "3, 1", "200, 1", "1100, 0"})
+void aLongTrimLeavesMostOfTheFreeingToAJob(int kept, int jobsEach) {
+Limits limits = new Limits(3, 0);
+for (int round = 0; round < 3; round++) {
+while (model.size() < 1200) {
+append(id(stream.lastId().millis() + 1, 0), List.of("a", "b"), limits);
+}
+switch (round) {
+case 0 -> trimToLength(kept);
+case 1 -> trimToId(id(stream.lastId().millis() + 1 - kept, 0), References.KEEPREF);
+default -> {
+long removed = trim(new Trim().toLength(kept).approximately(900), References.KEEPREF);
+assertThat(removed).isBetween(Math.min(898L, 1198L - kept), Math.min(900L, 1200L - kept));
+model.headMap(stream.firstId()).clear();
+}
+}
+checkEntries();
+assertThat(jobs).isGreaterThanOrEqualTo(jobsEach * Math.min(round + 1, 2));
+}
+}
+
+@Test void staysInOrderWhenTheLastIdIsLoweredPastTrimmedEntries() {
         Limits limits = new Limits(4, 0);
         for (int millis = 1; millis <= 6; millis++) {
             append(id(millis, 0), List.of("a", "b"), limits);
@@ -99,7 +121,7 @@ class StreamTest {
         Group group = stream.groups().add(Slice.of("g"));
         group.moveTo(id(6, 0), 6);
         group.pending().add(id(1, 0));
-        assertThat(stream.trim(new Trim().toLength(0), References.ACKED)).isEqualTo(5);
+        assertThat(trim(new Trim().toLength(0), References.ACKED)).isEqualTo(5);
         model.tailMap(id(2, 0)).clear();
         stream.setLastId(id(1, 0));
         append(id(1, 5), List.of("c", "d"), limits);
@@ -122,19 +144,24 @@ class StreamTest {
             long consumer = found != NULL ? found : group.consumers().add(Slice.of(name), 0);
             int choice = random.nextInt(400);
             if (choice == 0) {
-                group.removeConsumer(consumer);
+                stream.groups().removeConsumer(group, consumer, new Budget().refill(random.nextInt(2)));
                 deliveries.values().removeIf(delivery -> delivery.owner().equals(name));
-            } else if (choice < 120) {
+            checkPending(group, List.copyOf(deliveries.values()));
+} else if (choice < 3) {
+stream.groups().tidy(new Budget().refill(40));
+} else if (choice < 120) {
                 assertThat(list.remove(id)).isEqualTo(deliveries.remove(id) != null);
             } else {
                 Delivery delivery = choice < 160 ? new Delivery(id, "", 0) : new Delivery(id, name, random.nextInt(50));
-                long pending = deliveries.remove(id) == null ? list.add(id) : list.find(id);
+                assertThat(list.find(id) != NULL).isEqualTo(deliveries.containsKey(id));
+long pending = deliveries.remove(id) == null ? list.add(id) : list.find(id);
                 list.assign(pending, delivery.owner().isEmpty() ? NOBODY : consumer, delivery.time());
                 deliveries.put(id, delivery);
             }
             if (step % 500 == 0) {
-                replaceWithCopy();
-                checkPending(stream.groups().find(Slice.of("g")), List.copyOf(deliveries.values()));
+checkPending(group, List.copyOf(deliveries.values()));
+assertThat(stream.bytes()).isEqualTo(heap.usedBytes() - Allocator.capacity(Stream.ROOT_BYTES));
+replaceWithCopy(); checkPending(stream.groups().find(Slice.of("g")), List.copyOf(deliveries.values()));
             }
         }
     }
@@ -171,6 +198,11 @@ class StreamTest {
         List<Delivery> byId =
                 expected.stream().sorted(Comparator.comparing(Delivery::id)).toList();
         assertThat(walk(group, NOBODY)).isEqualTo(byId);
+assertThat(list.count()).isEqualTo(byId.size());
+if (!byId.isEmpty()) {
+assertThat(delivery(group, list.first())).isEqualTo(byId.getFirst());
+assertThat(delivery(group, list.last())).isEqualTo(byId.getLast());
+}
         for (long consumer : group.consumers().all()) {
             String name = group.consumers().name(consumer).toString();
             assertThat(walk(group, consumer))
@@ -224,17 +256,21 @@ class StreamTest {
     }
 
     private void trimToLength(int length) {
-        assertThat(stream.trim(new Trim().toLength(length), References.KEEPREF)).isEqualTo(model.size() - length);
+        assertThat(trim(new Trim().toLength(length), References.KEEPREF)).isEqualTo(model.size() - length);
         while (model.size() > length) {
             model.pollFirstEntry();
         }
     }
 
-    private void trimToId(StreamId minId) {
-        assertThat(stream.trim(new Trim().toId(minId), References.DELREF))
-                .isEqualTo(model.headMap(minId).size());
-        model.headMap(minId).clear();
-    }
+    private void trimToId(StreamId minId, References references) {
+        assertThat(trim(new Trim().toId(minId), references)).isEqualTo(model.headMap(minId).size()); model.headMap(minId).clear(); }
+
+private long trim(Trim trim, References references) {
+return stream.trim(trim, references, job -> {
+jobs++;
+assertThat(job.test(Budget.unlimited())).isTrue();
+});
+}
 
     private void checkEntries() {
         EntryCursor cursor = stream.cursor();
