@@ -18,7 +18,8 @@ public final class LuaState {
     public static final int MAX_NATIVE_VALUES = 8000;
 
     private static final int MAX_CALLBACK_DEPTH = 200;
-    private static final int FULL_TANK = 4096;
+    /** The units of work between two calls of the hook. */
+public static final int FULL_TANK = 4096;
     private static final int BYTES_PER_UNIT = 64;
 
     private final MemoryLimit memory = new MemoryLimit();

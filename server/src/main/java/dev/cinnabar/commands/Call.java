@@ -107,12 +107,16 @@ public final class Call {
         wait = wanted;
     }
 
-    /** Writes the client's pushes so far ahead of the reply. Inside a transaction or a script they must wait. */
+    /**
+ * For a subscriber that may be about to stop being one: writes its pushes so far ahead of the reply. Inside a
+ * transaction they must wait, and follow the reply to EXEC.
+ */
     public void replyWithPushes() {
         if (mayWait) {
             workspace.outbox().send();
-            server().post().collect(client, reply);
-        }
+            server().post().collect(client, reply); } else if (client.isSubscriber()) {
+workspace.outbox().add(new Client[] {client}, Post.END_OF_SUBSCRIPTION);
+}
     }
 
     public boolean isWaiting() {

@@ -16,7 +16,10 @@ public final class Post {
     @SuppressWarnings("ArrayRecordComponent") // Parcels are never compared, and their arrays never change.
     record Parcel(Client[] receivers, byte[] message) {}
 
-    private static final byte PUSH_MARKER = '>';
+    /** Not sent, but says that its receiver was a subscriber when the pushes before it were made. */
+static final byte[] END_OF_SUBSCRIPTION = {};
+
+private static final byte PUSH_MARKER = '>';
     private static final byte[] ARRAY_MARKER = {'*'};
 
     private final Config config;
@@ -35,10 +38,11 @@ public final class Post {
         if (client.inbox().isEmpty()) {
             return;
         }
-        for (byte[] message : take(client)) {
-            if (message[0] != PUSH_MARKER || client.isResp3()) {
-                out.raw(message);
-            } else if (client.isSubscriber()) { // Any other RESP2 client would mistake it for a reply.
+        List<byte[]> messages = take(client);
+int heard = client.isSubscriber() ? messages.size() : messages.lastIndexOf(END_OF_SUBSCRIPTION);
+for (int i = 0; i < messages.size(); i++) {
+byte[] message = messages.get(i);
+if (message.length == 0 || message[0] != PUSH_MARKER || client.isResp3()) { out.raw(message); } else if (i < heard) { // Any other RESP2 client would mistake it for a reply.
                 out.raw(ARRAY_MARKER);
                 out.raw(message, 1, message.length - 1);
             }

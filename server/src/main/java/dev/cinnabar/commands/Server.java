@@ -38,6 +38,7 @@ public final class Server {
     private final Map<Class<?>, Object> features = new HashMap<>();
 
     private volatile @Nullable String busyError;
+private volatile boolean scriptTimed;
 
     public Server(Config config, CommandTable commands, Store store, Disk disk, System.Logger log) {
         this.config = config;
@@ -148,7 +149,12 @@ public final class Server {
         busyError = error;
     }
 
-    public boolean needsPassword() {
+    /** Whether a script is running that was not over in an instant, and so may make the server busy. */
+public boolean isScriptTimed() { return scriptTimed; }
+
+public void setScriptTimed(boolean timed) { scriptTimed = timed; }
+
+public boolean needsPassword() {
         return !config.get(Settings.REQUIREPASS).isEmpty();
     }
 

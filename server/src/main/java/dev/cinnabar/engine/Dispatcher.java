@@ -97,9 +97,7 @@ final class Dispatcher {
         }
         Transaction transaction = connection.client.transaction();
         if (transaction != null && !command.isUnqueued()) {
-            if (isPaused(connection, command, args)) {
-                return false;
-            }
+            if (isPaused(connection, command, args) || awaitsScript(command)) { return false; }
             if (transaction.add(command, args)) {
                 catchUp(connection.client, reply);
                 reply.raw(QUEUED);
@@ -124,7 +122,15 @@ final class Dispatcher {
         return goes;
     }
 
-    private boolean isPaused(Connection connection, Command command, Arguments args) {
+    /** Only the script's end, or its becoming busy, decides whether a request is queued or spoils its transaction. */
+private boolean awaitsScript(Command command) {
+if (!server.isScriptTimed() || command.has(CommandFlag.ALLOW_BUSY)) { return false; }
+boolean ended = guard.tryRoam();
+guard.releaseAll();
+return !ended;
+}
+
+private boolean isPaused(Connection connection, Command command, Arguments args) {
         Pause pause = server.pause();
         return pause.isActive()
                 && pause.holds(

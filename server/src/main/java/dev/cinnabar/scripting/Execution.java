@@ -1,5 +1,7 @@
 package dev.cinnabar.scripting;
 
+import dev.cinnabar.lua.LuaState;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Doubles;
@@ -30,7 +32,10 @@ final class Execution {
     /** What a command costs, in the units of work after some thousands of which Lua checks in. */
     private static final int COMMAND_COST = 16;
 
-    private static final double LARGEST_WRITTEN_AS_INTEGER = 0x1p62;
+    /** A command that takes longer makes the script check in before its next. */
+private static final long SLOW_COMMAND_NANOS = 1_000_000;
+
+private static final double LARGEST_WRITTEN_AS_INTEGER = 0x1p62;
 
     private final Workspace workspace;
     private final Scripting scripting;
@@ -45,6 +50,9 @@ final class Execution {
 
     /** A script with a shebang was judged as a whole before it started, and is not stopped half way for memory. */
     private boolean declaresFlags;
+
+/** The runner's total when the script started or last made up for slow commands. */
+private long checkedNanos;
 
     Execution(Workspace workspace) {
         this.workspace = workspace;
@@ -64,7 +72,17 @@ final class Execution {
         return (int) keyCount;
     }
 
-    /** Runs the program and writes its reply. {@code readOnlyCommand} is for EVAL_RO and the like. */
+    /** Compiles and runs a new script. Its time counts from now, as the first in a JVM takes a while to set up. */
+void runNew(Call call, Supplier<Program> compiler, int keyCount, boolean readOnlyCommand) {
+watchdog.startTiming(0);
+try {
+run(call, compiler.get(), keyCount, readOnlyCommand);
+} finally {
+watchdog.stop();
+}
+}
+
+/** Runs the program and writes its reply. {@code readOnlyCommand} is for EVAL_RO and the like. */
     void run(Call call, Program program, int keyCount, boolean readOnlyCommand) {
         if (readOnlyCommand && program.declaresWrites()) {
             throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
@@ -78,6 +96,7 @@ final class Execution {
         LuaTable keys = sequence(args, KEY_COUNT + 1, KEY_COUNT + 1 + keyCount);
         LuaTable argv = sequence(args, KEY_COUNT + 1 + keyCount, args.count());
         watchdog.start(program, args);
+checkedNanos = workspace.runner().busyNanos();
         try {
             Object result = scripting.interpreter(program.kind()).run(this, program, keys, argv);
             LuaToReply.write(result, call.reply(), commandReply.isResp3());
@@ -126,7 +145,7 @@ final class Execution {
     /** {@code redis.call} */
     @Nullable
     Object call(dev.cinnabar.lua.Arguments words) {
-        words.lua().spend(COMMAND_COST);
+        words.lua().spend(COMMAND_COST + costOfSlowCommands());
         Command command = lookUp(words);
         String refusal = command == null ? "ERR Unknown Redis command called from script" : refusal(command);
         commandReply.reset();
@@ -150,7 +169,16 @@ final class Execution {
         return value;
     }
 
-    private @Nullable String refusal(Command command) {
+    /** Lua counts steps and not time, so once commands have taken long they cost it all the steps until it checks in. */
+private int costOfSlowCommands() {
+long nanos = workspace.runner().busyNanos() - checkedNanos;
+if (nanos < SLOW_COMMAND_NANOS) { return 0; }
+checkedNanos += nanos;
+watchdog.startTiming(nanos);
+return LuaState.FULL_TANK;
+}
+
+private @Nullable String refusal(Command command) {
         if (!command.accepts(commandArgs.count())) {
             return "ERR Wrong number of args calling Redis command from script";
         } else if (command.has(CommandFlag.NOSCRIPT) && !isAllowedForTests(command)) {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class ScriptCache {
     private static final int MOST_UNLOADED = 500;
 
+/** Of their sources together. The newest stays even if it is longer. */
+private static final long MOST_UNLOADED_BYTES = 32L * 1024 * 1024;
+
     static final class Entry {
         /** Null until a second use: most texts that come once never come again, and code is many times their size. */
         @Nullable
@@ -56,7 +59,8 @@ final class ScriptCache {
     /** The least recently used is first. */
     private final SequencedSet<Entry> evictable = new LinkedHashSet<>();
 
-    private volatile int size;
+    private long evictableBytes;
+private volatile int size;
     private volatile long sourceBytes;
 
     ScriptCache(KeyHasher hasher) {
@@ -93,22 +97,23 @@ final class ScriptCache {
         bySha.put(entry.sha, entry);
         bySource.put(entry.source, entry);
         evictable.add(entry);
+evictableBytes += source.length();
         account(source.length());
         return entry;
     }
 
     void keep(Entry entry) {
         entry.kept = true;
-        evictable.remove(entry);
+        if (evictable.remove(entry)) { evictableBytes -= entry.source().length(); }
     }
 
-    /** Returns whether there was one too many. */
-    boolean evictOldest() {
-        if (evictable.size() <= MOST_UNLOADED) {
+    /** Returns whether there was too much. */
+boolean evictOldest() { if (evictable.size() <= (evictableBytes > MOST_UNLOADED_BYTES ? 1 : MOST_UNLOADED)) {
             return false;
         }
         Entry oldest = evictable.removeFirst();
-        bySha.remove(oldest.sha);
+        evictableBytes -= oldest.source().length();
+bySha.remove(oldest.sha);
         bySource.remove(oldest.source);
         account(-oldest.source.bytes.length());
         return true;

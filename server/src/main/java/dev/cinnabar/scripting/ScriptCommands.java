@@ -140,13 +140,17 @@ final class ScriptCommands {
     private void eval(Call call, boolean readOnly) {
         int keyCount = keyCount(call.args());
         ScriptCache.Entry entry = scripting.scripts().withSource(call.args().get(1));
-        execution.run(call, entry != null ? programOf(entry) : admit(call), keyCount, readOnly);
+        if (entry == null) {
+execution.runNew(call, () -> admit(call), keyCount, readOnly);
+} else {
+execution.run(call, programOf(entry), keyCount, readOnly);
+}
     }
 
     private Program admit(Call call) {
         Program program = compile(call.args().get(1));
         scripting.scripts().add(program.name(), call.args().get(1));
-        if (scripting.scripts().evictOldest()) {
+        while (scripting.scripts().evictOldest()) {
             call.workspace().counters().increment(Counter.EVICTED_SCRIPTS);
         }
         return program;

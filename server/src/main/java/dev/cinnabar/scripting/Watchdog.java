@@ -1,5 +1,6 @@
 package dev.cinnabar.scripting;
 
+import dev.cinnabar.commands.Errands;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -19,6 +20,7 @@ final class Watchdog {
     private final Workspace workspace;
     private final Server server;
     private final Scripting scripting;
+private final Errands errands;
     private @Nullable Program program;
     private @Nullable Arguments request;
     private @Nullable LongRun longRun;
@@ -32,14 +34,22 @@ final class Watchdog {
         this.workspace = workspace;
         this.scripting = scripting;
         server = workspace.server();
+errands = Errands.of(server);
     }
 
     void start(Program running, Arguments args) {
         program = running;
         request = args;
-        wrote = false;
-        timing = false;
-    }
+        wrote = false; }
+
+/** Does nothing if the clock already runs. */
+void startTiming(long elapsedNanos) {
+if (!timing) {
+timing = true;
+startNanos = System.nanoTime() - elapsedNanos;
+server.setScriptTimed(true);
+}
+}
 
     boolean hasWritten() {
         return wrote;
@@ -55,16 +65,15 @@ final class Watchdog {
     void checkIn() {
         if (server.lifetime().isOver()) {
             throw new CancellationException("the server is stopping");
-        } else if (!timing) {
-            timing = true;
-            startNanos = System.nanoTime();
+        } else if (!timing) { startTiming(0);
         } else if (longRun == null) {
             long threshold = server.config().get(Settings.BUSY_REPLY_THRESHOLD);
             if (threshold > 0 && NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= threshold) {
                 becomeBusy(requireNonNull(program));
             }
         } else {
-            longRun.serveOthers(workspace.loop());
+            errands.runAll(workspace);
+longRun.serveOthers(workspace.loop());
         }
     }
 
@@ -78,6 +87,7 @@ final class Watchdog {
 
     void stop() {
         program = null;
+if (timing) { timing = false; server.setScriptTimed(false); }
         if (longRun != null) {
             longRun = null;
             server.setBusyError(null);

@@ -92,7 +92,7 @@ public final class SortCommands {
 
     private void sort(Call call, boolean mayStore) {
         SortRequest request = new SortRequest(call.args(), mayStore);
-        Entry found = keys.read(call.args().get(1));
+        Entry found = source.read(call.args().get(1));
         Entry entry = found == null ? null : found.retain();
         boolean mustBeRepeatable = request.destination != null || call.isFromScript();
         if (request.unsorted && entry != null && entry.type() == Type.SET && mustBeRepeatable) {
@@ -165,7 +165,11 @@ public final class SortCommands {
         if (!request.unsorted) {
             try (SortBuffer sorted = buffer.open(size, request.descending)) {
                 source.walk(entry, 0, size, false, next -> weigh(request, next));
-                sorted.sort(from, from + count);
+                if (request.alphabetic && request.by != null && count < size) {
+sorted.sortUnstably(from, from + count);
+} else {
+sorted.sort(from, from + count);
+}
                 for (long i = from; i < from + count; i++) {
                     emit(request, sorted.element(i, element), output);
                 }

@@ -1,5 +1,10 @@
 package dev.cinnabar.commands.sort;
 
+import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.keyspace.Kind;
+import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.lists.Lists;
@@ -19,18 +24,31 @@ import java.util.function.LongConsumer;
 
 /** The elements of a list, set or sorted set, in the order that it keeps them. */
 final class Source {
-    private final Lists lists;
+    private final Keyspace keys;
+private final Lists lists;
     private final Sets sets;
     private final SortedSets sortedSets;
     private final Item item = new Item();
 
     Source(Workspace workspace) {
-        lists = new Lists(workspace);
+        keys = workspace.keys();
+lists = new Lists(workspace);
         sets = new Sets(workspace);
         sortedSets = new SortedSets(workspace);
     }
 
-    /** Throws WRONGTYPE for any other value. */
+    /** As in Redis, a sorted set leaves its packed form for good, which shows in its encoding and in the order of ZSCAN. */
+@Nullable Entry read(Slice key) {
+Entry entry = keys.read(key);
+if (entry != null && entry.kind() == Kind.SORTED_SET_PACKED) {
+entry = requireNonNull(keys.write(key));
+sortedSets.open(entry).unpack();
+entry.setKind(Kind.SORTED_SET_TREE);
+}
+return entry;
+}
+
+/** Throws WRONGTYPE for any other value. */
     long size(Entry entry) {
         return switch (entry.type()) {
             case LIST -> lists.open(entry).size();

@@ -145,7 +145,10 @@ public final class SortedSet implements Population.Direct {
         }
     }
 
-    /** The member must be new. */
+    /** The set must be packed. */
+public void unpack() { copyTo(spare); spare.moveTo(payload); open(payload, false); }
+
+/** The member must be new. */
     public void add(Slice member, double score, Limits limits) {
         if (isPacked && !fits(size() + 1, member.length(), (long) payload.length() + member.length(), limits)) {
             unpack();
@@ -198,9 +201,5 @@ public final class SortedSet implements Population.Direct {
         return isPacked ? packed : tree;
     }
 
-    private void unpack() {
-        copyTo(spare);
-        spare.moveTo(payload);
-        open(payload, false);
-    }
+    
 }
