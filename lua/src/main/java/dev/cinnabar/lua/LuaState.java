@@ -19,7 +19,8 @@ public final class LuaState {
 
     private static final int MAX_CALLBACK_DEPTH = 200;
     /** The units of work between two calls of the hook. */
-public static final int FULL_TANK = 4096;
+    public static final int FULL_TANK = 4096;
+
     private static final int BYTES_PER_UNIT = 64;
 
     private final MemoryLimit memory = new MemoryLimit();

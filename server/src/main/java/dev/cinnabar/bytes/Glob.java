@@ -38,6 +38,7 @@ public final class Glob {
                 if (++stars > MAX_STARS) {
                     return false;
                 }
+                inText = Math.max(inText, text.length() - plainEnding(pattern, next));
                 afterStar = next;
                 starTookUpTo = inText;
             }
@@ -51,6 +52,17 @@ public final class Glob {
             }
         }
         return skipStars(pattern, inPattern) == pattern.length();
+    }
+
+    /** The number of bytes that the rest of the pattern takes, if that is plain to see; otherwise more than any text has. */
+    private static int plainEnding(Slice pattern, int from) {
+        for (int at = from; at < pattern.length(); at++) {
+            byte symbol = pattern.byteAt(at);
+            if (symbol == '*' || symbol == '[' || symbol == '\\') {
+                return Integer.MAX_VALUE;
+            }
+        }
+        return pattern.length() - from;
     }
 
     private static int skipStars(Slice pattern, int from) {

@@ -75,6 +75,16 @@ public final class Integers {
         return end;
     }
 
+    /** As {@link #write}, but quicker for being free to spoil the eight bytes from {@code at} on. */
+    public static int writeLast(long value, byte[] target, int at) {
+        if (value < 0 || value >= EIGHT_DIGITS) {
+            return write(value, target, at);
+        }
+        int length = length(value);
+        LittleEndian.putLong(target, at, eightDigits((int) value) >>> (Long.SIZE - length * Byte.SIZE));
+        return at + length;
+    }
+
     /** Splits the number into halves, quarters and digits, dividing all parts of a word with one multiplication. */
     private static long eightDigits(int number) {
         long halves = (number / 10_000) | ((long) (number % 10_000) << 32);

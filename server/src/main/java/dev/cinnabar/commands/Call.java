@@ -108,15 +108,16 @@ public final class Call {
     }
 
     /**
- * For a subscriber that may be about to stop being one: writes its pushes so far ahead of the reply. Inside a
- * transaction they must wait, and follow the reply to EXEC.
- */
+     * For a subscriber that may be about to stop being one: writes its pushes so far ahead of the reply. Inside a
+     * transaction they must wait, and follow the reply to EXEC.
+     */
     public void replyWithPushes() {
         if (mayWait) {
             workspace.outbox().send();
-            server().post().collect(client, reply); } else if (client.isSubscriber()) {
-workspace.outbox().add(new Client[] {client}, Post.END_OF_SUBSCRIPTION);
-}
+            server().post().collect(client, reply);
+        } else if (client.isSubscriber()) {
+            workspace.outbox().add(new Client[] {client}, Post.END_OF_SUBSCRIPTION);
+        }
     }
 
     public boolean isWaiting() {

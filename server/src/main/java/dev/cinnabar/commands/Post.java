@@ -17,9 +17,9 @@ public final class Post {
     record Parcel(Client[] receivers, byte[] message) {}
 
     /** Not sent, but says that its receiver was a subscriber when the pushes before it were made. */
-static final byte[] END_OF_SUBSCRIPTION = {};
+    static final byte[] END_OF_SUBSCRIPTION = {};
 
-private static final byte PUSH_MARKER = '>';
+    private static final byte PUSH_MARKER = '>';
     private static final byte[] ARRAY_MARKER = {'*'};
 
     private final Config config;
@@ -39,10 +39,12 @@ private static final byte PUSH_MARKER = '>';
             return;
         }
         List<byte[]> messages = take(client);
-int heard = client.isSubscriber() ? messages.size() : messages.lastIndexOf(END_OF_SUBSCRIPTION);
-for (int i = 0; i < messages.size(); i++) {
-byte[] message = messages.get(i);
-if (message.length == 0 || message[0] != PUSH_MARKER || client.isResp3()) { out.raw(message); } else if (i < heard) { // Any other RESP2 client would mistake it for a reply.
+        int heard = client.isSubscriber() ? messages.size() : messages.lastIndexOf(END_OF_SUBSCRIPTION);
+        for (int i = 0; i < messages.size(); i++) {
+            byte[] message = messages.get(i);
+            if (message.length == 0 || message[0] != PUSH_MARKER || client.isResp3()) {
+                out.raw(message);
+            } else if (i < heard) { // Any other RESP2 client would mistake it for a reply.
                 out.raw(ARRAY_MARKER);
                 out.raw(message, 1, message.length - 1);
             }

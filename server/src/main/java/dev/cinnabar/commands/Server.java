@@ -38,7 +38,7 @@ public final class Server {
     private final Map<Class<?>, Object> features = new HashMap<>();
 
     private volatile @Nullable String busyError;
-private volatile boolean scriptTimed;
+    private volatile boolean scriptTimed;
 
     public Server(Config config, CommandTable commands, Store store, Disk disk, System.Logger log) {
         this.config = config;
@@ -150,11 +150,15 @@ private volatile boolean scriptTimed;
     }
 
     /** Whether a script is running that was not over in an instant, and so may make the server busy. */
-public boolean isScriptTimed() { return scriptTimed; }
+    public boolean isScriptTimed() {
+        return scriptTimed;
+    }
 
-public void setScriptTimed(boolean timed) { scriptTimed = timed; }
+    public void setScriptTimed(boolean timed) {
+        scriptTimed = timed;
+    }
 
-public boolean needsPassword() {
+    public boolean needsPassword() {
         return !config.get(Settings.REQUIREPASS).isEmpty();
     }
 

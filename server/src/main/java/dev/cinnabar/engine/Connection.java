@@ -10,6 +10,7 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.config.OutputLimits;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.memory.Loans.Loan;
 import dev.cinnabar.resp.ReplySink;
 import dev.cinnabar.resp.RequestParser;
 import dev.cinnabar.stats.Counter;
@@ -31,7 +32,7 @@ import javax.net.ssl.SSLException;
  * before they read. Requests that arrived before the peer hung up are still run, as they would have been had they been run
  * on arrival.
  */
-final class Connection extends ChannelInboundHandlerAdapter implements Link, ReplySink {
+final class Connection extends ChannelInboundHandlerAdapter implements Link, ReplySink.Borrowing {
     static final long NOT_HELD = -1;
 
     private static final int QUERY_LIMIT_BEFORE_AUTH = 1024 * 1024;
@@ -215,6 +216,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "all the memory that there is for replies");
             return false;
         }
+        return noteWritten(length);
+    }
+
+    @Override
+    public boolean accept(Loan loan) {
+        output.write(loan);
+        return channel.isOpen() && noteWritten(loan.size());
+    }
+
+    /** Returns false if that took it past its limit. */
+    private boolean noteWritten(int length) {
         counters.add(Counter.TOTAL_NET_OUTPUT_BYTES, length);
         client.traffic().outputBytes += length;
         loop.flushLater(this);

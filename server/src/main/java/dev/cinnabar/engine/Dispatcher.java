@@ -97,7 +97,9 @@ final class Dispatcher {
         }
         Transaction transaction = connection.client.transaction();
         if (transaction != null && !command.isUnqueued()) {
-            if (isPaused(connection, command, args) || awaitsScript(command)) { return false; }
+            if (isPaused(connection, command, args) || awaitsScript(command)) {
+                return false;
+            }
             if (transaction.add(command, args)) {
                 catchUp(connection.client, reply);
                 reply.raw(QUEUED);
@@ -123,14 +125,16 @@ final class Dispatcher {
     }
 
     /** Only the script's end, or its becoming busy, decides whether a request is queued or spoils its transaction. */
-private boolean awaitsScript(Command command) {
-if (!server.isScriptTimed() || command.has(CommandFlag.ALLOW_BUSY)) { return false; }
-boolean ended = guard.tryRoam();
-guard.releaseAll();
-return !ended;
-}
+    private boolean awaitsScript(Command command) {
+        if (!server.isScriptTimed() || command.has(CommandFlag.ALLOW_BUSY)) {
+            return false;
+        }
+        boolean ended = guard.tryRoam();
+        guard.releaseAll();
+        return !ended;
+    }
 
-private boolean isPaused(Connection connection, Command command, Arguments args) {
+    private boolean isPaused(Connection connection, Command command, Arguments args) {
         Pause pause = server.pause();
         return pause.isActive()
                 && pause.holds(

@@ -1,11 +1,14 @@
 package dev.cinnabar.engine;
 
 import dev.cinnabar.config.OutputLimits.Limit;
+import dev.cinnabar.memory.Loans.Loan;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelOutboundBuffer;
+import java.nio.ByteBuffer;
+import java.util.List;
 
 /** The bytes on their way to one client, which wait off the heap, and the limits on them. */
 final class Output {
@@ -71,6 +74,16 @@ final class Output {
                 ? Unpooled.directBuffer(length)
                 : channel.alloc().directBuffer(length);
         channel.write(piece.writeBytes(bytes, 0, length), channel.voidPromise());
+    }
+
+    /** The socket reads the value where it is stored. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void write(Loan loan) {
+        List<ByteBuffer> pieces = loan.pieces();
+        for (ByteBuffer piece : pieces.subList(0, pieces.size() - 1)) {
+            channel.write(Unpooled.wrappedBuffer(piece), channel.voidPromise());
+        }
+        channel.write(Unpooled.wrappedBuffer(pieces.getLast())).addListener((ChannelFutureListener) _ -> loan.end());
     }
 
     void flush() {

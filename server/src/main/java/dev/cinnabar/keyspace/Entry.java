@@ -77,6 +77,17 @@ public final class Entry implements Payload {
         reshape(newLength, deadline(), true);
     }
 
+    /** Comes before a string is changed in place: replies may still be reading its block. */
+    public void unshare() {
+        if (isLent()) {
+            long copy = allocator.allocate(length);
+            memory.copy(payload, copy, length);
+            allocator.free(payload, length);
+            describe(length, copy, deadline());
+            owner.changed(this, block);
+        }
+    }
+
     public Kind kind() {
         return Kind.of(header & KIND_MASK);
     }
@@ -201,7 +212,7 @@ public final class Entry implements Payload {
     /** Gives the block a new payload length and deadline. */
     void reshape(int newLength, long newDeadline, boolean keepPayload) {
         long oldDeadline = deadline();
-        if (newLength == length && newDeadline == oldDeadline) {
+        if (newLength == length && newDeadline == oldDeadline && !isLent()) {
             return;
         }
         long oldBlock = block;
@@ -269,7 +280,7 @@ public final class Entry implements Payload {
     }
 
     private long placeApart(int newLength, boolean keepPayload) {
-        if (isApart() && (keepPayload || Allocator.capacity(newLength) == Allocator.capacity(length))) {
+        if (isApart() && (keepPayload || (Allocator.capacity(newLength) == Allocator.capacity(length) && !isLent()))) {
             return newLength == length ? payload : allocator.resize(payload, length, newLength);
         }
         long apart = allocator.allocate(newLength);
@@ -337,6 +348,10 @@ public final class Entry implements Payload {
             memory.putInt(block + keyBytes, header);
             owner.changed(this, block);
         }
+    }
+
+    private boolean isLent() {
+        return allocator.loans().isLent(payload, length);
     }
 
     private boolean isApart() {

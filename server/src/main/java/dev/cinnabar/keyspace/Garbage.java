@@ -18,6 +18,9 @@ import java.util.function.Predicate;
 public final class Garbage {
     private static final int UNITS_FREED_AT_ONCE = 128;
 
+    /** Copying this much takes about as long as a unit. */
+    private static final int BYTES_PER_UNIT = 1024;
+
     private final Store store;
     private final Allocator allocator;
     private final Table table;
@@ -45,6 +48,11 @@ public final class Garbage {
             jobs.remove();
             store.pendingGarbage.decrementAndGet();
         }
+    }
+
+    /** Before a large copy. Otherwise a pipeline of copies and deletions takes ever new memory, which is slow to touch. */
+    void makeWayFor(long bytes) {
+        collect(new Budget().refill(bytes / BYTES_PER_UNIT));
     }
 
     /** Runs the action on this loop once all that is garbage now has been freed. */

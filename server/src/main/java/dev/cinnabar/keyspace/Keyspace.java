@@ -309,6 +309,9 @@ public final class Keyspace {
 
     /** Fills the empty {@code copy} with a deep copy of the value. */
     public void duplicate(Entry entry, LoosePayload copy) {
+        if (!garbage.isEmpty()) {
+            garbage.makeWayFor(bytes(entry, 1));
+        }
         copy.copyBytesOf(entry);
         if (entry.kind().shape != Kind.Shape.FLAT) {
             layouts.of(entry.kind()).copy(entry, copy);

@@ -17,6 +17,9 @@ public interface Allocator {
 
     Memory memory();
 
+    /** The heap's. */
+    Loans loans();
+
     /** Throws {@link OutOfSpaceException} if the system has no more. */
     long allocate(long size);
 

@@ -6,6 +6,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -113,6 +114,13 @@ final class ArenaSpace extends AddressSpace {
         } else {
             putSigned(address, Long.BYTES, value);
         }
+    }
+
+    @Override
+    ByteBuffer view(long address, int length) {
+        return chunk(address)
+                .asSlice(offset(address), Math.min(length, room(address)))
+                .asByteBuffer();
     }
 
     @Override

@@ -8,13 +8,15 @@ final class CachingAllocator implements Allocator {
     private static final int MOST_SPARE_BYTES = 32 * 1024;
 
     private final Memory memory;
+    private final Loans loans;
     private final Pages pages;
     private final BlockPool[] pools;
     private final long[][] spares = new long[SizeClasses.COUNT][];
     private final int[] spareCounts = new int[SizeClasses.COUNT];
     private long balanceBytes;
 
-    CachingAllocator(Memory memory, Pages pages, BlockPool[] pools) {
+    CachingAllocator(Memory memory, Loans loans, Pages pages, BlockPool[] pools) {
+        this.loans = loans;
         this.memory = memory;
         this.pages = pages;
         this.pools = pools;
@@ -29,6 +31,11 @@ final class CachingAllocator implements Allocator {
     }
 
     @Override
+    public Loans loans() {
+        return loans;
+    }
+
+    @Override
     public long allocate(long size) {
         long capacity = SizeClasses.capacity(size);
         long block = size > SizeClasses.LARGEST
@@ -40,6 +47,9 @@ final class CachingAllocator implements Allocator {
 
     @Override
     public void free(long block, long size) {
+        if (loans.putsOffFreeing(block, size)) {
+            return;
+        }
         long capacity = SizeClasses.capacity(size);
         balanceBytes -= capacity;
         if (size > SizeClasses.LARGEST) {

@@ -6,7 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.netty.util.internal.PlatformDependent;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 
@@ -24,6 +26,7 @@ final class MappedSpace extends AddressSpace {
     private static final int MADV_HUGEPAGE = 14;
     private static final int MADV_POPULATE_WRITE = 23;
     private static final long FAILED = -1;
+    private static final int LONGEST_VIEW = 1 << 30;
 
     /** Up to here, moving two or four overlapping words beats a call to the JVM's copy routine. */
     private static final int SHORT_COPY_BYTES = 32;
@@ -124,6 +127,13 @@ final class MappedSpace extends AddressSpace {
     @Override
     public void putLong(long address, long value) {
         PlatformDependent.putLong(base + address, value);
+    }
+
+    @Override
+    ByteBuffer view(long address, int length) {
+        return MemorySegment.ofAddress(base + address)
+                .reinterpret(Math.min(length, LONGEST_VIEW))
+                .asByteBuffer();
     }
 
     @Override

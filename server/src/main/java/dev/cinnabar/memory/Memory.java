@@ -3,6 +3,7 @@ package dev.cinnabar.memory;
 import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
+import java.nio.ByteBuffer;
 
 /**
  * Typed, little-endian access to one server's flat address space, at any alignment.
@@ -42,6 +43,9 @@ public abstract class Memory {
     public abstract void read(long address, byte[] target, int offset, int length);
 
     public abstract void write(long address, byte[] source, int offset, int length);
+
+    /** The bytes themselves, for the network: as many of them from the start as lie in one piece. */
+    abstract ByteBuffer view(long address, int length);
 
     /**
      * Reads eight bytes for load-ahead. Any address is safe, without locks; the result may be rubbish, so it may only

@@ -33,6 +33,14 @@ public final class Prefetcher {
         count = 0;
     }
 
+    /** Loads a run of bytes, as far as the capacity goes, with what was added before. */
+    public void load(long address, long bytes) {
+        for (long offset = 0; offset < bytes && count < CAPACITY; offset += CACHE_LINE_BYTES) {
+            add(address + offset);
+        }
+        load();
+    }
+
     public void load() {
         long sum = 0;
         for (int i = 0, end = Math.min(count, CAPACITY); i < end; i++) {

@@ -7,6 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** Three layers: each thread's {@link CachingAllocator}, a shared {@link BlockPool} for each size, and {@link Pages}. */
 final class SizeClassHeap implements Heap {
     private final AddressSpace space;
+    private final Loans loans = new Loans();
     private final Pages pages;
     private final BlockPool[] pools = new BlockPool[SizeClasses.COUNT];
     private final List<CachingAllocator> allocators = new CopyOnWriteArrayList<>();
@@ -24,7 +25,7 @@ final class SizeClassHeap implements Heap {
 
     @Override
     public Allocator newAllocator() {
-        CachingAllocator allocator = new CachingAllocator(space, pages, pools);
+        CachingAllocator allocator = new CachingAllocator(space, loans, pages, pools);
         allocators.add(allocator);
         return allocator;
     }

@@ -7,6 +7,8 @@ import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Loans;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
 import java.util.Arrays;
@@ -156,10 +158,8 @@ public final class ReplyWriter implements StringSink {
 
     @Override
     public void bulk(long number) {
-        header('$', Integers.length(number));
-        reserve(LONGEST_HEADER + Integer.BYTES);
-        position = Integers.write(number, buffer, position);
-        endLine();
+        reserve(2 * LONGEST_HEADER + Long.BYTES);
+        endLineAt(Integers.writeLast(number, buffer, lastHeader('$', Integers.length(number))));
     }
 
     public void bulk(String text) {
@@ -188,16 +188,30 @@ public final class ReplyWriter implements StringSink {
 
     @Override
     public void bulk(Memory memory, long address, int length) {
-        header('$', length);
-        int done = 0;
-        for (; length - done > KEPT_BYTES; done += KEPT_BYTES) {
-            if (isAbandoned()) {
-                return;
-            }
-            raw(memory, address + done, KEPT_BYTES);
+        if (length > KEPT_BYTES) {
+            bulkInPieces(memory, address, length);
+            return;
         }
-        raw(memory, address + done, length - done);
-        endLine();
+        reserve(LONGEST_HEADER + length + Integer.BYTES);
+        int start = lastHeader('$', length);
+        memory.read(address, buffer, start, length);
+        endLineAt(start + length);
+    }
+
+    /** A string that, if it is large, is a block of its own. That may be lent to the sink in place of a copy. */
+    public void bulkOfWholeBlock(Allocator allocator, long address, int length) {
+        if (length >= Loans.FEWEST_BYTES
+                && sink instanceof ReplySink.Borrowing borrower
+                && openAggregates == 0
+                && !isAbandoned()) {
+            header('$', length);
+            drain();
+            abandoned = !borrower.accept(allocator.loans().lend(allocator, address, length));
+            drainedBytes += length;
+            endLine();
+        } else {
+            bulk(allocator.memory(), address, length);
+        }
     }
 
     public void array(long length) {
@@ -303,10 +317,15 @@ public final class ReplyWriter implements StringSink {
         }
     }
 
-    private void raw(Memory memory, long address, int length) {
-        reserve(length);
-        memory.read(address, buffer, position, length);
-        position += length;
+    private void bulkInPieces(Memory memory, long address, int length) {
+        header('$', length);
+        for (int done = 0, step; done < length && !isAbandoned(); done += step) {
+            step = Math.min(length - done, KEPT_BYTES);
+            reserve(step);
+            memory.read(address + done, buffer, position, step);
+            position += step;
+        }
+        endLine();
     }
 
     private void nil(char resp2Marker) {
@@ -332,14 +351,19 @@ public final class ReplyWriter implements StringSink {
 
     private void header(char marker, long number) {
         reserve(LONGEST_HEADER);
-        if (number >= 0 && number < 100) { // Nearly all are, and go out as one word.
-            int tens = ((int) number * 103) >>> 10;
-            long ending = ('0' + number - 10L * tens) | (CRLF << 8);
-            LittleEndian.putLong(buffer, position, marker | ((tens == 0 ? ending : ('0' + tens) | (ending << 8)) << 8));
-            position += tens == 0 ? SHORTEST_HEADER : SHORTEST_HEADER + 1;
-        } else {
-            position = writeHeader(marker, number, position);
+        position = lastHeader(marker, number);
+    }
+
+    /** Writes at the position, for which there is room, and returns the end. */
+    private int lastHeader(char marker, long number) {
+        if (number < 0 || number >= 100) {
+            return writeHeader(marker, number, position);
         }
+        // Nearly all are short, and go out as one word.
+        int tens = ((int) number * 103) >>> 10;
+        long ending = ('0' + number - 10L * tens) | (CRLF << 8);
+        LittleEndian.putLong(buffer, position, marker | ((tens == 0 ? ending : ('0' + tens) | (ending << 8)) << 8));
+        return position + (tens == 0 ? SHORTEST_HEADER : SHORTEST_HEADER + 1);
     }
 
     private int writeHeader(char marker, long number, int at) {
@@ -352,8 +376,12 @@ public final class ReplyWriter implements StringSink {
 
     private void endLine() {
         reserve(Integer.BYTES);
-        LittleEndian.putInt(buffer, position, CRLF);
-        position += 2;
+        endLineAt(position);
+    }
+
+    private void endLineAt(int end) {
+        LittleEndian.putInt(buffer, end, CRLF);
+        position = end + 2;
     }
 
     private void close(int opened, char marker, long length) {

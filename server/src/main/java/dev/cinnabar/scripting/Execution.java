@@ -1,7 +1,5 @@
 package dev.cinnabar.scripting;
 
-import dev.cinnabar.lua.LuaState;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Doubles;
@@ -16,12 +14,14 @@ import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.lua.LuaError;
+import dev.cinnabar.lua.LuaState;
 import dev.cinnabar.lua.LuaString;
 import dev.cinnabar.lua.LuaTable;
 import dev.cinnabar.lua.NumberFormat;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts and functions on one loop, one at a time, and the commands that they call. */
@@ -33,9 +33,9 @@ final class Execution {
     private static final int COMMAND_COST = 16;
 
     /** A command that takes longer makes the script check in before its next. */
-private static final long SLOW_COMMAND_NANOS = 1_000_000;
+    private static final long SLOW_COMMAND_NANOS = 1_000_000;
 
-private static final double LARGEST_WRITTEN_AS_INTEGER = 0x1p62;
+    private static final double LARGEST_WRITTEN_AS_INTEGER = 0x1p62;
 
     private final Workspace workspace;
     private final Scripting scripting;
@@ -51,8 +51,8 @@ private static final double LARGEST_WRITTEN_AS_INTEGER = 0x1p62;
     /** A script with a shebang was judged as a whole before it started, and is not stopped half way for memory. */
     private boolean declaresFlags;
 
-/** The runner's total when the script started or last made up for slow commands. */
-private long checkedNanos;
+    /** The runner's total when the script started or last made up for slow commands. */
+    private long checkedNanos;
 
     Execution(Workspace workspace) {
         this.workspace = workspace;
@@ -73,16 +73,16 @@ private long checkedNanos;
     }
 
     /** Compiles and runs a new script. Its time counts from now, as the first in a JVM takes a while to set up. */
-void runNew(Call call, Supplier<Program> compiler, int keyCount, boolean readOnlyCommand) {
-watchdog.startTiming(0);
-try {
-run(call, compiler.get(), keyCount, readOnlyCommand);
-} finally {
-watchdog.stop();
-}
-}
+    void runNew(Call call, Supplier<Program> compiler, int keyCount, boolean readOnlyCommand) {
+        watchdog.startTiming(0);
+        try {
+            run(call, compiler.get(), keyCount, readOnlyCommand);
+        } finally {
+            watchdog.stop();
+        }
+    }
 
-/** Runs the program and writes its reply. {@code readOnlyCommand} is for EVAL_RO and the like. */
+    /** Runs the program and writes its reply. {@code readOnlyCommand} is for EVAL_RO and the like. */
     void run(Call call, Program program, int keyCount, boolean readOnlyCommand) {
         if (readOnlyCommand && program.declaresWrites()) {
             throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
@@ -96,7 +96,7 @@ watchdog.stop();
         LuaTable keys = sequence(args, KEY_COUNT + 1, KEY_COUNT + 1 + keyCount);
         LuaTable argv = sequence(args, KEY_COUNT + 1 + keyCount, args.count());
         watchdog.start(program, args);
-checkedNanos = workspace.runner().busyNanos();
+        checkedNanos = workspace.runner().busyNanos();
         try {
             Object result = scripting.interpreter(program.kind()).run(this, program, keys, argv);
             LuaToReply.write(result, call.reply(), commandReply.isResp3());
@@ -170,15 +170,17 @@ checkedNanos = workspace.runner().busyNanos();
     }
 
     /** Lua counts steps and not time, so once commands have taken long they cost it all the steps until it checks in. */
-private int costOfSlowCommands() {
-long nanos = workspace.runner().busyNanos() - checkedNanos;
-if (nanos < SLOW_COMMAND_NANOS) { return 0; }
-checkedNanos += nanos;
-watchdog.startTiming(nanos);
-return LuaState.FULL_TANK;
-}
+    private int costOfSlowCommands() {
+        long nanos = workspace.runner().busyNanos() - checkedNanos;
+        if (nanos < SLOW_COMMAND_NANOS) {
+            return 0;
+        }
+        checkedNanos += nanos;
+        watchdog.startTiming(nanos);
+        return LuaState.FULL_TANK;
+    }
 
-private @Nullable String refusal(Command command) {
+    private @Nullable String refusal(Command command) {
         if (!command.accepts(commandArgs.count())) {
             return "ERR Wrong number of args calling Redis command from script";
         } else if (command.has(CommandFlag.NOSCRIPT) && !isAllowedForTests(command)) {

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class ScriptCache {
     private static final int MOST_UNLOADED = 500;
 
-/** Of their sources together. The newest stays even if it is longer. */
-private static final long MOST_UNLOADED_BYTES = 32L * 1024 * 1024;
+    /** Of their sources together. The newest stays even if it is longer. */
+    private static final long MOST_UNLOADED_BYTES = 32L * 1024 * 1024;
 
     static final class Entry {
         /** Null until a second use: most texts that come once never come again, and code is many times their size. */
@@ -60,7 +60,7 @@ private static final long MOST_UNLOADED_BYTES = 32L * 1024 * 1024;
     private final SequencedSet<Entry> evictable = new LinkedHashSet<>();
 
     private long evictableBytes;
-private volatile int size;
+    private volatile int size;
     private volatile long sourceBytes;
 
     ScriptCache(KeyHasher hasher) {
@@ -97,23 +97,26 @@ private volatile int size;
         bySha.put(entry.sha, entry);
         bySource.put(entry.source, entry);
         evictable.add(entry);
-evictableBytes += source.length();
+        evictableBytes += source.length();
         account(source.length());
         return entry;
     }
 
     void keep(Entry entry) {
         entry.kept = true;
-        if (evictable.remove(entry)) { evictableBytes -= entry.source().length(); }
+        if (evictable.remove(entry)) {
+            evictableBytes -= entry.source().length();
+        }
     }
 
     /** Returns whether there was too much. */
-boolean evictOldest() { if (evictable.size() <= (evictableBytes > MOST_UNLOADED_BYTES ? 1 : MOST_UNLOADED)) {
+    boolean evictOldest() {
+        if (evictable.size() <= (evictableBytes > MOST_UNLOADED_BYTES ? 1 : MOST_UNLOADED)) {
             return false;
         }
         Entry oldest = evictable.removeFirst();
         evictableBytes -= oldest.source().length();
-bySha.remove(oldest.sha);
+        bySha.remove(oldest.sha);
         bySource.remove(oldest.source);
         account(-oldest.source.bytes.length());
         return true;

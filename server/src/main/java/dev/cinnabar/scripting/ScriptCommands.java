@@ -141,10 +141,10 @@ final class ScriptCommands {
         int keyCount = keyCount(call.args());
         ScriptCache.Entry entry = scripting.scripts().withSource(call.args().get(1));
         if (entry == null) {
-execution.runNew(call, () -> admit(call), keyCount, readOnly);
-} else {
-execution.run(call, programOf(entry), keyCount, readOnly);
-}
+            execution.runNew(call, () -> admit(call), keyCount, readOnly);
+        } else {
+            execution.run(call, programOf(entry), keyCount, readOnly);
+        }
     }
 
     private Program admit(Call call) {

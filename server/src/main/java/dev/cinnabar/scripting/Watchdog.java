@@ -1,10 +1,10 @@
 package dev.cinnabar.scripting;
 
-import dev.cinnabar.commands.Errands;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.cinnabar.commands.Errands;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
@@ -20,7 +20,7 @@ final class Watchdog {
     private final Workspace workspace;
     private final Server server;
     private final Scripting scripting;
-private final Errands errands;
+    private final Errands errands;
     private @Nullable Program program;
     private @Nullable Arguments request;
     private @Nullable LongRun longRun;
@@ -34,22 +34,23 @@ private final Errands errands;
         this.workspace = workspace;
         this.scripting = scripting;
         server = workspace.server();
-errands = Errands.of(server);
+        errands = Errands.of(server);
     }
 
     void start(Program running, Arguments args) {
         program = running;
         request = args;
-        wrote = false; }
+        wrote = false;
+    }
 
-/** Does nothing if the clock already runs. */
-void startTiming(long elapsedNanos) {
-if (!timing) {
-timing = true;
-startNanos = System.nanoTime() - elapsedNanos;
-server.setScriptTimed(true);
-}
-}
+    /** Does nothing if the clock already runs. */
+    void startTiming(long elapsedNanos) {
+        if (!timing) {
+            timing = true;
+            startNanos = System.nanoTime() - elapsedNanos;
+            server.setScriptTimed(true);
+        }
+    }
 
     boolean hasWritten() {
         return wrote;
@@ -65,7 +66,8 @@ server.setScriptTimed(true);
     void checkIn() {
         if (server.lifetime().isOver()) {
             throw new CancellationException("the server is stopping");
-        } else if (!timing) { startTiming(0);
+        } else if (!timing) {
+            startTiming(0);
         } else if (longRun == null) {
             long threshold = server.config().get(Settings.BUSY_REPLY_THRESHOLD);
             if (threshold > 0 && NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= threshold) {
@@ -73,7 +75,7 @@ server.setScriptTimed(true);
             }
         } else {
             errands.runAll(workspace);
-longRun.serveOthers(workspace.loop());
+            longRun.serveOthers(workspace.loop());
         }
     }
 
@@ -87,7 +89,10 @@ longRun.serveOthers(workspace.loop());
 
     void stop() {
         program = null;
-if (timing) { timing = false; server.setScriptTimed(false); }
+        if (timing) {
+            timing = false;
+            server.setScriptTimed(false);
+        }
         if (longRun != null) {
             longRun = null;
             server.setBusyError(null);

@@ -55,7 +55,7 @@ final class Directory {
     /** Makes the segment serve all hashes that share its depth's worth of low bits with {@code hash}. */
     void install(long root, long hash, long segment) {
         int depth = Segments.depth(segment);
-        if (depth > depth(root)) {
+        while (depth > depth(root)) {
             deepen(root);
         }
         long word = memory.getLong(root);

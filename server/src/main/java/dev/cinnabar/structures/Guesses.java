@@ -65,9 +65,14 @@ public final class Guesses {
         lines.clear();
     }
 
+    /** The first step of {@link #run}, which is enough where the elements are known. */
+    public void loadBuckets() {
+        lines.load();
+    }
+
     /** Also loads the first {@code elementBytes} of each guess, at most a line's worth. */
     public void run(int elementBytes) {
-        lines.load();
+        loadBuckets();
         for (int round = 0; round < MOST_BUCKETS_PROBED && pending > 0; round++) {
             probeAll(elementBytes);
             lines.load();

@@ -39,7 +39,8 @@ public final class OwningTable {
         long size = (long) Prefixed.size(key.length()) + extraBytes;
         long element = allocator.allocate(size);
         Prefixed.write(memory, element, key);
-        link(root, table.hash(key), element, size);
+        table.add(root, table.hash(key), element);
+        account(root, Allocator.capacity(size));
         return element;
     }
 
@@ -60,14 +61,15 @@ public final class OwningTable {
         free(element);
     }
 
-    /** Adds a copy of another table's element, and returns its key's hash. */
-    public long addCopy(long root, long element) {
-        long size = size(element);
-        long copy = allocator.allocate(size);
-        memory.copy(element, copy, size);
-        long hash = table.hashOf(copy);
-        link(root, hash, copy, size);
-        return hash;
+    /** Sets up a deep copy of another table. */
+    public void createCopy(long root, long source) {
+        table.createCopy(root, source, element -> {
+            long size = size(element);
+            long copy = allocator.allocate(size);
+            memory.copy(element, copy, size);
+            return copy;
+        });
+        memory.putLong(root + ELEMENT_BYTES, memory.getLong(source + ELEMENT_BYTES));
     }
 
     /** Frees everything but the root, within the budget. Returns true once that is done. */
@@ -78,11 +80,6 @@ public final class OwningTable {
     /** Without the root. */
     public long bytes(long root) {
         return table.bytes(root) + memory.getLong(root + ELEMENT_BYTES);
-    }
-
-    private void link(long root, long hash, long element, long size) {
-        table.add(root, hash, element);
-        account(root, Allocator.capacity(size));
     }
 
     private void account(long root, long change) {

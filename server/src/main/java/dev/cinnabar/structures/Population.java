@@ -12,9 +12,9 @@ public interface Population {
 
     void forEach(LongConsumer visitor);
 
+    /** Every element is equally likely. There must be one. */
+    long random(RandomGenerator random);
+
     /** A population that can reach a random element without walking to it. */
-    interface Direct extends Population {
-        /** Every element is equally likely. There must be one. */
-        long random(RandomGenerator random);
-    }
+    interface Direct extends Population {}
 }

@@ -38,11 +38,7 @@ public final class Sampler {
 
     /** The population must not be empty. */
     public long one(Population population) {
-        if (population instanceof Population.Direct direct) {
-            return direct.random(random);
-        }
-        list(population);
-        return anyListed();
+        return population.random(random);
     }
 
     /**

@@ -10,6 +10,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
 import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The pieces of a {@link Table}: small open-addressed hash tables of element addresses.
@@ -110,6 +111,23 @@ final class Segments {
         long address = allocator.allocate(bytes);
         memory.fill(address, bytes, 0);
         return withDepth(address, depth) | ((long) buckets << BUCKETS_SHIFT);
+    }
+
+    /** A segment of the same shape, with no hints, that holds what {@code copyOf} makes of each element. */
+    long copy(long segment, LongUnaryOperator copyOf) {
+        long copy = allocate(buckets(segment), depth(segment));
+        memory.copy(bucket(segment, 0), bucket(copy, 0), bytes(segment) - CACHE_LINE_BYTES);
+        addToSize(copy, size(segment));
+        for (int index = 0; index < buckets(copy); index++) {
+            long bucket = bucket(copy, index);
+            if (index % BUCKETS_LOADED_AHEAD == 0) {
+                loadElements(bucket, Math.min(buckets(copy) - index, BUCKETS_LOADED_AHEAD));
+            }
+            for (int slot = 0, count = memory.getByte(bucket + COUNT); slot < count; slot++) {
+                memory.putAddress(addressAt(bucket, slot), copyOf.applyAsLong(element(bucket, slot)));
+            }
+        }
+        return copy;
     }
 
     void free(long segment) {

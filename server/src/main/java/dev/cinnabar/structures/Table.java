@@ -88,6 +88,26 @@ public final class Table {
         memory.putLong(root + EARLIEST_IN_SWEEP, NEVER);
     }
 
+    /** Sets up a table like another, deadlines included, of the copies that {@code copyOf} makes. Nothing is hashed. */
+    public void createCopy(long root, long source, LongUnaryOperator copyOf) {
+        create(root);
+        long[] prefix = {0};
+        forEachSegment(source, segment -> {
+            long copy = segments.copy(segment, copyOf);
+            hints.inherit(copy, segment);
+            directory.install(root, prefix[0], copy);
+            prefix[0] = Directory.nextPrefix(prefix[0], Segments.depth(segment));
+        });
+        memory.putLong(root + SIZE, size(source));
+        memory.putLong(root + EARLIEST, earliestDeadline(source));
+    }
+
+    /** Spares a table that is empty some or all of the growth to this size. The elements must then be added. */
+    public void reserve(long root, long elements) {
+        int most = segments.capacity(Segments.MOST_BUCKETS);
+        directory.install(root, 0, segments.allocate(segments.bucketsFor((int) Math.min(elements, most)), 0));
+    }
+
     public long size(long root) {
         return memory.getLong(root + SIZE);
     }
@@ -105,11 +125,6 @@ public final class Table {
         long hash = hasher.hash(key);
         long segment = directory.segment(root, hash);
         return segment == NULL ? NULL : segments.find(segment, Segments.fingerprint(hash), key);
-    }
-
-    /** The address of the bucket that a lookup reads first, for prefetching. */
-    public long guessBucket(long root, long hash) {
-        return Segments.homeBucket(Directory.guessSegment(memory, root, hash), Segments.fingerprint(hash));
     }
 
     /** Adds an element whose key is not in the table. */

@@ -2,6 +2,7 @@ package dev.cinnabar.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
@@ -38,6 +39,7 @@ public final class CheckedHeap implements Heap {
     private final Memory raw = real.memory();
     private final Memory checked = new CheckedMemory();
     private final ConcurrentSkipListMap<Long, Block> blocks = new ConcurrentSkipListMap<>();
+    private final Loans loans = new Loans();
     private final Block[] recent = new Block[4096];
     private final Queue<Block> quarantine = new ArrayDeque<>();
     private long usedBytes;
@@ -98,6 +100,7 @@ public final class CheckedHeap implements Heap {
     }
 
     private synchronized void freeBlock(long start, long size) {
+
         Block block = blocks.remove(start);
         if (block == null || block.size != size) {
             throw new AssertionError("freed %d bytes at %d, where %s"
@@ -146,6 +149,11 @@ public final class CheckedHeap implements Heap {
         }
 
         @Override
+        public Loans loans() {
+            return loans;
+        }
+
+        @Override
         public long allocate(long size) {
             long block = allocateBlock(size);
             balanceBytes += Allocator.capacity(size);
@@ -154,6 +162,9 @@ public final class CheckedHeap implements Heap {
 
         @Override
         public void free(long block, long size) {
+            if (loans.putsOffFreeing(block, size)) {
+                return;
+            }
             freeBlock(block, size);
             balanceBytes -= Allocator.capacity(size);
         }
@@ -171,6 +182,11 @@ public final class CheckedHeap implements Heap {
     }
 
     private final class CheckedMemory extends Memory {
+        @Override
+        ByteBuffer view(long address, int length) {
+            return raw.view(check(address, length), length);
+        }
+
         @Override
         public int getByte(long address) {
             return raw.getByte(check(address, Byte.BYTES));

@@ -1,12 +1,12 @@
 package dev.cinnabar.scripting;
 
-import java.util.concurrent.locks.LockSupport;
-import dev.cinnabar.commands.Declarations;
-import dev.cinnabar.catalog.Catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.catalog.Catalog;
+import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,11 +27,11 @@ class BusyTest {
     @BeforeEach
     void start() {
         Declarations commands = Catalog.commands();
-commands.family("test", _ -> this).add("nap", 1, (_, call) -> {
-LockSupport.parkNanos(5_000_000);
-call.reply().flag(call.server().busyError() != null);
-});
-server = new TestServer(commands, "io-threads", loops, "busy-reply-threshold", "5");
+        commands.family("test", _ -> this).add("nap", 1, (_, call) -> {
+            LockSupport.parkNanos(5_000_000);
+            call.reply().flag(call.server().busyError() != null);
+        });
+        server = new TestServer(commands, "io-threads", loops, "busy-reply-threshold", "5");
         runner = server.connect();
         other = server.connect();
     }
@@ -73,37 +73,40 @@ server = new TestServer(commands, "io-threads", loops, "busy-reply-threshold", "
     }
 
     @Test
-void resetDoesNotWaitForTheScript() {
-try (RespClient subscriber = server.connect()) {
-subscriber.ask("SUBSCRIBE news");
-runner.send("EVAL", "while true do end", 0);
-awaitBusy();
-assertThat(subscriber.ask("RESET")).isEqualTo("+RESET");
-assertThat(subscriber.ask("SCRIPT KILL")).isEqualTo("+OK");
-assertThat(runner.read().text()).contains("killed by user");
-assertThat(subscriber.ask("PUBLISH news a")).isEqualTo(":0");
-}
-}
+    void resetDoesNotWaitForTheScript() {
+        try (RespClient subscriber = server.connect()) {
+            subscriber.ask("SUBSCRIBE news");
+            runner.send("EVAL", "while true do end", 0);
+            awaitBusy();
+            assertThat(subscriber.ask("RESET")).isEqualTo("+RESET");
+            assertThat(subscriber.ask("SCRIPT KILL")).isEqualTo("+OK");
+            assertThat(runner.read().text()).contains("killed by user");
+            assertThat(subscriber.ask("PUBLISH news a")).isEqualTo(":0");
+        }
+    }
 
-@Test
-void aRequestIsNotQueuedWhileAScriptMayBecomeBusy() {
-server.server().config().set("busy-reply-threshold", "1000000");
-other.ask("MULTI");
-runner.send("EVAL", "while true do end", 0);
-TestServer.await("the script runs", server.server()::isScriptTimed);
-other.send("INCR", "k");
-server.server().config().set("busy-reply-threshold", "1");
-assertThat(other.read().text()).startsWith("BUSY");
-assertThat(other.ask("EXEC")).startsWith("-EXECABORT");
-assertThat(other.ask("SCRIPT KILL")).isEqualTo("+OK");
-}
+    @Test
+    void aRequestIsNotQueuedWhileAScriptMayBecomeBusy() {
+        server.server().config().set("busy-reply-threshold", "1000000");
+        other.ask("MULTI");
+        runner.send("EVAL", "while true do end", 0);
+        TestServer.await("the script runs", server.server()::isScriptTimed);
+        other.send("INCR", "k");
+        server.server().config().set("busy-reply-threshold", "1");
+        assertThat(other.read().text()).startsWith("BUSY");
+        assertThat(other.ask("EXEC")).startsWith("-EXECABORT");
+        assertThat(other.ask("SCRIPT KILL")).isEqualTo("+OK");
+        assertThat(runner.read().text()).contains("killed by user");
+    }
 
-@Test
-void aFewSlowCommandsMakeTheServerBusy() {
-assertThat(runner.call("EVAL", "for i = 1, 20 do if redis.call('nap') == 1 then return 'busy' end end", 0)).hasToString("busy");
-}
+    @Test
+    void aFewSlowCommandsMakeTheServerBusy() {
+        assertThat(runner.call("EVAL", "for i = 1, 20 do if redis.call('nap') == 1 then return 'busy' end end", 0))
+                .hasToString("busy");
+    }
 
-@Test void aFunctionIsDescribedAndKilled() {
+    @Test
+    void aFunctionIsDescribedAndKilled() {
         runner.call(
                 "FUNCTION",
                 "LOAD",

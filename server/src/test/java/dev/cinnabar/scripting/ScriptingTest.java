@@ -33,17 +33,18 @@ class ScriptingTest {
     }
 
     @Test
-void longScriptsLeaveTheCacheSoonerUnlessLoaded() {
-String padding = " ".repeat(3_000_000);
-String loaded = client.call("SCRIPT", "LOAD", "return 0" + padding).text();
-for (int i = 1; i <= 13; i++) {
-assertThat(eval("return " + i + padding)).isEqualTo(":" + i);
-}
-assertThat(client.call("INFO", "stats").text()).contains("evicted_scripts:2\r\n");
-assertThat(client.call("EVALSHA", loaded, 0)).hasToString(":0");
-}
+    void longScriptsLeaveTheCacheSoonerUnlessLoaded() {
+        String padding = " ".repeat(3_000_000);
+        String loaded = client.call("SCRIPT", "LOAD", "return 0" + padding).text();
+        for (int i = 1; i <= 13; i++) {
+            assertThat(eval("return " + i + padding)).isEqualTo(":" + i);
+        }
+        assertThat(client.call("INFO", "stats").text()).contains("evicted_scripts:2\r\n");
+        assertThat(client.call("EVALSHA", loaded, 0)).hasToString(":0");
+    }
 
-@Test void convertsValuesBothWays() {
+    @Test
+    void convertsValuesBothWays() {
         assertThat(eval("return {7/2, 'a', true, false, {ok='OK'}, {err='MY own'}, {double=1.5}, {map={a=1}}, nil, 1}"))
                 .isEqualTo("[:3, a, :1, nil, +OK, -MY own, 1.5, [a, :1]]");
         assertThat(eval("redis.call('zadd', 'z', 8589934592000001, 'm') return redis.call('zscore', 'z', 'm')"))

@@ -23,6 +23,11 @@ class SamplerTest {
 
     private record Walked(long size) implements Population {
         @Override
+        public long random(RandomGenerator random) {
+            return random.nextLong(size);
+        }
+
+        @Override
         public void forEach(LongConsumer visitor) {
             LongStream.range(0, size).forEach(visitor);
         }

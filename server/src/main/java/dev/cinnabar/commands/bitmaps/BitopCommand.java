@@ -23,8 +23,6 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.bits.BitCombiner;
 import dev.cinnabar.structures.bits.BitCombiner.Operation;
-import dev.cinnabar.structures.bits.Bitmaps;
-import java.util.Arrays;
 
 /** BITOP, a chunk at a time. A source that is shorter than the longest goes on with zeros. */
 public final class BitopCommand {
@@ -35,17 +33,21 @@ public final class BitopCommand {
     private final Strings strings;
     private final Memory memory;
     private final LoosePayload result;
-    private final BitCombiner combiner = new BitCombiner();
-    private final BitCombiner.Sources sources = this::readChunk;
+    private final LoosePayload padded;
+    private final BitCombiner combiner;
+    private final BitCombiner.Sources sources = this::chunk;
 
     private Arguments args = new Arguments();
     private int chunkStart;
+    private int chunkBytes;
 
     private BitopCommand(Workspace workspace) {
         keys = workspace.keys();
         strings = new Strings(workspace);
         memory = workspace.memory();
         result = new LoosePayload(workspace.allocator());
+        padded = new LoosePayload(workspace.allocator());
+        combiner = new BitCombiner(memory);
     }
 
     public static void declare(Declarations all) {
@@ -67,12 +69,16 @@ public final class BitopCommand {
         for (int index = FIRST_SOURCE; index < args.count(); index++) {
             length = Math.max(length, strings.length(keys.read(args.get(index), Type.STRING)));
         }
-        result.resize(length);
-        chunkStart = 0;
-        while (chunkStart < length) {
-            int step = Math.min(length - chunkStart, Bitmaps.CHUNK_BYTES);
-            memory.write(result.address() + chunkStart, combiner.combine(operation, sources, count, step), 0, step);
-            chunkStart += step;
+        try {
+            padded.resize(BitCombiner.CHUNK_BYTES);
+            result.resize(length);
+            for (chunkStart = 0; chunkStart < length; chunkStart += chunkBytes) {
+                chunkBytes = Math.min(length - chunkStart, BitCombiner.CHUNK_BYTES);
+                byte[] combined = combiner.combine(operation, sources, count, chunkBytes);
+                memory.write(result.address() + chunkStart, combined, 0, chunkBytes);
+            }
+        } finally {
+            padded.resize(0);
         }
         store(args.get(2));
         call.reply().integer(length);
@@ -95,13 +101,23 @@ public final class BitopCommand {
     }
 
     /** Looking the key up for each chunk costs little, and needs no view to be kept. */
-    private void readChunk(int source, byte[] target, int length) {
+    private long chunk(int source, int readableBytes) {
         Entry entry = keys.find(args.get(FIRST_SOURCE + source));
-        int available = Math.clamp((long) strings.length(entry) - chunkStart, 0, length);
-        if (entry != null && available > 0) {
-            strings.read(entry, chunkStart, target, available);
+        int available = Math.max(strings.length(entry) - chunkStart, 0);
+        if (entry != null && available >= readableBytes) {
+            return entry.address() + chunkStart;
         }
-        Arrays.fill(target, available, length, (byte) 0);
+        if (entry != null && available > 0) {
+            if (entry.kind() == Kind.STRING_INTEGER) {
+                memory.write(padded.address(), strings.text(entry));
+            } else {
+                memory.copy(entry.address() + chunkStart, padded.address(), available);
+            }
+        }
+        if (available < chunkBytes) {
+            memory.fill(padded.address() + available, chunkBytes - available, 0);
+        }
+        return padded.address();
     }
 
     private void store(Slice key) {

@@ -20,7 +20,7 @@ final class Bits implements AutoCloseable {
     private final Strings strings;
     private final Memory memory;
     private final LoosePayload digits;
-    private final byte[] buffer = new byte[Bitmaps.CHUNK_BYTES];
+
     private long address;
     private int length;
 
@@ -55,7 +55,7 @@ final class Bits implements AutoCloseable {
     }
 
     long count(Span span) {
-        return Bitmaps.count(memory, address, span.first(), span.last(), buffer);
+        return Bitmaps.count(memory, address, span.first(), span.last());
     }
 
     long find(Span span, int bit) {

@@ -1,6 +1,5 @@
 package dev.cinnabar.commands.connection;
 
-import dev.cinnabar.commands.Errands;
 import static dev.cinnabar.commands.CommandFlag.ALLOW_BUSY;
 import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.LOADING;
@@ -15,6 +14,7 @@ import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Errands;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Secrets;
 import dev.cinnabar.commands.Versions;
@@ -43,7 +43,9 @@ public final class SessionCommands {
                 .syntax("[username] password")
                 .summary("Logs in.");
         alwaysAllowed(family.add("reset", 1, SessionCommands::reset))
-                .roaming().lockFreeWhenBusy().unqueued()
+                .roaming()
+                .lockFreeWhenBusy()
+                .unqueued()
                 .since("6.2.0")
                 .summary("Makes the connection as it was when new.");
         alwaysAllowed(family.add("quit", -1, SessionCommands::quit)).unqueued().summary("Closes the connection.");
@@ -138,21 +140,21 @@ public final class SessionCommands {
 
     private void reset(Call call) {
         Client client = call.client();
-        
+
         client.preferences().reset();
         client.select(0);
         client.setResp3(false);
         client.setAuthenticated(!call.server().needsPassword());
         if (call.keys().guard().isRoaming()) {
-client.releaseStates(call.workspace());
-call.reply().status("RESET");
-} else {
-client.link().suspend();
-Errands.of(call.server()).add(call.workspace(), holder -> {
-client.releaseStates(holder);
-client.link().resume("+RESET\r\n".getBytes(ISO_8859_1));
-});
-}
+            client.releaseStates(call.workspace());
+            call.reply().status("RESET");
+        } else {
+            client.link().suspend();
+            Errands.of(call.server()).add(call.workspace(), holder -> {
+                client.releaseStates(holder);
+                client.link().resume("+RESET\r\n".getBytes(ISO_8859_1));
+            });
+        }
     }
 
     private void quit(Call call) {

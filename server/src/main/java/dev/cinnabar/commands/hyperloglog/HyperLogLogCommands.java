@@ -83,7 +83,7 @@ public final class HyperLogLogCommands {
 
     private void pfadd(Call call) {
         Arguments args = call.args();
-        Entry found = checked(keys.write(args.get(1)));
+        Entry found = checked(write(args.get(1)));
         Entry entry = editable(args.get(1), found);
         long maxSparseBytes = maxSparseBytes();
         boolean changed = found == null;
@@ -112,7 +112,7 @@ public final class HyperLogLogCommands {
         Entry entry = checked(keys.read(key));
         boolean stale = entry != null && counters.isStale(entry);
         if (stale) {
-            entry = keys.write(key);
+            entry = write(key);
         }
         long count = entry == null ? 0 : counters.count(editable(key, entry));
         if (count == HyperLogLogs.CORRUPT) {
@@ -127,7 +127,7 @@ public final class HyperLogLogCommands {
     private void pfmerge(Call call) {
         unite(call.args());
         Slice key = call.args().get(1);
-        counters.storeUnion(editable(key, keys.write(key)), maxSparseBytes());
+        counters.storeUnion(editable(key, write(key)), maxSparseBytes());
         keys.changed(key, PFADD);
         call.reply().ok();
     }
@@ -144,7 +144,7 @@ public final class HyperLogLogCommands {
 
     private void pfdebug(Call call) {
         Arguments args = call.args();
-        Entry found = checked(keys.write(args.get(2)));
+        Entry found = checked(write(args.get(2)));
         if (found == null) {
             throw new CommandException("ERR The specified key does not exist");
         }
@@ -195,6 +195,14 @@ public final class HyperLogLogCommands {
             throw new CommandException("TESTFAILED " + failure);
         }
         call.reply().ok();
+    }
+
+    private @Nullable Entry write(Slice key) {
+        Entry entry = keys.write(key);
+        if (entry != null) {
+            entry.unshare();
+        }
+        return entry;
     }
 
     /** An integer's payload is shorter than any HyperLogLog. */

@@ -113,7 +113,7 @@ public final class ListCommands {
         ListView list = lists.open(entry);
         long rank = rankOf(call.args().integer(2), list);
         if (rank >= 0 && rank < list.size()) {
-            lists.replyNext(list.cursor(rank, End.RIGHT), call.reply());
+            list.cursor(rank, End.RIGHT).send(1, call.reply());
         } else {
             call.reply().nil();
         }

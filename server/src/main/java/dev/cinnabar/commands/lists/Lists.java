@@ -10,7 +10,6 @@ import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Kind;
-import dev.cinnabar.memory.Memory;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
@@ -22,7 +21,7 @@ import dev.cinnabar.structures.list.ListView;
 /** Joins a {@link ListView} to the keyspace. It shows one list at a time: the one last opened. */
 public final class Lists {
     private final Keyspace keys;
-    private final Memory memory;
+
     private final Config config;
     private final DebugSwitches switches;
     private final ListView list;
@@ -30,7 +29,7 @@ public final class Lists {
 
     public Lists(Workspace workspace) {
         keys = workspace.keys();
-        memory = workspace.memory();
+
         config = workspace.config();
         switches = DebugSwitches.of(workspace.server());
         list = new ListView(workspace.allocator());
@@ -94,18 +93,8 @@ public final class Lists {
         }
     }
 
-    void replyNext(ListCursor cursor, ReplyWriter reply) {
-        if (cursor.next().isText()) {
-            reply.bulk(memory, cursor.textAddress(), cursor.textLength());
-        } else {
-            reply.bulk(cursor.integer());
-        }
-    }
-
     void replyArray(ListCursor cursor, long count, ReplyWriter reply) {
         reply.array(count);
-        for (long i = 0; i < count; i++) {
-            replyNext(cursor, reply);
-        }
+        cursor.send(count, reply);
     }
 }

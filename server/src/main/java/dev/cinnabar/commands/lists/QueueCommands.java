@@ -253,7 +253,7 @@ final class QueueCommands {
         ListView list = lists.open(entry);
         long taken = count == BARE ? 1 : Math.min(count, list.size());
         if (count == BARE) {
-            lists.replyNext(list.cursor(end), call.reply());
+            list.cursor(end).send(1, call.reply());
         } else {
             lists.replyArray(list.cursor(end), taken, call.reply());
         }

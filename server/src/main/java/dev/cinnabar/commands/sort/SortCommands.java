@@ -166,10 +166,10 @@ public final class SortCommands {
             try (SortBuffer sorted = buffer.open(size, request.descending)) {
                 source.walk(entry, 0, size, false, next -> weigh(request, next));
                 if (request.alphabetic && request.by != null && count < size) {
-sorted.sortUnstably(from, from + count);
-} else {
-sorted.sort(from, from + count);
-}
+                    sorted.sortUnstably(from, from + count);
+                } else {
+                    sorted.sort(from, from + count);
+                }
                 for (long i = from; i < from + count; i++) {
                     emit(request, sorted.element(i, element), output);
                 }

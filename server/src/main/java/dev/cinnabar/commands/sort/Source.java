@@ -1,16 +1,16 @@
 package dev.cinnabar.commands.sort;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import dev.cinnabar.bytes.Slice;
-import dev.cinnabar.keyspace.Kind;
-import dev.cinnabar.keyspace.Keyspace;
+
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.lists.Lists;
 import dev.cinnabar.commands.sets.Sets;
 import dev.cinnabar.commands.sortedsets.SortedSets;
 import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.list.End;
@@ -21,34 +21,36 @@ import dev.cinnabar.structures.sorted.Cursor;
 import dev.cinnabar.structures.sorted.SortedSet;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The elements of a list, set or sorted set, in the order that it keeps them. */
 final class Source {
     private final Keyspace keys;
-private final Lists lists;
+    private final Lists lists;
     private final Sets sets;
     private final SortedSets sortedSets;
     private final Item item = new Item();
 
     Source(Workspace workspace) {
         keys = workspace.keys();
-lists = new Lists(workspace);
+        lists = new Lists(workspace);
         sets = new Sets(workspace);
         sortedSets = new SortedSets(workspace);
     }
 
     /** As in Redis, a sorted set leaves its packed form for good, which shows in its encoding and in the order of ZSCAN. */
-@Nullable Entry read(Slice key) {
-Entry entry = keys.read(key);
-if (entry != null && entry.kind() == Kind.SORTED_SET_PACKED) {
-entry = requireNonNull(keys.write(key));
-sortedSets.open(entry).unpack();
-entry.setKind(Kind.SORTED_SET_TREE);
-}
-return entry;
-}
+    @Nullable
+    Entry read(Slice key) {
+        Entry entry = keys.read(key);
+        if (entry != null && entry.kind() == Kind.SORTED_SET_PACKED) {
+            entry = requireNonNull(keys.write(key));
+            sortedSets.open(entry).unpack();
+            entry.setKind(Kind.SORTED_SET_TREE);
+        }
+        return entry;
+    }
 
-/** Throws WRONGTYPE for any other value. */
+    /** Throws WRONGTYPE for any other value. */
     long size(Entry entry) {
         return switch (entry.type()) {
             case LIST -> lists.open(entry).size();

@@ -144,9 +144,8 @@ final class GroupCommands {
         long consumer = group.consumers().find(args.get(4));
         call.reply().integer(consumer == NULL ? 0 : group.consumers().pendingCount(consumer));
         if (consumer != NULL) {
-            report(call, CONSUMER_DELETED);
             streams.removeConsumer(args.get(2), group, consumer);
-            call.keys().announce(args.get(2), CONSUMER_DELETED);
+            report(call, CONSUMER_DELETED);
         }
     }
 

@@ -11,8 +11,9 @@ import dev.cinnabar.structures.stream.Stream;
 
 /** A stream's parts that expire are the receipts of its idempotent producers, and what removed consumers have left. */
 final class StreamLayout implements Layout {
-/** A deadline that has long passed. */
-static final long AT_ONCE = 1;
+    /** A deadline that has long passed. */
+    static final long AT_ONCE = 1;
+
     private final Keyspace keys;
     private final Stream stream;
     private final Stream copy;
@@ -41,12 +42,14 @@ static final long AT_ONCE = 1;
 
     @Override
     public long nextDeadline(Payload value) {
-        return stream.open(value.address()).groups().isUntidy() ? AT_ONCE : stream.producers().nextDeadline();
+        return stream.open(value.address()).groups().isUntidy()
+                ? AT_ONCE
+                : stream.producers().nextDeadline();
     }
 
     @Override
     public void expireParts(Entry entry, Budget budget) {
         stream.open(entry.address()).groups().tidy(budget);
-stream.producers().expire(keys.now(), budget);
+        stream.producers().expire(keys.now(), budget);
     }
 }

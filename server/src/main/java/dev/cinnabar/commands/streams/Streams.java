@@ -1,9 +1,8 @@
 package dev.cinnabar.commands.streams;
 
-import static java.util.Objects.requireNonNull;
-import dev.cinnabar.structures.Budget;
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.structures.stream.PendingList.NOBODY;
+import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Blocking;
@@ -18,6 +17,7 @@ import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.stream.Group;
 import dev.cinnabar.structures.stream.PendingList;
 import dev.cinnabar.structures.stream.Stream;
@@ -34,8 +34,8 @@ final class Streams {
 
     private static final int ENTRIES_TIDIED_AT_ONCE = 128;
 
-private final Budget budget = new Budget();
-private final Keyspace keys;
+    private final Budget budget = new Budget();
+    private final Keyspace keys;
     private final Config config;
     private final Blocking blocking;
     private final Stream stream;
@@ -127,7 +127,8 @@ private final Keyspace keys;
     /** Finds or makes a consumer, and notes that it was seen. */
     long meetConsumer(Slice key, Group group, Slice name) {
         group.tidy(budget.refill(ENTRIES_TIDIED_AT_ONCE)); // The sweep may be off, as on a replica.
-long consumer = group.consumers().find(name); if (consumer == NULL) {
+        long consumer = group.consumers().find(name);
+        if (consumer == NULL) {
             consumer = group.consumers().add(name, keys.now());
             keys.announce(key, CONSUMER_CREATED);
             groupEffects.consumerCreated(key, group, name);
@@ -137,14 +138,14 @@ long consumer = group.consumers().find(name); if (consumer == NULL) {
     }
 
     /** Quick however many entries are pending with it: the sweep frees most of them. */
-void removeConsumer(Slice key, Group group, long consumer) {
-stream.groups().removeConsumer(group, consumer, budget.refill(ENTRIES_TIDIED_AT_ONCE));
-if (stream.groups().isUntidy()) {
-requireNonNull(keys.write(key)).notePartDeadline(StreamLayout.AT_ONCE);
-}
-}
+    void removeConsumer(Slice key, Group group, long consumer) {
+        stream.groups().removeConsumer(group, consumer, budget.refill(ENTRIES_TIDIED_AT_ONCE));
+        if (stream.groups().isUntidy()) {
+            requireNonNull(keys.write(key)).notePartDeadline(StreamLayout.AT_ONCE);
+        }
+    }
 
-/** Never negative, though the loop that delivered it may have read the clock later than this one. */
+    /** Never negative, though the loop that delivered it may have read the clock later than this one. */
     long idleMillis(PendingList list, long pending) {
         return Math.max(0, keys.now() - list.deliveryTime(pending));
     }

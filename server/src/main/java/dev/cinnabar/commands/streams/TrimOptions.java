@@ -1,19 +1,19 @@
 package dev.cinnabar.commands.streams;
 
-import dev.cinnabar.structures.Budget;
-import java.util.function.Predicate;
-import java.util.function.Consumer;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Effect;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.stream.BlockLimits;
 import dev.cinnabar.structures.stream.References;
 import dev.cinnabar.structures.stream.Stream;
 import dev.cinnabar.structures.stream.StreamId;
 import dev.cinnabar.structures.stream.Trim;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The options that XADD and XTRIM share. */
@@ -31,7 +31,7 @@ final class TrimOptions {
 
     private final Keyspace keys;
     private final BlockLimits blocks;
-private final Consumer<Predicate<Budget>> disposal;
+    private final Consumer<Predicate<Budget>> disposal;
     private final IdSyntax ids = new IdSyntax();
     private final StreamId minId = new StreamId();
     private final Trim trim = new Trim();
@@ -45,7 +45,7 @@ private final Consumer<Predicate<Budget>> disposal;
     TrimOptions(Keyspace keys, BlockLimits blocks) {
         this.keys = keys;
         this.blocks = blocks;
-disposal = keys.garbage()::release;
+        disposal = keys.garbage()::release;
     }
 
     static @Nullable References references(Slice word) {

@@ -1,34 +1,38 @@
 package dev.cinnabar.commands.strings;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.memory.Memory;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.structures.LongXxh3;
 
 /** The XXH3 hash of a string, as 16 hexadecimal digits. */
 final class Digests {
     private static final int DIGITS = 16;
-    private static final int CHUNK_BYTES = 16 * 1024;
 
     private final Strings strings;
-    private final HashStream64 stream = Hashing.xxh3_64().hashStream();
-    private final byte[] chunk = new byte[CHUNK_BYTES];
+    private final Hasher64 shortHasher = Hashing.xxh3_64();
+    private final LongXxh3 longHasher;
+    private final byte[] text = new byte[LongXxh3.FEWEST_BYTES];
     private final Slice digits = Slice.of(new byte[DIGITS]);
 
-    Digests(Strings strings) {
+    Digests(Strings strings, Memory memory) {
+        longHasher = new LongXxh3(memory);
         this.strings = strings;
     }
 
     /** The result holds until the next call. */
     Slice of(Entry entry) {
-        stream.reset();
-        for (int done = 0, length = strings.length(entry), step; done < length; done += step) {
-            step = Math.min(length - done, CHUNK_BYTES);
-            strings.read(entry, done, chunk, step);
-            stream.putBytes(chunk, 0, step);
+        int length = strings.length(entry);
+        long hash;
+        if (length < text.length) {
+            strings.read(entry, 0, text, length);
+            hash = shortHasher.hashBytesToLong(text, 0, length);
+        } else {
+            hash = longHasher.hash(entry.address(), length);
         }
-        long hash = stream.getAsLong();
         for (int i = DIGITS - 1; i >= 0; i--, hash >>>= 4) {
             digits.array()[i] = (byte) "0123456789abcdef".charAt((int) hash & 15);
         }

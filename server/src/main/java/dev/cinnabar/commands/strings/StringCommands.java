@@ -37,7 +37,7 @@ public final class StringCommands {
 
     private StringCommands(Workspace workspace) {
         strings = new Strings(workspace);
-        digests = new Digests(strings);
+        digests = new Digests(strings, workspace.memory());
     }
 
     public static void declare(Declarations all) {

@@ -15,6 +15,7 @@ import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
@@ -33,6 +34,7 @@ public final class Strings {
     private final Config config;
     private final Keyspace keys;
     private final Effects effects;
+    private final Allocator allocator;
     private final Memory memory;
     private final Scratch scratch = new Scratch();
 
@@ -40,6 +42,7 @@ public final class Strings {
         config = workspace.config();
         keys = workspace.keys();
         effects = workspace.effects();
+        allocator = workspace.allocator();
         memory = workspace.memory();
     }
 
@@ -87,6 +90,7 @@ public final class Strings {
             entry = keys.create(key, Kind.STRING_RAW, length);
         } else {
             Slice digits = entry.kind() == Kind.STRING_INTEGER ? text(entry) : null;
+            entry.unshare();
             entry.resize(length);
             entry.setKind(Kind.STRING_RAW);
             if (digits != null) {
@@ -105,7 +109,7 @@ public final class Strings {
         } else if (entry.kind() == Kind.STRING_INTEGER) {
             reply.bulk(number(entry));
         } else {
-            reply.bulk(memory, entry.address(), entry.length());
+            reply.bulkOfWholeBlock(allocator, entry.address(), entry.length());
         }
     }
 

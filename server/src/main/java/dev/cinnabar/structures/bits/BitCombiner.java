@@ -2,15 +2,17 @@ package dev.cinnabar.structures.bits;
 
 import static dev.cinnabar.bytes.LittleEndian.getLong;
 import static dev.cinnabar.bytes.LittleEndian.putLong;
-import static dev.cinnabar.structures.bits.Bitmaps.CHUNK_BYTES;
 
+import dev.cinnabar.memory.Memory;
 import java.util.Arrays;
 
 /**
  * One thread's buffers for combining equally long chunks of bitmaps. Chunks stay in the first-level cache, and each
- * step is a plain loop over arrays, which the JIT vectorises.
+ * step is a plain loop from a stored source into an array. The JIT vectorises that, but no loop that also stores off the heap.
  */
 public final class BitCombiner {
+    /** Small enough for a few to stay in the first-level cache. */
+    public static final int CHUNK_BYTES = 8 * 1024;
 
     public enum Operation {
         AND,
@@ -31,64 +33,81 @@ public final class BitCombiner {
         }
     }
 
-    /** Fills the start of {@code target} with the present chunk of one source. */
     public interface Sources {
-        void read(int index, byte[] target, int length);
+        /** Where the present chunk of one source is, until the next call. So many bytes must be readable there. */
+        long address(int index, int readableBytes);
     }
 
+    private final Memory memory;
     private final byte[] result = new byte[CHUNK_BYTES];
-    private final byte[] source = new byte[CHUNK_BYTES];
+
     private final byte[] repeated = new byte[CHUNK_BYTES];
 
+    public BitCombiner(Memory memory) {
+        this.memory = memory;
+    }
+
     /** The result holds until the next call. */
-    public byte[] combine(Operation operation, Sources sources, int count, int length) {
-        int end = Math.max(length, Bitmaps.VECTOR_RUN_BYTES); // What lies beyond the length does no harm.
+    public byte[] combine(Operation asked, Sources sources, int count, int length) {
+        Operation operation = asked == Operation.ONE && count <= 2 ? Operation.XOR : asked;
+        int end = Math.max(
+                Math.ceilDiv(length, Long.BYTES) * Long.BYTES, Bitmaps.VECTOR_RUN_BYTES); // The surplus does no harm.
         int first = operation.singlesOutFirst() ? 1 : 0;
-        sources.read(first, result, length);
+        memory.read(sources.address(first, end), result, 0, length);
         if (operation == Operation.ONE) {
             Arrays.fill(repeated, 0, length, (byte) 0);
         }
         for (int index = first + 1; index < count; index++) {
-            sources.read(index, source, length);
-            if (operation == Operation.ONE) {
-                addCommon(repeated, result, source, end);
-            }
+            long source = sources.address(index, end);
             switch (operation) {
-                case AND -> and(result, 0, source, 0, end);
-                case XOR -> xor(result, source, end);
-                default -> addCommon(result, source, source, end);
+                case AND -> and(0, source, 0, end);
+                case XOR -> xor(source, end);
+                case ONE -> addUnlessRepeated(source, end);
+                default -> or(source, end);
             }
-        }
-        if (first == 1) {
-            sources.read(0, source, length);
         }
         switch (operation) {
-            case NOT -> and(result, -1, result, -1, end);
-            case DIFF -> and(result, -1, source, 0, end);
-            case DIFF1 -> and(result, 0, source, -1, end);
-            case ANDOR -> and(result, 0, source, 0, end);
-            case ONE -> and(result, 0, repeated, -1, end);
+            case NOT -> invert(end);
+            case DIFF -> and(-1, sources.address(0, end), 0, end);
+            case DIFF1 -> and(0, sources.address(0, end), -1, end);
+            case ANDOR -> and(0, sources.address(0, end), 0, end);
             default -> {}
         }
         return result;
     }
 
     /** A flip of -1 inverts its operand first. */
-    private static void and(byte[] target, long targetFlip, byte[] other, long otherFlip, int end) {
+    private void and(long resultFlip, long source, long sourceFlip, int end) {
         for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(target, i, (getLong(target, i) ^ targetFlip) & (getLong(other, i) ^ otherFlip));
+            putLong(result, i, (getLong(result, i) ^ resultFlip) & (memory.getLong(source + i) ^ sourceFlip));
         }
     }
 
-    private static void xor(byte[] target, byte[] other, int end) {
+    private void or(long source, int end) {
         for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(target, i, getLong(target, i) ^ getLong(other, i));
+            putLong(result, i, getLong(result, i) | memory.getLong(source + i));
         }
     }
 
-    private static void addCommon(byte[] target, byte[] first, byte[] second, int end) {
+    private void xor(long source, int end) {
         for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(target, i, getLong(target, i) | (getLong(first, i) & getLong(second, i)));
+            putLong(result, i, getLong(result, i) ^ memory.getLong(source + i));
+        }
+    }
+
+    private void invert(int end) {
+        for (int i = 0; i < end; i += Long.BYTES) {
+            putLong(result, i, ~getLong(result, i));
+        }
+    }
+
+    private void addUnlessRepeated(long source, int end) {
+        for (int i = 0; i < end; i += Long.BYTES) {
+            long bits = memory.getLong(source + i);
+            long once = getLong(result, i);
+            long twice = getLong(repeated, i) | (once & bits);
+            putLong(repeated, i, twice);
+            putLong(result, i, (once | bits) & ~twice);
         }
     }
 }

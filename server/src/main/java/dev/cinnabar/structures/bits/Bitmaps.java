@@ -1,12 +1,11 @@
 package dev.cinnabar.structures.bits;
 
-import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.memory.Memory;
 
 /** Counts and finds bits in a run of bytes. Bit 0 is the highest of the first byte, and ranges include both ends. */
 public final class Bitmaps {
-    /** Small enough for a few to stay in the first-level cache. */
-    public static final int CHUNK_BYTES = 8 * 1024;
+    /** So that the count of one run fits an int. */
+    private static final int MOST_COUNTED_BYTES = 1 << 20;
     /** The JIT vectorises a loop only if it has mostly seen it run long, so such loops never get less than this. */
     static final int VECTOR_RUN_BYTES = 1024;
 
@@ -15,16 +14,14 @@ public final class Bitmaps {
 
     private Bitmaps() {}
 
-    /** Long runs pass through the buffer, of {@link #CHUNK_BYTES}, because only loops over arrays are vectorised. */
-    public static long count(Memory memory, long address, long firstBit, long lastBit, byte[] buffer) {
+    public static long count(Memory memory, long address, long firstBit, long lastBit) {
         long from = address + (firstBit >>> 3);
         long last = address + (lastBit >>> 3);
         int bulk = (int) (last + 1 - from) & -VECTOR_RUN_BYTES;
         long count = 0;
         for (int done = 0, step; done < bulk; done += step) {
-            step = Math.min(bulk - done, CHUNK_BYTES);
-            memory.read(from + done, buffer, 0, step);
-            count += count(buffer, step);
+            step = Math.min(bulk - done, MOST_COUNTED_BYTES);
+            count += countRun(memory, from + done, step);
         }
         long at = from + bulk;
         for (; at + Long.BYTES <= last + 1; at += Long.BYTES) {
@@ -38,10 +35,10 @@ public final class Bitmaps {
                 - Integer.bitCount(memory.getByte(last) & ~upToBit(lastBit));
     }
 
-    private static int count(byte[] chunk, int length) {
+    private static int countRun(Memory memory, long address, int length) {
         int count = 0;
         for (int i = 0; i < length; i += Integer.BYTES) {
-            count += Integer.bitCount(LittleEndian.getInt(chunk, i));
+            count += Integer.bitCount(memory.getInt(address + i));
         }
         return count;
     }

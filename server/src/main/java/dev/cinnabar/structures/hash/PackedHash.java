@@ -14,6 +14,7 @@ import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
 
 /**
  * A small hash: a {@link PackedRun} whose entries are a field, as one of the {@link Items}, and its {@link Values value}.
@@ -125,6 +126,15 @@ public final class PackedHash extends Hash {
         for (long entry = PackedRun.start(run); entry < end; entry = next(entry)) {
             visitor.accept(entry);
         }
+    }
+
+    @Override
+    public long random(RandomGenerator random) {
+        long entry = PackedRun.start(run);
+        for (int steps = random.nextInt((int) size()); steps > 0; steps--) {
+            entry = next(entry);
+        }
+        return entry;
     }
 
     @Override

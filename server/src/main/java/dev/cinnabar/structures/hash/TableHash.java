@@ -147,7 +147,7 @@ public final class TableHash extends Hash implements Population.Direct {
     /** Makes {@code target} an equal, independent hash. */
     public void copyTo(Payload target) {
         create(target);
-        forEach(entry -> note(target, elements.addCopy(target.address(), entry), deadline(entry)));
+        elements.createCopy(target.address(), root.address());
     }
 
     /** Frees everything but the payload, within the budget. Returns true once that is done. */

@@ -1,6 +1,7 @@
 package dev.cinnabar.structures.list;
 
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
 
 /**
  * The stored form of an element: a head, the text if it is not an integer, and the size of those two, readable from the
@@ -38,6 +39,18 @@ final class Entries {
             return at + tag - SHORT_TEXT + 2;
         }
         return at + sizeWithTrailer(headBytes(tag) + (isText(tag) ? textLength(memory, at, tag) : 0));
+    }
+
+    /** Returns the next entry. */
+    static long send(Memory memory, long at, StringSink sink) {
+        int tag = memory.getByte(at);
+        if (!isText(tag)) {
+            sink.bulk(integer(memory, at, tag));
+            return at + sizeWithTrailer(headBytes(tag));
+        }
+        int length = textLength(memory, at, tag);
+        sink.bulk(memory, at + headBytes(tag), length);
+        return at + sizeWithTrailer(headBytes(tag) + length);
     }
 
     /** The entry that ends at {@code end}. */

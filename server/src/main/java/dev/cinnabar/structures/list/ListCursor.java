@@ -3,10 +3,15 @@ package dev.cinnabar.structures.list;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
+import dev.cinnabar.memory.StringSink;
 
 /** Walks a list in one direction until the list changes. The caller counts its steps and stays within the list. */
 public final class ListCursor {
+    private static final int FEWEST_LOADED_AHEAD = 16;
+
     private final Memory memory;
+    private final Prefetcher lines;
     private final Element sought;
     private Blocks blocks;
     private End towards = End.RIGHT;
@@ -22,6 +27,7 @@ public final class ListCursor {
 
     ListCursor(Memory memory, Blocks blocks) {
         this.memory = memory;
+        lines = new Prefetcher(memory);
         this.sought = new Element(memory);
         this.blocks = blocks;
     }
@@ -52,6 +58,21 @@ public final class ListCursor {
         return this;
     }
 
+    /** Sends the next elements, after which there is no current one. */
+    public void send(long count, StringSink sink) {
+        for (long left = count; left > 0; ) {
+            if (at == edge) {
+                enterNextBlock();
+            }
+            if (towards == End.LEFT) {
+                Entries.send(memory, next().entry, sink);
+                left--;
+            } else {
+                left -= sendWithinBlock(left, sink);
+            }
+        }
+    }
+
     /** Moves to the next match within {@code most} steps, and returns how many it took, or 0 if there is none. */
     public long advanceTo(Slice element, long most) {
         sought.of(element);
@@ -64,7 +85,7 @@ public final class ListCursor {
         return 0;
     }
 
-    /** Whether the element is at {@link #textAddress}, and not an {@link #integer}. */
+    /** Whether the element is not an {@link #integer}. */
     public boolean isText() {
         return Entries.isText(tag());
     }
@@ -83,6 +104,22 @@ public final class ListCursor {
 
     public Slice read(Scratch scratch) {
         return isText() ? memory.read(textAddress(), textLength(), scratch) : scratch.text(integer());
+    }
+
+    /** Each entry's address waits for the one before, so the lines that they probably take are loaded together first. */
+    private long sendWithinBlock(long most, StringSink sink) {
+        long next = at;
+        long end = edge;
+        if (most >= FEWEST_LOADED_AHEAD) {
+            long guess = Math.min(most, end - next) * (Entries.next(memory, next) - next);
+            lines.load(next, Math.min(guess, end - next));
+        }
+        long sent = 0;
+        for (; sent < most && next < end; sent++) {
+            next = Entries.send(memory, next, sink);
+        }
+        at = next;
+        return sent;
     }
 
     private int tag() {

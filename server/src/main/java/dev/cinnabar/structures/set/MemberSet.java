@@ -204,6 +204,11 @@ public final class MemberSet {
         return fits ? Encoding.PACKED : Encoding.TABLE;
     }
 
+    /** Whether any set with these members is a table, whatever the order in which they are added. */
+    boolean needsTable() {
+        return encoding == Encoding.TABLE && size() > Math.max(mostIntegers(), limits.mostPacked());
+    }
+
     long mostIntegers() {
         return Math.min(limits.mostIntegers(), MOST_INTEGERS);
     }

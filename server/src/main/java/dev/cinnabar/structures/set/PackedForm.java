@@ -8,6 +8,7 @@ import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Sampler;
 import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
 
 /** A small set: a {@link PackedRun} of {@link Items}, in the order in which they were added. */
 final class PackedForm extends Form {
@@ -73,6 +74,15 @@ final class PackedForm extends Form {
         });
         PackedRun.splice(memory, payload, gapStart, gapEnd, 0);
         PackedRun.addToCount(memory, payload, (int) -count);
+    }
+
+    @Override
+    public long random(RandomGenerator random) {
+        long handle = PackedRun.start(payload);
+        for (int steps = random.nextInt((int) size()); steps > 0; steps--) {
+            handle = Items.end(memory, handle);
+        }
+        return handle;
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.cinnabar.structures.Sampler;
 import dev.cinnabar.structures.Table;
 import dev.cinnabar.structures.set.MemberSet.Encoding;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -87,7 +88,14 @@ public final class SetAlgebra implements AutoCloseable {
         if (quickestEncoding() == Encoding.INTEGERS && mergeAll()) {
             return numbersAsResult();
         }
-        result.create(resultPayload, initial);
+        MemberSet largest = Collections.max(operands, SMALLEST_FIRST);
+        if (largest.needsTable()) {
+            largest.copyTo(resultPayload);
+            result.open(resultPayload, Encoding.TABLE);
+            operands.remove(largest);
+        } else {
+            result.create(resultPayload, initial);
+        }
         for (MemberSet operand : operands) {
             operand.members().forEach(handle -> result.add(operand.member(handle)));
         }

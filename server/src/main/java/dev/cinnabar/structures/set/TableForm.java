@@ -25,7 +25,8 @@ final class TableForm extends Form implements Population.Direct {
 
     @Override
     void create() {
-        create(payload);
+        payload.resize(OwningTable.ROOT_BYTES);
+        elements.create(payload.address());
     }
 
     @Override
@@ -75,8 +76,8 @@ final class TableForm extends Form implements Population.Direct {
 
     @Override
     void copyTo(Payload target) {
-        create(target);
-        forEach(element -> elements.addCopy(target.address(), element));
+        target.resize(OwningTable.ROOT_BYTES);
+        elements.createCopy(target.address(), payload.address());
     }
 
     @Override
@@ -87,10 +88,5 @@ final class TableForm extends Form implements Population.Direct {
     @Override
     long bytes() {
         return elements.bytes(payload.address());
-    }
-
-    private void create(Payload root) {
-        root.resize(OwningTable.ROOT_BYTES);
-        elements.create(root.address());
     }
 }

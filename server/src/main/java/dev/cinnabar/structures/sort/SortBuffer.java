@@ -96,25 +96,31 @@ public final class SortBuffer implements AutoCloseable {
     }
 
     /** As {@link #sort}, for weights that are text, but equal ones end up where {@link WindowSort} leaves them. */
-public void sortUnstably(long from, long to) {
-WindowSort.Items byWeight = new WindowSort.Items() {
-@Override
-public int compare(long first, long second) {
-if (key(first) != key(second)) { return Long.compare(key(first), key(second)); }
-int order = compareTexts(tieBreaker(record(first)), tieBreaker(record(second)));
-return descending ? -order : order;
-}
+    public void sortUnstably(long from, long to) {
+        WindowSort.Items byWeight = new WindowSort.Items() {
+            @Override
+            public int compare(long first, long second) {
+                if (key(first) != key(second)) {
+                    return Long.compare(key(first), key(second));
+                }
+                int order = compareTexts(tieBreaker(record(first)), tieBreaker(record(second)));
+                return descending ? -order : order;
+            }
 
-@Override
-public void swap(long first, long second) { SortBuffer.this.swap(first, second); }
+            @Override
+            public void swap(long first, long second) {
+                SortBuffer.this.swap(first, second);
+            }
 
-@Override
-public void sortOtherwise(long start, long end) { sort(start, end, from, to); }
-};
-new WindowSort(byWeight, from, to).sort(count);
-}
+            @Override
+            public void sortOtherwise(long start, long end) {
+                sort(start, end, from, to);
+            }
+        };
+        new WindowSort(byWeight, from, to).sort(count);
+    }
 
-public Slice element(long index, Scratch scratch) {
+    public Slice element(long index, Scratch scratch) {
         long record = record(index);
         return record < 0 ? scratch.text(integerOf(key(index))) : Prefixed.read(memory, records + record, scratch);
     }

@@ -83,10 +83,7 @@ final class Nodes {
 
     /** Starts all the cache misses of a visit to a leaf at once. A binary search would take them one by one. */
     void loadLeaf(long leaf) {
-        for (int offset = 0; offset < LEAF_BYTES; offset += CACHE_LINE_BYTES) {
-            lines.add(leaf + offset);
-        }
-        lines.load();
+        lines.load(leaf, LEAF_BYTES);
     }
 
     /** The number of slots that lie before the boundary. Only entries that share its score are read. */

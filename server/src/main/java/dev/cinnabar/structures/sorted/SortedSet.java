@@ -146,9 +146,13 @@ public final class SortedSet implements Population.Direct {
     }
 
     /** The set must be packed. */
-public void unpack() { copyTo(spare); spare.moveTo(payload); open(payload, false); }
+    public void unpack() {
+        copyTo(spare);
+        spare.moveTo(payload);
+        open(payload, false);
+    }
 
-/** The member must be new. */
+    /** The member must be new. */
     public void add(Slice member, double score, Limits limits) {
         if (isPacked && !fits(size() + 1, member.length(), (long) payload.length() + member.length(), limits)) {
             unpack();
@@ -200,6 +204,4 @@ public void unpack() { copyTo(spare); spare.moveTo(payload); open(payload, false
     private Form form() {
         return isPacked ? packed : tree;
     }
-
-    
 }

@@ -6,6 +6,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Guesses;
 import dev.cinnabar.structures.Table;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
@@ -35,13 +36,14 @@ final class TreeForm implements Form {
     private final LongConsumer disposal = this::free;
     private final long[] batch = new long[BATCH];
     private final double[] batchScores = new double[BATCH];
-    private final long[] batchHashes = new long[BATCH];
+    private final Guesses lookups;
     private long root;
 
     TreeForm(Allocator allocator, KeyHasher hasher) {
         this.allocator = allocator;
         memory = allocator.memory();
         lines = new Prefetcher(memory);
+        lookups = new Guesses(memory, BATCH);
         table = new Table(allocator, hasher);
         tree = new RankTree(allocator);
     }
@@ -108,7 +110,7 @@ final class TreeForm implements Form {
             tree.removeRange(root + TREE, firstRank, run);
             hashBatch(run);
             for (int i = 0; i < run; i++) {
-                table.remove(root, batchHashes[i], batch[i]);
+                table.remove(root, lookups.hash(i), batch[i]);
                 free(batch[i]);
             }
         }
@@ -168,11 +170,11 @@ final class TreeForm implements Form {
             lines.add(batch[i]);
         }
         lines.load();
+        lookups.clear();
         for (int i = 0; i < count; i++) {
-            batchHashes[i] = table.hashOf(batch[i]);
-            lines.add(table.guessBucket(root, batchHashes[i]));
+            lookups.add(root, table.hashOf(batch[i]));
         }
-        lines.load();
+        lookups.loadBuckets();
     }
 
     private Boundary after(long entry, Slice member) {

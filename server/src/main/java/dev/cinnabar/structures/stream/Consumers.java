@@ -1,12 +1,13 @@
 package dev.cinnabar.structures.stream;
 
-import java.util.function.LongPredicate;
 import static dev.cinnabar.memory.Memory.NULL;
+
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Table;
+import java.util.function.LongPredicate;
 
 /**
  * A view of one group's consumers. A consumer is the address of its record, which holds until it is removed.
@@ -21,27 +22,30 @@ public final class Consumers {
     public static final long NEVER_ACTIVE = -1;
 
     private static final int REMOVED = Table.ROOT_BYTES;
-static final int ROOT_BYTES = REMOVED + Chain.BYTES;
+    static final int ROOT_BYTES = REMOVED + Chain.BYTES;
 
     private static final int SEEN = 0;
     private static final int ACTIVE = SEEN + Long.BYTES;
     private static final int PENDING = ACTIVE + Long.BYTES;
-private static final int IS_REMOVED = PENDING + IdTree.ROOT_BYTES;
-private static final int LINKS = IS_REMOVED + 1;
+    private static final int IS_REMOVED = PENDING + IdTree.ROOT_BYTES;
+    private static final int LINKS = IS_REMOVED + 1;
 
     private final Memory memory;
     private final IdTree tree;
     private final NamedRecords records;
-private final Chain removed;
+    private final Chain removed;
     private long root;
 
     Consumers(Allocator allocator, Table table, IdTree tree) {
         memory = allocator.memory();
         this.tree = tree;
         records = new NamedRecords(allocator, table, LINKS + Chain.BYTES);
-removed = new Chain(memory, LINKS); }
+        removed = new Chain(memory, LINKS);
+    }
 
-static boolean isRemoved(Memory memory, long consumer) { return memory.getByte(consumer + IS_REMOVED) != 0; }
+    static boolean isRemoved(Memory memory, long consumer) {
+        return memory.getByte(consumer + IS_REMOVED) != 0;
+    }
 
     static long pendingRoot(long consumer) {
         return consumer + PENDING;
@@ -74,23 +78,27 @@ static boolean isRemoved(Memory memory, long consumer) { return memory.getByte(c
     }
 
     /** Its record stays until {@link #freeRemoved}. */
-void remove(long consumer) {
-records.detach(root, consumer);
-memory.putByte(consumer + IS_REMOVED, 1);
-removed.append(root + REMOVED, consumer);
-}
+    void remove(long consumer) {
+        records.detach(root, consumer);
+        memory.putByte(consumer + IS_REMOVED, 1);
+        removed.append(root + REMOVED, consumer);
+    }
 
-/** Frees removed consumers for as long as {@code empty} takes all their entries. Tells whether none is left. */
-boolean freeRemoved(LongPredicate empty) {
-for (long consumer; (consumer = removed.first(root + REMOVED)) != NULL; ) {
-if (!empty.test(consumer)) { return false; }
-removed.remove(root + REMOVED, consumer);
-records.free(consumer);
-}
-return true;
-}
+    /** Frees removed consumers for as long as {@code empty} takes all their entries. Tells whether none is left. */
+    boolean freeRemoved(LongPredicate empty) {
+        for (long consumer; (consumer = removed.first(root + REMOVED)) != NULL; ) {
+            if (!empty.test(consumer)) {
+                return false;
+            }
+            removed.remove(root + REMOVED, consumer);
+            records.free(consumer);
+        }
+        return true;
+    }
 
-boolean hasRemoved() { return removed.first(root + REMOVED) != NULL; }
+    boolean hasRemoved() {
+        return removed.first(root + REMOVED) != NULL;
+    }
 
     /** In the order of their names. */
     public long[] all() {
@@ -136,14 +144,14 @@ boolean hasRemoved() { return removed.first(root + REMOVED) != NULL; }
     /** The pending entries themselves are the group's to free. */
     boolean release(Budget budget) {
         LongPredicate empty = consumer -> tree.drain(pendingRoot(consumer), budget, _ -> {});
-return freeRemoved(empty) && records.drain(root, budget, empty);
+        return freeRemoved(empty) && records.drain(root, budget, empty);
     }
 
     long bytes() {
         long bytes = records.bytes(root, consumer -> tree.bytes(pendingRoot(consumer)));
-for (long consumer = removed.first(root + REMOVED); consumer != NULL; consumer = removed.next(consumer)) {
-bytes += Allocator.capacity(records.recordBytes(consumer)) + tree.bytes(pendingRoot(consumer));
-}
-return bytes;
+        for (long consumer = removed.first(root + REMOVED); consumer != NULL; consumer = removed.next(consumer)) {
+            bytes += Allocator.capacity(records.recordBytes(consumer)) + tree.bytes(pendingRoot(consumer));
+        }
+        return bytes;
     }
 }

@@ -1,11 +1,11 @@
 package dev.cinnabar.structures.stream;
 
-import java.util.function.Consumer;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +29,10 @@ final class Entries {
     private static final int LARGEST_GUESS_BYTES = 8192;
 
     /** A trim that has freed this many blocks, and again at each doubling, tries to cut the rest off in one piece. */
-private static final long BLOCKS_BEFORE_CUTTING = 64;
+    private static final long BLOCKS_BEFORE_CUTTING = 64;
 
-private final Allocator allocator;
-private final Memory memory;
+    private final Allocator allocator;
+    private final Memory memory;
     private final IdTree tree;
     private final Blocks blocks;
     private final StreamId id = new StreamId();
@@ -40,7 +40,7 @@ private final Memory memory;
 
     Entries(Allocator allocator, IdTree tree) {
         this.allocator = allocator;
-memory = allocator.memory();
+        memory = allocator.memory();
         this.tree = tree;
         blocks = new Blocks(allocator);
     }
@@ -145,19 +145,22 @@ memory = allocator.memory();
      * Returns how many entries went. Without a {@code gate} whole blocks go unread; with one, each entry goes only if the
      * gate lets it.
      */
-    long trim(Trim trim, @Nullable Predicate<StreamId> gate, Consumer<Predicate<Budget>> disposal) { long before = length();
-long visited = 0;
+    long trim(Trim trim, @Nullable Predicate<StreamId> gate, Consumer<Predicate<Budget>> disposal) {
+        long before = length();
+        long visited = 0;
         for (long position = tree.first(root + TREE); position != NULL && !trim.allowsLength(length()); ) {
             long block = tree.value(position);
             if (before - length() + blocks.live(block) > trim.limit()) {
                 break;
             }
-            if (gate == null && ++visited >= BLOCKS_BEFORE_CUTTING && Long.bitCount(visited) == 1
-&& cutHead(trim, before - trim.limit(), visited, disposal)) {
-position = tree.first(root + TREE);
-continue;
-}
-boolean whollyDue = isWhollyDue(block, length() - blocks.live(block), trim);
+            if (gate == null
+                    && ++visited >= BLOCKS_BEFORE_CUTTING
+                    && Long.bitCount(visited) == 1
+                    && cutHead(trim, before - trim.limit(), visited, disposal)) {
+                position = tree.first(root + TREE);
+                continue;
+            }
+            boolean whollyDue = isWhollyDue(block, length() - blocks.live(block), trim);
             if (gate != null || !(whollyDue || trim.isApproximate())) {
                 trimWithin(block, trim, gate);
             }
@@ -174,44 +177,48 @@ boolean whollyDue = isWhollyDue(block, length() - blocks.live(block), trim);
     }
 
     /**
- * Looks from the end for the last block that is due. If few follow it, it is quicker to move those to a new tree than
- * to take the others out of this one.
- */
-private boolean cutHead(Trim trim, long leastKept, long mostKeptBlocks, Consumer<Predicate<Budget>> disposal) {
-long kept = 0;
-long position = tree.last(root + TREE);
-for (long keptBlocks = 0; position != NULL && keptBlocks <= mostKeptBlocks; keptBlocks++) {
-long block = tree.value(position);
-if (kept >= leastKept && isWhollyDue(block, kept, trim) && !trim.allowsLength(kept + blocks.live(block))) {
-disposal.accept(keepFrom(tree.next(position)));
-return true;
-}
-kept += blocks.live(block);
-position = tree.previous(position);
-}
-return false;
-}
+     * Looks from the end for the last block that is due. If few follow it, it is quicker to move those to a new tree than
+     * to take the others out of this one.
+     */
+    private boolean cutHead(Trim trim, long leastKept, long mostKeptBlocks, Consumer<Predicate<Budget>> disposal) {
+        long kept = 0;
+        long position = tree.last(root + TREE);
+        for (long keptBlocks = 0; position != NULL && keptBlocks <= mostKeptBlocks; keptBlocks++) {
+            long block = tree.value(position);
+            if (kept >= leastKept && isWhollyDue(block, kept, trim) && !trim.allowsLength(kept + blocks.live(block))) {
+                disposal.accept(keepFrom(tree.next(position)));
+                return true;
+            }
+            kept += blocks.live(block);
+            position = tree.previous(position);
+        }
+        return false;
+    }
 
-/** Returns the job that frees the blocks before this position, or all if it is NULL. */
-private Predicate<Budget> keepFrom(long firstKept) {
-long old = allocator.allocate(IdTree.ROOT_BYTES);
-memory.copy(root + TREE, old, IdTree.ROOT_BYTES);
-memory.fill(root, ROOT_BYTES, 0);
-for (long position = firstKept; position != NULL; position = tree.next(position)) {
-addBlock(tree.value(position));
-adjust(LENGTH, blocks.live(tree.value(position)));
-tree.setValue(position, NULL);
-}
-return budget -> {
-boolean done = tree.drain(old, budget, block -> {
-if (block != NULL) { blocks.free(block); }
-});
-if (done) { allocator.free(old, IdTree.ROOT_BYTES); }
-return done;
-};
-}
+    /** Returns the job that frees the blocks before this position, or all if it is NULL. */
+    private Predicate<Budget> keepFrom(long firstKept) {
+        long old = allocator.allocate(IdTree.ROOT_BYTES);
+        memory.copy(root + TREE, old, IdTree.ROOT_BYTES);
+        memory.fill(root, ROOT_BYTES, 0);
+        for (long position = firstKept; position != NULL; position = tree.next(position)) {
+            addBlock(tree.value(position));
+            adjust(LENGTH, blocks.live(tree.value(position)));
+            tree.setValue(position, old); // Any address that is no block's marks those that stay.
+        }
+        return budget -> {
+            boolean done = tree.drain(old, budget, block -> {
+                if (block != old) {
+                    blocks.free(block);
+                }
+            });
+            if (done) {
+                allocator.free(old, IdTree.ROOT_BYTES);
+            }
+            return done;
+        };
+    }
 
-private boolean isWhollyDue(long block, long entriesAfter, Trim trim) {
+    private boolean isWhollyDue(long block, long entriesAfter, Trim trim) {
         return trim.isById()
                 ? !trim.allowsId(blocks.id(block, blocks.count(block) - 1, id))
                 : !trim.allowsLength(entriesAfter + 1);

@@ -84,14 +84,14 @@ public final class Group {
     }
 
     /** Frees the entries of removed consumers as far as the budget goes, and tells whether none is left. */
-public boolean tidy(Budget budget) {
-return !consumers.hasRemoved() || consumers.freeRemoved(consumer -> pending.freeOrphansOf(consumer, budget));
-}
+    public boolean tidy(Budget budget) {
+        return !consumers.hasRemoved() || consumers.freeRemoved(consumer -> pending.freeOrphansOf(consumer, budget));
+    }
 
-void removeConsumer(long consumer) {
-pending.orphanAllOf(consumer);
-consumers.remove(consumer);
-}
+    void removeConsumer(long consumer) {
+        pending.orphanAllOf(consumer);
+        consumers.remove(consumer);
+    }
 
     void copyFrom(Group source) {
         moveTo(source.lastId(), source.entriesRead());

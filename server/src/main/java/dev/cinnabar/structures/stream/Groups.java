@@ -1,10 +1,10 @@
 package dev.cinnabar.structures.stream;
 
-import dev.cinnabar.memory.Memory;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Table;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** A view of a stream's consumer groups, by name. It hands out one {@link Group} view, which each lookup moves. */
 public final class Groups {
     /** After the table: whether some group may have something to {@link Group#tidy}. */
-private static final int IS_UNTIDY = Table.ROOT_BYTES;
+    private static final int IS_UNTIDY = Table.ROOT_BYTES;
 
-static final int ROOT_BYTES = IS_UNTIDY + 1;
+    static final int ROOT_BYTES = IS_UNTIDY + 1;
 
-private final Memory memory;
-private final Table table;
+    private final Memory memory;
+    private final Table table;
     private final NamedRecords records;
     private final Group group;
     private final Group other;
@@ -30,7 +30,7 @@ private final Table table;
 
     Groups(Allocator allocator, Table table, IdTree tree) {
         memory = allocator.memory();
-this.table = table;
+        this.table = table;
         records = new NamedRecords(allocator, table, Group.FIELD_BYTES);
         group = new Group(allocator, table, tree, records);
         other = new Group(allocator, table, tree, records);
@@ -77,23 +77,29 @@ this.table = table;
     }
 
     /** Its pending entries go with it at once. Those that the budget cannot free are left for {@link #tidy}. */
-public void removeConsumer(Group from, long consumer, Budget budget) {
-from.removeConsumer(consumer);
-if (!from.tidy(budget)) { memory.putByte(root + IS_UNTIDY, 1); }
-}
+    public void removeConsumer(Group from, long consumer, Budget budget) {
+        from.removeConsumer(consumer);
+        if (!from.tidy(budget)) {
+            memory.putByte(root + IS_UNTIDY, 1);
+        }
+    }
 
-public boolean isUntidy() { return memory.getByte(root + IS_UNTIDY) != 0; }
+    public boolean isUntidy() {
+        return memory.getByte(root + IS_UNTIDY) != 0;
+    }
 
-public void tidy(Budget budget) {
-if (isUntidy()) {
-for (int i = list() - 1; i >= 0; i--) {
-if (!listed(i).tidy(budget)) { return; }
-}
-memory.putByte(root + IS_UNTIDY, 0);
-}
-}
+    public void tidy(Budget budget) {
+        if (isUntidy()) {
+            for (int i = list() - 1; i >= 0; i--) {
+                if (!listed(i).tidy(budget)) {
+                    return;
+                }
+            }
+            memory.putByte(root + IS_UNTIDY, 0);
+        }
+    }
 
-/** In the order of their names. */
+    /** In the order of their names. */
     public void forEach(Consumer<Group> visitor) {
         for (long record : records.sorted(root, any -> true)) {
             visitor.accept(group.at(record));

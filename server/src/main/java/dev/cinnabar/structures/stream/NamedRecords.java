@@ -66,6 +66,16 @@ final class NamedRecords {
         return record;
     }
 
+    /** For an empty table that is about to get so many records. */
+    void reserve(long root, long count) {
+        table.reserve(root, count);
+    }
+
+    /** Frees records that own nothing until the budget is spent. Until none is left, the table is good for nothing else. */
+    boolean freeAll(long root, Budget budget) {
+        return table.drain(root, budget, element -> free(element - fieldBytes));
+    }
+
     void remove(long root, long record) {
         detach(root, record);
         free(record);

@@ -32,9 +32,9 @@ public final class PendingList {
     private static final int RELEASED = TREE + IdTree.ROOT_BYTES;
     private static final int OWNED = RELEASED + Chain.BYTES;
     private static final int TIMES = OWNED + Chain.BYTES;
-private static final int RELEASED_COUNT = TIMES + IdTree.ROOT_BYTES;
-private static final int ORPHANS = RELEASED_COUNT + Long.BYTES;
-static final int ROOT_BYTES = ORPHANS + Long.BYTES;
+    private static final int RELEASED_COUNT = TIMES + IdTree.ROOT_BYTES;
+    private static final int ORPHANS = RELEASED_COUNT + Long.BYTES;
+    static final int ROOT_BYTES = ORPHANS + Long.BYTES;
 
     private static final int ID = 0;
     private static final int TIME = ID + StreamId.BYTES;
@@ -62,7 +62,9 @@ static final int ROOT_BYTES = ORPHANS + Long.BYTES;
         return this;
     }
 
-    public long count() { return tree.size(root + TREE) - orphans(); }
+    public long count() {
+        return tree.size(root + TREE) - orphans();
+    }
 
     public long releasedCount() {
         return memory.getLong(root + RELEASED_COUNT);
@@ -71,7 +73,7 @@ static final int ROOT_BYTES = ORPHANS + Long.BYTES;
     /** Returns NULL if the ID is not pending. */
     public long find(StreamId id) {
         long pending = tree.find(root + TREE, id);
-return pending == NULL || isOrphan(pending) ? NULL : pending;
+        return pending == NULL || isOrphan(pending) ? NULL : pending;
     }
 
     public StreamId id(long pending, StreamId target) {
@@ -101,8 +103,10 @@ return pending == NULL || isOrphan(pending) ? NULL : pending;
 
     /** Adds an ID that is not pending, as released and never delivered. */
     public long add(StreamId id) {
-        if (orphans() > 0) { remove(id); }
-long pending = allocator.allocate(RECORD_BYTES);
+        if (orphans() > 0) {
+            remove(id);
+        }
+        long pending = allocator.allocate(RECORD_BYTES);
         tree.addOwned(root + TREE, id, pending, RECORD_BYTES);
         id.store(memory, pending + ID);
         setDeliveries(pending, 0);
@@ -130,12 +134,13 @@ long pending = allocator.allocate(RECORD_BYTES);
     public void finishRestoring() {
         chain.sort(root + OWNED, count() - releasedCount(), (one, other) -> {
             int byTime = Long.compare(deliveryTime(one), deliveryTime(other));
-            return byTime != 0 ? byTime : id(one, key).compareTo(memory, other + ID); });
-for (long pending = chain.first(root + OWNED); pending != NULL; pending = chain.next(pending)) {
-if (!hasTime(chain.next(pending), deliveryTime(pending))) {
-tree.add(root + TIMES, timeKey(deliveryTime(pending)), pending);
-}
-}
+            return byTime != 0 ? byTime : id(one, key).compareTo(memory, other + ID);
+        });
+        for (long pending = chain.first(root + OWNED); pending != NULL; pending = chain.next(pending)) {
+            if (!hasTime(chain.next(pending), deliveryTime(pending))) {
+                tree.add(root + TIMES, timeKey(deliveryTime(pending)), pending);
+            }
+        }
     }
 
     public long findOrAdd(StreamId id) {
@@ -165,9 +170,9 @@ tree.add(root + TIMES, timeKey(deliveryTime(pending)), pending);
             return false;
         }
         boolean wasPending = !isOrphan(pending);
-leaveOwner(pending);
-discard(pending);
-return wasPending;
+        leaveOwner(pending);
+        discard(pending);
+        return wasPending;
     }
 
     /** The position of the first of a consumer's entries, or of the group's, whose ID is at least {@code id}. */
@@ -182,7 +187,8 @@ return wasPending;
     /** How many entries there are from this position on, or {@code limit} if that is less. */
     public long countFrom(long position, long limit) {
         long count = 0;
-        for (long at = position; at != NULL && count < limit; at = nextPosition(at)) { count++;
+        for (long at = position; at != NULL && count < limit; at = nextPosition(at)) {
+            count++;
         }
         return count;
     }
@@ -199,8 +205,10 @@ return wasPending;
     /** The entry with the greatest ID. The list must not be empty. */
     public long last() {
         long position = tree.last(root + TREE);
-while (isOrphan(tree.value(position))) { position = tree.previous(position); }
-return tree.value(position);
+        while (isOrphan(tree.value(position))) {
+            position = tree.previous(position);
+        }
+        return tree.value(position);
     }
 
     /** The entry that has waited longest, or NULL. */
@@ -215,17 +223,17 @@ return tree.value(position);
     }
 
     /** Follows the removal of a consumer. */
-void orphanAllOf(long consumer) {
-memory.putLong(root + ORPHANS, orphans() + tree.size(Consumers.pendingRoot(consumer)));
-}
+    void orphanAllOf(long consumer) {
+        memory.putLong(root + ORPHANS, orphans() + tree.size(Consumers.pendingRoot(consumer)));
+    }
 
-/** Frees a removed consumer's entries as far as the budget goes, and tells whether none is left. */
-boolean freeOrphansOf(long consumer, Budget budget) {
-return tree.drain(Consumers.pendingRoot(consumer), budget, pending -> {
-tree.remove(root + TREE, id(pending, key));
-discard(pending);
-});
-}
+    /** Frees a removed consumer's entries as far as the budget goes, and tells whether none is left. */
+    boolean freeOrphansOf(long consumer, Budget budget) {
+        return tree.drain(Consumers.pendingRoot(consumer), budget, pending -> {
+            tree.remove(root + TREE, id(pending, key));
+            discard(pending);
+        });
+    }
 
     /** {@code consumers} must hold copies of the source's consumers. */
     void copyFrom(PendingList source, Consumers consumers) {
@@ -240,36 +248,48 @@ discard(pending);
     }
 
     boolean destroy(Budget budget) {
-        return tree.drain(root + TIMES, budget, _ -> {}) && tree.drain(root + TREE, budget, pending -> allocator.free(pending, RECORD_BYTES));
+        return tree.drain(root + TIMES, budget, _ -> {})
+                && tree.drain(root + TREE, budget, pending -> allocator.free(pending, RECORD_BYTES));
     }
 
     long bytes() {
-        return tree.bytes(root + TREE) + tree.bytes(root + TIMES) + tree.size(root + TREE) * Allocator.capacity(RECORD_BYTES); }
+        return tree.bytes(root + TREE)
+                + tree.bytes(root + TIMES)
+                + tree.size(root + TREE) * Allocator.capacity(RECORD_BYTES);
+    }
 
-private long orphans() { return memory.getLong(root + ORPHANS); }
+    private long orphans() {
+        return memory.getLong(root + ORPHANS);
+    }
 
-private boolean isOrphan(long pending) {
-return orphans() > 0 && owner(pending) != NOBODY && Consumers.isRemoved(memory, owner(pending));
-}
+    private boolean isOrphan(long pending) {
+        return orphans() > 0 && owner(pending) != NOBODY && Consumers.isRemoved(memory, owner(pending));
+    }
 
-private long pastOrphans(long from) {
-long position = from;
-while (position != NULL && isOrphan(tree.value(position))) { position = tree.next(position); }
-return position;
-}
+    private long pastOrphans(long from) {
+        long position = from;
+        while (position != NULL && isOrphan(tree.value(position))) {
+            position = tree.next(position);
+        }
+        return position;
+    }
 
-private long chainedPastOrphans(long from) {
-long pending = from;
-while (pending != NULL && isOrphan(pending)) { pending = chain.next(pending); }
-return pending;
-}
+    private long chainedPastOrphans(long from) {
+        long pending = from;
+        while (pending != NULL && isOrphan(pending)) {
+            pending = chain.next(pending);
+        }
+        return pending;
+    }
 
-/** For an entry that has left the trees by ID. */
-private void discard(long pending) {
-if (isOrphan(pending)) { memory.putLong(root + ORPHANS, orphans() - 1); }
-unlink(pending);
-allocator.free(pending, RECORD_BYTES);
-}
+    /** For an entry that has left the trees by ID. */
+    private void discard(long pending) {
+        if (isOrphan(pending)) {
+            memory.putLong(root + ORPHANS, orphans() - 1);
+        }
+        unlink(pending);
+        allocator.free(pending, RECORD_BYTES);
+    }
 
     private void leaveOwner(long pending) {
         if (owner(pending) != NOBODY) {
@@ -293,37 +313,39 @@ allocator.free(pending, RECORD_BYTES);
             chain.append(root + RELEASED, pending);
             memory.putLong(root + RELEASED_COUNT, releasedCount() + 1);
         } else {
-            linkOwned(pending, deliveryTime); } }
+            linkOwned(pending, deliveryTime);
+        }
+    }
 
-private void linkOwned(long pending, long time) {
-long position = tree.floor(root + TIMES, timeKey(time));
-long previous = position == NULL ? NULL : tree.value(position);
-if (hasTime(previous, time)) {
-tree.setValue(position, pending);
-} else {
-tree.add(root + TIMES, timeKey(time), pending);
-}
-chain.insertAfter(root + OWNED, previous, pending);
-}
+    private void linkOwned(long pending, long time) {
+        long position = tree.floor(root + TIMES, timeKey(time));
+        long previous = position == NULL ? NULL : tree.value(position);
+        if (hasTime(previous, time)) {
+            tree.setValue(position, pending);
+        } else {
+            tree.add(root + TIMES, timeKey(time), pending);
+        }
+        chain.insertAfter(root + OWNED, previous, pending);
+    }
 
-private void unlinkOwned(long pending, long time) {
-if (!hasTime(chain.next(pending), time)) {
-long previous = chain.previous(pending);
-if (hasTime(previous, time)) {
-tree.setValue(tree.floor(root + TIMES, timeKey(time)), previous);
-} else {
-tree.remove(root + TIMES, timeKey(time));
-}
-}
-chain.remove(root + OWNED, pending);
-}
+    private void unlinkOwned(long pending, long time) {
+        if (!hasTime(chain.next(pending), time)) {
+            long previous = chain.previous(pending);
+            if (hasTime(previous, time)) {
+                tree.setValue(tree.floor(root + TIMES, timeKey(time)), previous);
+            } else {
+                tree.remove(root + TIMES, timeKey(time));
+            }
+        }
+        chain.remove(root + OWNED, pending);
+    }
 
-private boolean hasTime(long pending, long time) {
-return pending != NULL && deliveryTime(pending) == time;
-}
+    private boolean hasTime(long pending, long time) {
+        return pending != NULL && deliveryTime(pending) == time;
+    }
 
-/** IDs are unsigned, and a snapshot may hold negative times. */
-private StreamId timeKey(long time) {
-return key.set(time ^ Long.MIN_VALUE, 0);
-}
+    /** IDs are unsigned, and a snapshot may hold negative times. */
+    private StreamId timeKey(long time) {
+        return key.set(time ^ Long.MIN_VALUE, 0);
+    }
 }

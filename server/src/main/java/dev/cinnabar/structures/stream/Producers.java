@@ -174,11 +174,19 @@ public final class Producers {
     }
 
     private void add(Slice producerName, Slice message, StreamId id, long deadline) {
-        long producer = producers.find(root + TABLE, producerName);
+        add(findOrAdd(producerName), message, id, deadline);
+    }
+
+    private long findOrAdd(Slice name) {
+        long producer = producers.find(root + TABLE, name);
         if (producer == NULL) {
-            producer = producers.add(root + TABLE, producerName);
+            producer = producers.add(root + TABLE, name);
             receipts.create(producer + TABLE);
         }
+        return producer;
+    }
+
+    private void add(long producer, Slice message, StreamId id, long deadline) {
         long receipt = receipts.add(producer + TABLE, message);
         id.store(memory, receipt + ID);
         memory.putLong(receipt + DEADLINE, deadline);
@@ -218,19 +226,23 @@ public final class Producers {
 
     void copyFrom(Producers source) {
         memory.copy(source.root + ADDED, root + ADDED, ROOT_BYTES - ADDED);
+        long original = NULL;
+        long copy = NULL;
         for (long receipt = ofStream.first(source.root + RECEIPTS); receipt != NULL; receipt = ofStream.next(receipt)) {
-            add(
-                    producers.name(memory.getAddress(receipt + PRODUCER)),
-                    receipts.name(receipt),
-                    found.load(memory, receipt + ID),
-                    memory.getLong(receipt + DEADLINE));
+            if (original != memory.getAddress(receipt + PRODUCER)) {
+                original = memory.getAddress(receipt + PRODUCER);
+                copy = findOrAdd(producers.name(original));
+                if (receiptCount(copy) == 0) {
+                    receipts.reserve(copy + TABLE, receiptCount(original));
+                }
+            }
+            add(copy, receipts.name(receipt), found.load(memory, receipt + ID), memory.getLong(receipt + DEADLINE));
         }
     }
 
     boolean release(Budget budget) {
-        expire(Table.NEVER, budget);
-        // Running out of memory for a first receipt leaves a producer with none.
-        return tracked() == 0 && producers.drain(root + TABLE, budget, producer -> true);
+        memory.fill(root + RECEIPTS, ADDED - RECEIPTS, 0);
+        return producers.drain(root + TABLE, budget, producer -> receipts.freeAll(producer + TABLE, budget));
     }
 
     long bytes() {

@@ -1,6 +1,5 @@
 package dev.cinnabar.structures.stream;
 
-import java.util.function.Consumer;
 import static dev.cinnabar.structures.stream.Group.UNKNOWN;
 
 import dev.cinnabar.memory.Allocator;
@@ -8,6 +7,7 @@ import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Table;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -176,10 +176,11 @@ public final class Stream {
     }
 
     /** Returns how many entries went. {@code disposal} may get a job that frees them in slices, and is true when done. */
-public long trim(Trim trim, References references, Consumer<Predicate<Budget>> disposal) {
+    public long trim(Trim trim, References references, Consumer<Predicate<Budget>> disposal) {
         return entries.trim(
                 trim,
-                references == References.KEEPREF ? null : references == References.DELREF ? forgetting : unlessNeeded, disposal);
+                references == References.KEEPREF ? null : references == References.DELREF ? forgetting : unlessNeeded,
+                disposal);
     }
 
     /** Moves a group on to the next live entry after its last. */

@@ -26,14 +26,16 @@ class PubSubTest {
     }
 
     @Test
-void aClientHearsItselfThoughItUnsubscribesInTheSameTransaction() {
-List.of("MULTI", "SUBSCRIBE news", "PUBLISH news a", "UNSUBSCRIBE news", "PUBLISH news b").forEach(listener::ask);
-assertThat(listener.ask("EXEC")).isEqualTo("[[subscribe, news, :1], :1, [unsubscribe, news, :0], :0]");
-assertThat(listener.read()).hasToString("[message, news, a]");
-assertThat(listener.ask("PING")).isEqualTo("+PONG");
-}
+    void aClientHearsItselfThoughItUnsubscribesInTheSameTransaction() {
+        List.of("MULTI", "SUBSCRIBE news", "PUBLISH news a", "UNSUBSCRIBE news", "PUBLISH news b")
+                .forEach(listener::ask);
+        assertThat(listener.ask("EXEC")).isEqualTo("[[subscribe, news, :1], :1, [unsubscribe, news, :0], :0]");
+        assertThat(listener.read()).hasToString("[message, news, a]");
+        assertThat(listener.ask("PING")).isEqualTo("+PONG");
+    }
 
-@Test void channelsPatternsAndShardChannelsAreApart() {
+    @Test
+    void channelsPatternsAndShardChannelsAreApart() {
         assertThat(listener.ask("SUBSCRIBE news")).isEqualTo("[subscribe, news, :1]");
         assertThat(listener.ask("PSUBSCRIBE n*")).isEqualTo("[psubscribe, n*, :2]");
         assertThat(listener.ask("SSUBSCRIBE news")).isEqualTo("[ssubscribe, news, :1]");

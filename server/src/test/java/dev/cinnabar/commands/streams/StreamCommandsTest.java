@@ -25,17 +25,19 @@ class StreamCommandsTest {
     }
 
     @Test
-void theSweepFreesWhatARemovedConsumerLeaves() {
-add(1, 1000);
-client.ask("XGROUP CREATE s g 0");
-String before = client.ask("MEMORY USAGE s");
-client.ask("XREADGROUP GROUP g ann STREAMS s >");
-assertThat(client.ask("XGROUP DELCONSUMER s g ann")).isEqualTo(":1000");
-assertThat(client.ask("XPENDING s g - + 10")).isEqualTo("[]");
-TestServer.await("its entries are freed", () -> client.ask("MEMORY USAGE s").equals(before));
-}
+    void theSweepFreesWhatARemovedConsumerLeaves() {
+        add(1, 1000);
+        client.ask("XGROUP CREATE s g 0");
+        String before = client.ask("MEMORY USAGE s");
+        client.ask("XREADGROUP GROUP g ann STREAMS s >");
+        assertThat(client.ask("XGROUP DELCONSUMER s g ann")).isEqualTo(":1000");
+        assertThat(client.ask("XPENDING s g - + 10")).isEqualTo("[]");
+        TestServer.await(
+                "its entries are freed", () -> client.ask("MEMORY USAGE s").equals(before));
+    }
 
-@Test void givesOutRisingIdsUntilTheLast() {
+    @Test
+    void givesOutRisingIdsUntilTheLast() {
         assertThat(client.ask("XADD s 0-* a 1")).isEqualTo("0-1");
         assertThat(client.ask("XADD s 9000000000000-18446744073709551615 a 1")).startsWith("9");
         assertThat(client.ask("XADD s 9000000000000-* a 1")).contains("equal or smaller");

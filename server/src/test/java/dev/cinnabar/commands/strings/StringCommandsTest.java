@@ -6,15 +6,50 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StringCommandsTest {
     @AutoClose
     private final TestServer server = new TestServer();
 
     private final RespClient client = server.connect();
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SETRANGE k 0 b",
+                "SETBIT k 0 1",
+                "APPEND k b",
+                "BITOP NOT k k",
+                "DEL k",
+                "RENAME k other",
+                "FLUSHALL"
+            })
+    void aLargeReplyIsNotSpoiltByWhatFollowsIt(String change) {
+        String value = "a".repeat(2_500_000);
+        client.call("SET", "k", value);
+        List.of("MULTI", "GET k", "MGET k", change).forEach(client::ask);
+        client.call("SET", "k", "c".repeat(value.length()));
+        client.call("SET", "other", "d".repeat(value.length()));
+        assertThat(client.ask("EXEC").startsWith("[" + value + ", [" + value + "], "))
+                .isTrue();
+    }
+
+    @Test
+    void aClientThatLeavesWithoutReadingHoldsNoMemory() {
+        client.ask("SETRANGE k 30000000 x");
+        try (RespClient leaver = server.connect()) {
+            leaver.send("GETDEL", "k");
+            TestServer.await("the key is gone", () -> client.ask("EXISTS k").equals(":0"));
+        }
+        TestServer.await(
+                "its value is freed", () -> server.server().store().heap().usedBytes() < 30_000_000);
+    }
 
     @Test
     void writesOnConditions() {

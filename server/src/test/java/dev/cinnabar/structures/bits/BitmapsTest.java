@@ -30,7 +30,7 @@ class BitmapsTest {
             for (int step = 0; step < 20; step++) {
                 int first = random.nextInt(bits);
                 int last = random.nextInt(first, bits);
-                assertThat(Bitmaps.count(memory, address, first, last, new byte[Bitmaps.CHUNK_BYTES]))
+                assertThat(Bitmaps.count(memory, address, first, last))
                         .as("seed %d", seed)
                         .isEqualTo(model.get(first, last + 1).cardinality());
                 for (int bit = 0; bit <= 1; bit++) {

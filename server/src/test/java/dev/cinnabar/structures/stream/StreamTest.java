@@ -52,7 +52,7 @@ class StreamTest {
     private final Table table = new Table(allocator, new KeyHasher(1));
     private final TreeMap<StreamId, List<String>> model = new TreeMap<>();
     private int jobs;
-private long root = allocator.allocate(Stream.ROOT_BYTES);
+    private long root = allocator.allocate(Stream.ROOT_BYTES);
     private Stream stream = new Stream(allocator, table).create(root);
 
     @AfterEach
@@ -92,28 +92,29 @@ private long root = allocator.allocate(Stream.ROOT_BYTES);
     }
 
     @ParameterizedTest
-@CsvSource({"0, 1", "1, 1", "3, 1", "200, 1", "1100, 0"})
-void aLongTrimLeavesMostOfTheFreeingToAJob(int kept, int jobsEach) {
-Limits limits = new Limits(3, 0);
-for (int round = 0; round < 3; round++) {
-while (model.size() < 1200) {
-append(id(stream.lastId().millis() + 1, 0), List.of("a", "b"), limits);
-}
-switch (round) {
-case 0 -> trimToLength(kept);
-case 1 -> trimToId(id(stream.lastId().millis() + 1 - kept, 0), References.KEEPREF);
-default -> {
-long removed = trim(new Trim().toLength(kept).approximately(900), References.KEEPREF);
-assertThat(removed).isBetween(Math.min(898L, 1198L - kept), Math.min(900L, 1200L - kept));
-model.headMap(stream.firstId()).clear();
-}
-}
-checkEntries();
-assertThat(jobs).isGreaterThanOrEqualTo(jobsEach * Math.min(round + 1, 2));
-}
-}
+    @CsvSource({"0, 1", "1, 1", "3, 1", "200, 1", "1100, 0"})
+    void aLongTrimLeavesMostOfTheFreeingToAJob(int kept, int jobsEach) {
+        Limits limits = new Limits(3, 0);
+        for (int round = 0; round < 3; round++) {
+            while (model.size() < 1200) {
+                append(id(stream.lastId().millis() + 1, 0), List.of("a", "b"), limits);
+            }
+            switch (round) {
+                case 0 -> trimToLength(kept);
+                case 1 -> trimToId(id(stream.lastId().millis() + 1 - kept, 0), References.KEEPREF);
+                default -> {
+                    long removed = trim(new Trim().toLength(kept).approximately(900), References.KEEPREF);
+                    assertThat(removed).isBetween(Math.min(898L, 1198L - kept), Math.min(900L, 1200L - kept));
+                    model.headMap(stream.firstId()).clear();
+                }
+            }
+            checkEntries();
+            assertThat(jobs).isGreaterThanOrEqualTo(jobsEach * Math.min(round + 1, 2));
+        }
+    }
 
-@Test void staysInOrderWhenTheLastIdIsLoweredPastTrimmedEntries() {
+    @Test
+    void staysInOrderWhenTheLastIdIsLoweredPastTrimmedEntries() {
         Limits limits = new Limits(4, 0);
         for (int millis = 1; millis <= 6; millis++) {
             append(id(millis, 0), List.of("a", "b"), limits);
@@ -146,22 +147,23 @@ assertThat(jobs).isGreaterThanOrEqualTo(jobsEach * Math.min(round + 1, 2));
             if (choice == 0) {
                 stream.groups().removeConsumer(group, consumer, new Budget().refill(random.nextInt(2)));
                 deliveries.values().removeIf(delivery -> delivery.owner().equals(name));
-            checkPending(group, List.copyOf(deliveries.values()));
-} else if (choice < 3) {
-stream.groups().tidy(new Budget().refill(40));
-} else if (choice < 120) {
+                checkPending(group, List.copyOf(deliveries.values()));
+            } else if (choice < 3) {
+                stream.groups().tidy(new Budget().refill(40));
+            } else if (choice < 120) {
                 assertThat(list.remove(id)).isEqualTo(deliveries.remove(id) != null);
             } else {
                 Delivery delivery = choice < 160 ? new Delivery(id, "", 0) : new Delivery(id, name, random.nextInt(50));
                 assertThat(list.find(id) != NULL).isEqualTo(deliveries.containsKey(id));
-long pending = deliveries.remove(id) == null ? list.add(id) : list.find(id);
+                long pending = deliveries.remove(id) == null ? list.add(id) : list.find(id);
                 list.assign(pending, delivery.owner().isEmpty() ? NOBODY : consumer, delivery.time());
                 deliveries.put(id, delivery);
             }
             if (step % 500 == 0) {
-checkPending(group, List.copyOf(deliveries.values()));
-assertThat(stream.bytes()).isEqualTo(heap.usedBytes() - Allocator.capacity(Stream.ROOT_BYTES));
-replaceWithCopy(); checkPending(stream.groups().find(Slice.of("g")), List.copyOf(deliveries.values()));
+                checkPending(group, List.copyOf(deliveries.values()));
+                assertThat(stream.bytes()).isEqualTo(heap.usedBytes() - Allocator.capacity(Stream.ROOT_BYTES));
+                replaceWithCopy();
+                checkPending(stream.groups().find(Slice.of("g")), List.copyOf(deliveries.values()));
             }
         }
     }
@@ -198,11 +200,11 @@ replaceWithCopy(); checkPending(stream.groups().find(Slice.of("g")), List.copyOf
         List<Delivery> byId =
                 expected.stream().sorted(Comparator.comparing(Delivery::id)).toList();
         assertThat(walk(group, NOBODY)).isEqualTo(byId);
-assertThat(list.count()).isEqualTo(byId.size());
-if (!byId.isEmpty()) {
-assertThat(delivery(group, list.first())).isEqualTo(byId.getFirst());
-assertThat(delivery(group, list.last())).isEqualTo(byId.getLast());
-}
+        assertThat(list.count()).isEqualTo(byId.size());
+        if (!byId.isEmpty()) {
+            assertThat(delivery(group, list.first())).isEqualTo(byId.getFirst());
+            assertThat(delivery(group, list.last())).isEqualTo(byId.getLast());
+        }
         for (long consumer : group.consumers().all()) {
             String name = group.consumers().name(consumer).toString();
             assertThat(walk(group, consumer))
@@ -263,14 +265,17 @@ assertThat(delivery(group, list.last())).isEqualTo(byId.getLast());
     }
 
     private void trimToId(StreamId minId, References references) {
-        assertThat(trim(new Trim().toId(minId), references)).isEqualTo(model.headMap(minId).size()); model.headMap(minId).clear(); }
+        assertThat(trim(new Trim().toId(minId), references))
+                .isEqualTo(model.headMap(minId).size());
+        model.headMap(minId).clear();
+    }
 
-private long trim(Trim trim, References references) {
-return stream.trim(trim, references, job -> {
-jobs++;
-assertThat(job.test(Budget.unlimited())).isTrue();
-});
-}
+    private long trim(Trim trim, References references) {
+        return stream.trim(trim, references, job -> {
+            jobs++;
+            assertThat(job.test(Budget.unlimited())).isTrue();
+        });
+    }
 
     private void checkEntries() {
         EntryCursor cursor = stream.cursor();
