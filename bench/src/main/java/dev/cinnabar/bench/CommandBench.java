@@ -14,10 +14,11 @@ import java.util.Set;
 /** Prints a table of every data command on two servers. See {@code docs/benchmarks.md}. */
 public final class CommandBench {
     private static final String USAGE = """
-            Usage: java -jar cinnabar-bench.jar PORT PEER_PORT [--size ELEMENTS]... [--millis N] [NAME]...
+            Usage: java -jar cinnabar-bench.jar PORT PEER_PORT [--size ELEMENTS]... [--millis N] [--pipeline N] [NAME]...
               PORT, PEER_PORT  two empty servers on loopback; the ratio is the first over the second
               --size           the elements in a value (default: 32 and 1000000)
               --millis         the length of one sample (default: 50)
+              --pipeline       the most commands sent at once (default: 256, which is also the limit)
               NAME             only the rows of this family, or those with this command""";
     private static final List<Long> DEFAULT_SIZES = List.of(32L, 1_000_000L);
     private static final int LAST_PORT = 65_535;
@@ -27,6 +28,7 @@ public final class CommandBench {
     private final List<Long> sizes = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private Duration sampleTime = Duration.ofMillis(50);
+    private int pipeline = Contender.MOST_BATCH_COMMANDS;
 
     private CommandBench(Queue<String> arguments) {
         port = number(arguments, "PORT", LAST_PORT);
@@ -39,6 +41,7 @@ public final class CommandBench {
             switch (argument) {
                 case "--size" -> sizes.add((long) number(arguments, argument, Integer.MAX_VALUE));
                 case "--millis" -> sampleTime = Duration.ofMillis(number(arguments, argument, Integer.MAX_VALUE));
+                case "--pipeline" -> pipeline = number(arguments, argument, Contender.MOST_BATCH_COMMANDS);
                 default -> names.add(argument.toUpperCase(Locale.ROOT));
             }
         }
@@ -66,11 +69,11 @@ public final class CommandBench {
                 throw new BenchException("no family or command is called %s%n%s".formatted(name, USAGE));
             }
         }
-        try (var first = new Contender(port);
-                var second = new Contender(peerPort)) {
+        try (var first = new Contender(port, pipeline);
+                var second = new Contender(peerPort, pipeline)) {
             Contest contest = new Contest(first, second, sampleTime);
             for (Family family : select(families, names)) {
-                for (long size : sizes.isEmpty() ? DEFAULT_SIZES : sizes) {
+                for (long size : !family.hasSize() ? List.of(1L) : sizes.isEmpty() ? DEFAULT_SIZES : sizes) {
                     progress.printf("%s, %d elements%n", family.name(), size);
                     contest.run(family, size);
                 }

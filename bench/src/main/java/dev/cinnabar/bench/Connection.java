@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 /** A pipelining RESP2 client for a server on loopback. It skims replies, so that it keeps up with the server. */
 final class Connection implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 120_000;
+    private static final int LONGEST_BUFFERED_WORD = 2048;
 
     private final Socket socket;
     private final ByteBuffer output = ByteBuffer.allocate(1 << 20);
@@ -34,9 +35,29 @@ final class Connection implements AutoCloseable {
         unanswered++;
     }
 
-    void putWord(byte[] bytes, int length) {
+    void putWord(byte[] bytes, int length) throws IOException {
         putHeader('$', length);
-        output.put(bytes, 0, length).put((byte) '\r').put((byte) '\n');
+        if (length > LONGEST_BUFFERED_WORD) {
+            flush();
+            socket.getOutputStream().write(bytes, 0, length);
+        } else {
+            output.put(bytes, 0, length);
+        }
+        output.put((byte) '\r').put((byte) '\n');
+    }
+
+    /** Reads and drops all that arrives from now on, on another thread, until the connection closes. */
+    void ignoreInput() throws IOException {
+        socket.setSoTimeout(0);
+        Thread.startVirtualThread(() -> {
+            try {
+                while (true) {
+                    refill();
+                }
+            } catch (IOException closed) {
+                // Whether the server still counts it as a subscriber is for a gauge to check.
+            }
+        });
     }
 
     /** Sends what was put, and reads replies until only {@code inFlight} are due. After an error it reads them all. */

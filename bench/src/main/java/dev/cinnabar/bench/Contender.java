@@ -1,9 +1,13 @@
 package dev.cinnabar.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
@@ -18,20 +22,24 @@ final class Contender implements AutoCloseable {
         }
     }
 
-    private static final int MOST_BATCH_COMMANDS = 256;
+    static final int MOST_BATCH_COMMANDS = 256;
     private static final long SHORT_BATCH_NANOS = 2_000_000;
     private static final long NAP_NANOS = 20_000_000;
     private static final int MOST_NAPS = 100;
     private static final double IDLE_SHARE = 0.25;
 
     private final Connection connection;
+    private final int pipeline;
+    private final List<Connection> subscribers = new ArrayList<>();
+    private final Map<String, byte[]> kept = new HashMap<>();
     private SplittableRandom random = new SplittableRandom(0);
     private long size;
     private long serial;
     private List<String> gauges = List.of();
     private List<String> readings = List.of();
 
-    Contender(int port) throws IOException {
+    Contender(int port, int pipeline) throws IOException {
+        this.pipeline = pipeline;
         connection = new Connection(port);
         if (connection.ask("INFO keyspace").contains("keys=")) {
             connection.close();
@@ -55,7 +63,7 @@ final class Contender implements AutoCloseable {
         serial = elements;
         for (Template fill : family.fills()) {
             for (long element = 0; element < size; element++) {
-                fill.put(connection, new Template.Values(size, element, element, random));
+                fill.put(connection, values(element, element));
                 if (element % MOST_BATCH_COMMANDS == 0) {
                     connection.exchange(MOST_BATCH_COMMANDS);
                 }
@@ -65,6 +73,14 @@ final class Contender implements AutoCloseable {
         for (Template setup : family.setups()) {
             put(setup, 1);
             connection.exchange(0);
+        }
+        for (String keep : family.keeps()) {
+            String[] halves = keep.split(" ", 2);
+            kept.put(halves[0], connection.ask(halves[1]).getBytes(ISO_8859_1));
+        }
+        for (String audience : family.audiences()) {
+            String[] halves = audience.split(" ", 2);
+            subscribe(halves[0], Integer.parseInt(halves[1]));
         }
         gauges = family.gauges();
         readings = readGauges();
@@ -109,7 +125,7 @@ final class Contender implements AutoCloseable {
         }
     }
 
-    /** Batches double while they are quick. One batch is on its way while the server works on another. */
+    /** Batches double while they are quick. At full depth, one is on its way while the server works on another. */
     long drive(Template row, Duration duration) throws IOException {
         long requests = 0;
         int repeats = 1;
@@ -119,10 +135,10 @@ final class Contender implements AutoCloseable {
             long began = now;
             int commands = repeats * row.commandCount();
             put(row, repeats);
-            connection.exchange(repeats == 1 ? 0 : commands);
+            connection.exchange(repeats == 1 || pipeline < MOST_BATCH_COMMANDS ? 0 : commands);
             requests += commands;
             now = System.nanoTime();
-            if (now - began < SHORT_BATCH_NANOS && 2 * commands <= MOST_BATCH_COMMANDS) {
+            if (now - began < SHORT_BATCH_NANOS && 2 * commands <= pipeline) {
                 repeats *= 2;
             }
         } while (now < deadline);
@@ -130,9 +146,27 @@ final class Contender implements AutoCloseable {
         return requests;
     }
 
-    private void put(Template row, int repeats) {
+    private void put(Template row, int repeats) throws IOException {
         for (int i = 0; i < repeats; i++) {
-            row.put(connection, new Template.Values(size, random.nextLong(size), serial++, random));
+            row.put(connection, values(random.nextLong(size), serial++));
+        }
+    }
+
+    private Template.Values values(long element, long run) {
+        return new Template.Values(size, element, run, random, name -> {
+            byte[] reply = kept.get(name);
+            if (reply == null) {
+                throw new BenchException("nothing is kept as " + name);
+            }
+            return reply;
+        });
+    }
+
+    private void subscribe(String channel, int count) throws IOException {
+        for (int i = 0; i < count; i++) {
+            subscribers.add(new Connection(connection.port()));
+            subscribers.getLast().ask("SUBSCRIBE " + channel);
+            subscribers.getLast().ignoreInput();
         }
     }
 
@@ -162,6 +196,10 @@ final class Contender implements AutoCloseable {
     }
 
     private void empty() throws IOException {
+        while (!subscribers.isEmpty()) {
+            subscribers.removeLast().close();
+        }
+        kept.clear();
         connection.ask("FLUSHALL SYNC");
     }
 }

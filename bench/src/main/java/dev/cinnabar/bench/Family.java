@@ -16,9 +16,18 @@ import java.util.Set;
  *
  * @param fills run once for each element
  * @param setups run once, after the fills
+ * @param keeps a placeholder, and then the command whose reply it stands for
+ * @param audiences a channel, and then its number of subscribers
  * @param gauges commands whose replies no row may change
  */
-record Family(String name, List<Template> fills, List<Template> setups, List<String> gauges, List<Template> rows) {
+record Family(
+        String name,
+        List<Template> fills,
+        List<Template> setups,
+        List<String> keeps,
+        List<String> audiences,
+        List<String> gauges,
+        List<Template> rows) {
     static List<Family> builtIn() throws IOException {
         try (InputStream file = requireNonNull(Family.class.getResourceAsStream("commands.txt"))) {
             return parse(new String(file.readAllBytes(), UTF_8));
@@ -33,6 +42,8 @@ record Family(String name, List<Template> fills, List<Template> setups, List<Str
                 case "family" -> families.add(empty(halves[1]));
                 case "fill" -> families.getLast().fills.add(new Template(halves[1]));
                 case "setup" -> families.getLast().setups.add(new Template(halves[1]));
+                case "keep" -> families.getLast().keeps.add(halves[1]);
+                case "listen" -> families.getLast().audiences.add(halves[1]);
                 case "steady" -> families.getLast().gauges.add(halves[1]);
                 default -> families.getLast().rows.add(new Template(line));
             }
@@ -46,10 +57,22 @@ record Family(String name, List<Template> fills, List<Template> setups, List<Str
         List<Template> chosen = rows.stream()
                 .filter(row -> whole || !Collections.disjoint(row.commandNames(), names))
                 .toList();
-        return new Family(name, fills, setups, gauges, chosen);
+        return new Family(name, fills, setups, keeps, audiences, gauges, chosen);
+    }
+
+    /** With no elements to fill, the size makes no difference. */
+    boolean hasSize() {
+        return !fills.isEmpty();
     }
 
     private static Family empty(String name) {
-        return new Family(name, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        return new Family(
+                name,
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>());
     }
 }

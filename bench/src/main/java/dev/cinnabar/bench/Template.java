@@ -2,14 +2,16 @@ package dev.cinnabar.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** One line of {@code commands.txt}: commands with placeholders, which that file explains. */
 final class Template {
     /** What the placeholders stand for in one use of a template. */
-    record Values(long size, long element, long serial, RandomGenerator digits) {}
+    record Values(long size, long element, long serial, RandomGenerator digits, Function<String, byte[]> kept) {}
 
     private static final int LONGEST_WORD_BYTES = 1024;
 
@@ -36,11 +38,16 @@ final class Template {
                 .toList();
     }
 
-    void put(Connection connection, Values values) {
+    void put(Connection connection, Values values) throws IOException {
         for (byte[][] command : commands) {
             connection.beginCommand(command.length);
             for (byte[] pattern : command) {
-                connection.putWord(word, expand(pattern, values));
+                if (pattern[0] == '&') {
+                    byte[] kept = values.kept().apply(new String(pattern, ISO_8859_1));
+                    connection.putWord(kept, kept.length);
+                } else {
+                    connection.putWord(word, expand(pattern, values));
+                }
             }
         }
     }
@@ -53,6 +60,7 @@ final class Template {
                 case '%' -> length = writeNumber(values.serial(), word, length);
                 case '^' -> length = writeNumber(values.size(), word, length);
                 case '?' -> length = writeNumber(values.digits().nextInt(10), word, length);
+                case '~' -> word[length++] = ' ';
                 default -> word[length++] = symbol;
             }
         }

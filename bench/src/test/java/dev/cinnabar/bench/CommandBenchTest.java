@@ -35,7 +35,7 @@ class CommandBenchTest {
 
     @Test
     void everyBuiltInRowRunsAndKeepsItsSize() throws IOException {
-        try (var contender = new Contender(first.port())) {
+        try (var contender = new Contender(first.port(), 1)) {
             for (Family family : Family.builtIn()) {
                 contender.load(family, 32);
                 for (Template row : family.rows()) {
