@@ -27,12 +27,14 @@ import org.jspecify.annotations.Nullable;
 final class ServerLog implements System.Logger {
     private final Config config;
     private final @Nullable Path file;
+    private final @Nullable Syslog syslog;
     private final DateTimeFormatter dateFormat = DateTimeFormatter.ofPattern("dd MMM yyyy HH:mm:ss.SSS", Locale.US);
 
     /** Throws {@link ConfigException} if the log file cannot be written. */
     ServerLog(Config config) {
         this.config = config;
         file = config.file(Settings.LOGFILE);
+        syslog = config.get(Settings.SYSLOG_ENABLED) ? new Syslog(config) : null;
         try {
             write("");
         } catch (IOException e) {
@@ -80,9 +82,13 @@ final class ServerLog implements System.Logger {
         if (!isLoggable(level)) {
             return;
         }
+        ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
+        if (syslog != null) {
+            syslog.send(level, now, oneLine(thrown == null ? message : message + ": " + thrown));
+        }
         StringWriter text = new StringWriter();
-        text.write(ProcessHandle.current().pid() + ":M " + dateFormat.format(ZonedDateTime.now(ZoneId.systemDefault()))
-                + " " + mark(level) + " " + oneLine(message) + "\n");
+        text.write(ProcessHandle.current().pid() + ":M " + dateFormat.format(now) + " " + mark(level) + " "
+                + oneLine(message) + "\n");
         if (thrown != null) {
             thrown.printStackTrace(new PrintWriter(text));
         }

@@ -13,13 +13,9 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
 import dev.cinnabar.persistence.StartUp;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** {@code cinnabar server}: one server as a process, from its arguments to its exit status. */
 final class ServerProgram {
@@ -28,18 +24,20 @@ final class ServerProgram {
     private final Config config;
     private final ServerLog log;
     private final long pid = ProcessHandle.current().pid();
-    private final @Nullable Path pidFile;
+    private final Service service;
 
     private ServerProgram(Config config) {
         this.config = config;
         log = new ServerLog(config);
-        pidFile = config.file(Settings.PIDFILE);
+        service = new Service(config, log);
     }
 
-    /** Returns when the server has stopped, or could not start. */
+    /** Returns when the server has stopped, could not start, or goes on as a daemon. */
     static int run(List<String> arguments) {
         try {
-            return new ServerProgram(ConfigLoader.load(arguments, System.in)).serve();
+            Daemon.RecordedInput input = new Daemon.RecordedInput(System.in);
+            ServerProgram program = new ServerProgram(ConfigLoader.load(arguments, input));
+            return program.service.needsDaemon() ? Daemon.launch(arguments, input) : program.serve();
         } catch (ConfigException e) {
             Main.complain(e.getMessage());
             return FAILURE;
@@ -55,15 +53,14 @@ final class ServerProgram {
             Signals.install(engine.server());
             CompletableFuture<?> loaded = StartUp.begin(engine.server());
             listen(engine);
-            boolean wrotePidFile = writePidFile();
+            service.listening(engine.server());
             announce(platform);
             loaded.thenRun(this::announceReadiness);
             HeapTrimmer.start();
             boolean clean = lifetime.await() == null;
+            service.stopping();
             engine.close();
-            if (wrotePidFile) {
-                removePidFile();
-            }
+            service.stopped();
             if (clean) {
                 log.log(WARNING, "Cinnabar is now ready to exit, bye bye...");
             }
@@ -105,28 +102,6 @@ final class ServerProgram {
         if (config.file(Settings.UNIXSOCKET) != null) {
             log.log(INFO, "Ready to accept connections unix");
         }
-    }
-
-    /** As for Redis, a failure does not stop the start: stock files name a folder that only root may write to. */
-    private boolean writePidFile() {
-        try {
-            if (pidFile != null) {
-                Files.writeString(pidFile, pid + "\n");
-            }
-            return true;
-        } catch (IOException e) {
-            log.log(WARNING, new ConfigException("Failed to write PID file " + pidFile, e).getMessage());
-            return false;
-        }
-    }
-
-    private void removePidFile() {
-        try {
-            if (pidFile != null) {
-                Files.deleteIfExists(pidFile);
-            }
-        } catch (IOException e) {
-            log.log(WARNING, new ConfigException("Failed to remove PID file " + pidFile, e).getMessage());
-        }
+        service.ready();
     }
 }

@@ -9,12 +9,17 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,6 +30,7 @@ class MainTest {
     private static final int MOST_FILES = 200;
 
     private final List<Process> started = new ArrayList<>();
+    private final Map<String, String> environment = new HashMap<>();
 
     @TempDir
     Path directory;
@@ -47,10 +53,10 @@ class MainTest {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
         command.addAll(List.of(arguments.split(" ", -1)));
-        started.add(new ProcessBuilder(command)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .start());
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        started.add(
+                builder.directory(directory.toFile()).redirectErrorStream(true).start());
         return started.getLast();
     }
 
@@ -84,6 +90,8 @@ class MainTest {
             check none.rdb | 1 | cinnabar: cannot read none.rdb
             server --prot 1 | 1 | cinnabar: command line: 'prot': Bad directive
             server --logfile none/log | 1 | none/log: No such file or directory
+            server --supervised upstart | 1 | cinnabar: 'supervised upstart' is not supported
+            server --bind 127.0.0.1 --port TAKEN --daemonize yes --pidfile pid | 1 | cinnabar: Could not listen on 127
             server --port 0 | 1 | cinnabar: Configured to not listen anywhere
             server --bind 127.0.0.1 --rename-command nope x | 1 | there is no command named nope
             server --bind 127.0.0.1 --port TAKEN | 1 | cinnabar: Could not listen on 127.0.0.1:
@@ -145,6 +153,46 @@ class MainTest {
             client.close();
         }
         assertAnswers(port);
+    }
+
+    @Test
+    void aDaemonServesOnceItsStarterHasExited() throws Exception {
+        int port = freePort();
+        Process starter = start("server - --daemonize yes --pidfile pid --logfile log");
+        try (var settings = starter.outputWriter()) {
+            settings.write("bind 127.0.0.1\nport " + port);
+        }
+        assertThat(starter.inputReader().readAllLines()).isEmpty();
+        assertThat(exitStatus(starter)).isZero();
+        long pid = Long.parseLong(Files.readString(directory.resolve("pid")).strip());
+        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            client.getOutputStream().write("INFO server\r\nQUIT\r\n".getBytes(UTF_8));
+            assertThat(client.getInputStream().readAllBytes()).asString(UTF_8).contains("process_id:" + pid + "\r");
+        } finally {
+            ProcessHandle.of(pid).ifPresent(ProcessHandle::destroy);
+        }
+        while (!Files.readString(directory.resolve("log")).contains("bye bye")) {
+            Thread.sleep(10);
+        }
+        assertThat(directory.resolve("pid")).doesNotExist();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void tellsSystemdAndSyslog() throws Exception {
+        try (var systemd = new DatagramInbox(directory.resolve("notify"));
+                var syslog = new DatagramInbox(directory.resolve("syslog"))) {
+            environment.put("NOTIFY_SOCKET", directory.resolve("notify").toString());
+            Process process = start("server --bind 127.0.0.1 --supervised auto --daemonize yes --pidfile pid"
+                    + " --syslog-enabled yes --syslog-socket syslog --syslog-ident mine --syslog-facility local1 --port "
+                    + freePort());
+            assertThat(systemd.take()).contains("READY=1\n");
+            assertThat(syslog.take())
+                    .matches("<14[01]>[A-Z][a-z]{2} [ \\d]\\d [\\d:]{8} mine\\[" + process.pid() + "]: \\w.+");
+            process.toHandle().destroy();
+            assertThat(systemd.take()).isEqualTo("STOPPING=1\n");
+            assertThat(exitStatus(process)).isZero();
+        }
     }
 
     @Test

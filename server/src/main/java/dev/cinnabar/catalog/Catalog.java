@@ -24,6 +24,7 @@ import dev.cinnabar.commands.limits.LimitFigures;
 import dev.cinnabar.commands.lists.ListCommands;
 import dev.cinnabar.commands.monitoring.Monitoring;
 import dev.cinnabar.commands.pubsub.PubSubCommands;
+import dev.cinnabar.commands.server.AbsentFeatures;
 import dev.cinnabar.commands.server.ConfigCommands;
 import dev.cinnabar.commands.server.DebugCommand;
 import dev.cinnabar.commands.server.InfoCommand;
@@ -56,6 +57,7 @@ public final class Catalog {
         LimitFigures.declare(all);
         ServerCommands.declare(all);
         Monitoring.declare(all);
+        AbsentFeatures.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);
         DebugCommand.declare(all, Reload::run);

@@ -1,0 +1,72 @@
+package dev.cinnabar.app;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/** The system calls of a service that the JDK has no way to make. */
+final class Libc {
+    // Linux's numbers and its layout of sockaddr_un.
+    private static final short AF_UNIX = 1;
+    private static final int SOCK_DGRAM = 2;
+    private static final int MSG_DONTWAIT = 0x40;
+    private static final int PATH_OFFSET = Short.BYTES;
+
+    private static final MethodHandle SETSID = link("setsid", FunctionDescriptor.of(JAVA_INT));
+    private static final MethodHandle SOCKET =
+            link("socket", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT));
+    private static final MethodHandle SENDTO =
+            link("sendto", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS, JAVA_INT));
+    private static final MethodHandle CLOSE = link("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+
+    private Libc() {}
+
+    /** Parts the process from its terminal, and from the signals that are sent to the terminal's jobs. */
+    static void startSession() {
+        var _ = call(SETSID);
+    }
+
+    /**
+     * Sends the text to a Unix socket without waiting, and tells whether it was taken. A path that starts with {@code @}
+     * is in the abstract namespace. Linux only.
+     */
+    static boolean sendDatagram(String path, String text) {
+        long socket = call(SOCKET, (int) AF_UNIX, SOCK_DGRAM, 0);
+        if (socket < 0) {
+            return false;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            byte[] name = path.replaceFirst("^@", "\0").getBytes(UTF_8);
+            MemorySegment address = arena.allocate(PATH_OFFSET + name.length, Short.BYTES);
+            address.set(JAVA_SHORT, 0, AF_UNIX);
+            MemorySegment.copy(name, 0, address, JAVA_BYTE, PATH_OFFSET, name.length);
+            MemorySegment data = arena.allocateFrom(JAVA_BYTE, text.getBytes(UTF_8));
+            return call(SENDTO, (int) socket, data, data.byteSize(), MSG_DONTWAIT, address, (int) address.byteSize())
+                    >= 0;
+        } finally {
+            var _ = call(CLOSE, (int) socket);
+        }
+    }
+
+    private static MethodHandle link(String name, FunctionDescriptor signature) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+    }
+
+    private static long call(MethodHandle function, Object... arguments) {
+        try {
+            return ((Number) function.invokeWithArguments(arguments)).longValue();
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
