@@ -120,7 +120,11 @@ public final class Stopwatch {
             histogramOf(command).record(nanos, calls);
         }
         if (timing.slowLog().isSlow(nanos) && !command.has(CommandFlag.SKIP_SLOWLOG)) {
-            logSlow(command, call, nanos);
+            try {
+                logSlow(command, call, nanos);
+            } catch (OutOfMemoryError e) {
+                // The command has filled the heap. Its entry is not worth stopping the server for.
+            }
         }
     }
 
