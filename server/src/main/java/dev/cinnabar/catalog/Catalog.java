@@ -1,6 +1,7 @@
 package dev.cinnabar.catalog;
 
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.acl.AclCommands;
 import dev.cinnabar.commands.bitmaps.BitCommands;
 import dev.cinnabar.commands.bitmaps.BitFieldCommands;
 import dev.cinnabar.commands.bitmaps.BitopCommand;
@@ -58,6 +59,7 @@ public final class Catalog {
         ServerCommands.declare(all);
         Monitoring.declare(all);
         AbsentFeatures.declare(all);
+        AclCommands.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);
         DebugCommand.declare(all, Reload::run);

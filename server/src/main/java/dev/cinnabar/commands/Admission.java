@@ -71,6 +71,11 @@ public final class Admission {
         }
     }
 
+    /** Sends the requests that have passed their checks, but do not hold their locks yet, through the checks again. */
+    public synchronized void recheck() {
+        publish();
+    }
+
     private void publish() {
         gates = new Gates(byStage.values().toArray(Gate[]::new));
     }

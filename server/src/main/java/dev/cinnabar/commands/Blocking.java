@@ -135,6 +135,12 @@ public final class Blocking {
         if (waiter.ended || waiter.client.hasLeft()) {
             return;
         }
+        String denial = waiter.client.denial(workspace, waiter.command, waiter.args, Restrictions.Occasion.REQUEST);
+        if (denial != null) {
+            workspace.runner().reject(waiter.command, reply, denial);
+            answer(waiter);
+            return;
+        }
         Call call = retryOf(waiter);
         workspace.runner().run(waiter.command, call);
         workspace.effects().commit();

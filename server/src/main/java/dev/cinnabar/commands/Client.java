@@ -1,6 +1,8 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.commands.Restrictions.Occasion;
 import dev.cinnabar.config.OutputLimits;
+import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,7 +15,7 @@ public final class Client {
         /** Takes the client out of the server's indexes. Runs with the roaming token. */
         void release(Workspace workspace);
 
-        /** Adds its flags and counts to CLIENT LIST. Runs with the roaming token, on any loop. */
+        /** Adds its flags and counts to CLIENT LIST. Runs on any loop, perhaps with no lock. */
         default void describe(ClientLine line) {}
     }
 
@@ -25,6 +27,7 @@ public final class Client {
     private final Preferences preferences = new Preferences();
     private final Traffic traffic = new Traffic();
     private final Inbox inbox = new Inbox();
+    private User user = new User("(superuser)");
     private int database;
     private boolean resp3;
     private boolean authenticated;
@@ -84,8 +87,34 @@ public final class Client {
         return authenticated;
     }
 
-    public void setAuthenticated(boolean authenticated) {
+    /** A client of the server's own making keeps the one that it starts with, who may do anything. */
+    public User user() {
+        return user;
+    }
+
+    public void actAs(User user, boolean authenticated) {
+        this.user = user;
         this.authenticated = authenticated;
+    }
+
+    /** The error for a request that its user may not send, or null. See {@link Restrictions#refusal}. */
+    public @Nullable String denial(Workspace workspace, Command command, Arguments args, Occasion occasion) {
+        Restrictions restrictions = user.restrictions();
+        return restrictions == null ? null : restrictions.refusal(workspace, this, command, args, occasion);
+    }
+
+    /** Makes it the default user's, as a new connection is. */
+    public void logOut(Server server) {
+        actAs(server.defaultUser(), !server.needsPassword());
+    }
+
+    /** Closes it. If its own command asks for that, the reply still goes out. */
+    public void dismissedBy(Client caller) {
+        if (caller.id == id) {
+            link.closeAfterReply();
+        } else {
+            link.close();
+        }
     }
 
     /** Whether its commands come from a log: the append-only file's, or a primary's. They find no deadline passed. */
@@ -217,7 +246,6 @@ public final class Client {
         states.remove(type);
     }
 
-    /** Needs the roaming token. */
     public ClientLine describe() {
         ClientLine line = new ClientLine();
         states.values().forEach(state -> state.describe(line));

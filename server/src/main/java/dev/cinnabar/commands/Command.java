@@ -20,6 +20,7 @@ public final class Command {
     private final Set<Category> categories;
     private final List<String> tips;
     private final List<KeySpec> keySpecs;
+    private final UsedKeys usedKeys;
     private final Docs docs;
     private final Secrets secrets;
     private final CommandIndex subcommands;
@@ -42,6 +43,7 @@ public final class Command {
         categories = declared.allCategories();
         tips = declared.tips;
         keySpecs = List.copyOf(declared.keySpecs);
+        usedKeys = new UsedKeys(name, keySpecs);
         docs = new Docs(declared.family.group(), declared.since, declared.syntax, declared.summary);
         this.subcommands = new CommandIndex(subcommands);
         secrets = declared.secrets;
@@ -93,6 +95,10 @@ public final class Command {
 
     public List<KeySpec> keySpecs() {
         return keySpecs;
+    }
+
+    public UsedKeys usedKeys() {
+        return usedKeys;
     }
 
     public Docs docs() {

@@ -2,9 +2,6 @@ package dev.cinnabar.commands;
 
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.resp.Arguments;
-import java.util.Collections;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.IntConsumer;
 
@@ -29,7 +26,7 @@ public record KeySpec(Start start, Extent extent, Set<KeyUse> uses) {
     public record Unknown() implements Start, Extent {}
 
     public KeySpec(Start start, Extent extent, KeyUse... uses) {
-        this(start, extent, Collections.unmodifiableSet(EnumSet.copyOf(List.of(uses))));
+        this(start, extent, KeyUse.setOf(uses));
     }
 
     /** Whether {@link #forEachIndex} surely finds all the keys that the handler will use. */
@@ -39,25 +36,43 @@ public record KeySpec(Start start, Extent extent, Set<KeyUse> uses) {
 
     /** Visits the indexes of the keys. Arguments that make no sense give fewer keys, or none. */
     public void forEachIndex(Arguments args, IntConsumer visitor) {
-        int first = begin(args);
-        int last = -1;
-        int step = 1;
-        if (extent instanceof Range range) {
-            int end = range.limit == 0 ? args.count() : first + (args.count() - first) / range.limit;
-            last = range.last >= 0 ? first + range.last : end + range.last;
-            step = range.step;
-        } else if (extent instanceof Counted counted && first + counted.countOffset < args.count()) {
-            int count = Math.clamp(Integers.parse(args.get(first + counted.countOffset)), 0, args.count());
-            first += counted.firstOffset;
-            step = counted.step;
-            last = first + (count - 1) * step;
-        }
-        for (int index = first; index <= last && index < args.count(); index += step) {
+        int begin = begin(args);
+        for (int index = first(begin), last = last(begin, args), step = step(); index <= last; index += step) {
             visitor.accept(index);
         }
     }
 
-    private int begin(Arguments args) {
+    /** Whether the number of keys is no number, is not positive, or is more than there are. */
+    boolean hasBadCount(Arguments args) {
+        if (extent instanceof Counted counted && start instanceof Index(int begin)) {
+            long count = Integers.parse(args.get(begin + counted.countOffset));
+            return count < 1 || count > Math.ceilDiv(args.count() - first(begin), counted.step);
+        }
+        return false;
+    }
+
+    int first(int begin) {
+        return extent instanceof Counted counted ? begin + counted.firstOffset : begin;
+    }
+
+    /** No key stands after this index, which is within the request. */
+    int last(int begin, Arguments args) {
+        int last = -1;
+        if (extent instanceof Range range) {
+            int end = range.limit == 0 ? args.count() : begin + (args.count() - begin) / range.limit;
+            last = range.last >= 0 ? begin + range.last : end + range.last;
+        } else if (extent instanceof Counted counted && begin + counted.countOffset < args.count()) {
+            int count = Math.clamp(Integers.parse(args.get(begin + counted.countOffset)), 0, args.count());
+            last = first(begin) + (count - 1) * counted.step;
+        }
+        return Math.min(last, args.count() - 1);
+    }
+
+    int step() {
+        return extent instanceof Range range ? range.step : extent instanceof Counted counted ? counted.step : 1;
+    }
+
+    int begin(Arguments args) {
         if (start instanceof Index fixed) {
             return fixed.index;
         }

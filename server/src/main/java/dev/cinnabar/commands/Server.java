@@ -1,7 +1,6 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.config.Config;
-import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.log.Log;
@@ -31,6 +30,7 @@ public final class Server {
     private final Log writeLog = new Log();
     private final Admission admission = new Admission();
     private final Tls tls;
+    private final User defaultUser = new User(User.DEFAULT_NAME);
     private final Clients clients = new Clients();
     private final Lifetime lifetime = new Lifetime();
     private final List<Workspace> workspaces = new CopyOnWriteArrayList<>();
@@ -158,8 +158,14 @@ public final class Server {
         scriptTimed = timed;
     }
 
+    /** The user that a connection starts as. */
+    public User defaultUser() {
+        return defaultUser;
+    }
+
+    /** Whether a new connection must log in. */
     public boolean needsPassword() {
-        return !config.get(Settings.REQUIREPASS).isEmpty();
+        return !defaultUser.isOpen();
     }
 
     /** The server's one instance of a feature's shared state, made on first use. Callers keep it in a field. */

@@ -31,7 +31,9 @@ public final class Config {
 
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Rename> renames = new ArrayList<>();
+    private final List<UserLine> userLines = new ArrayList<>();
     private final @Nullable Path sourceFile;
+    private UserLine.@Nullable Source users;
 
     private volatile boolean keepsFiles;
     private volatile Object[] values =
@@ -73,6 +75,16 @@ public final class Config {
     /** In the order in which to apply them. */
     public synchronized List<Rename> renames() {
         return List.copyOf(renames);
+    }
+
+    /** The {@code user} directives as they were loaded. */
+    public synchronized List<UserLine> userLines() {
+        return List.copyOf(userLines);
+    }
+
+    /** Until this is called, {@link #rewrite} leaves the {@code user} directives alone. */
+    public synchronized void takeUsersFrom(UserLine.Source source) {
+        users = source;
     }
 
     /**
@@ -161,6 +173,14 @@ public final class Config {
 
     static boolean isPattern(String text) {
         return text.chars().anyMatch(c -> c == '*' || c == '?' || c == '[');
+    }
+
+    synchronized UserLine.@Nullable Source userSource() {
+        return users;
+    }
+
+    synchronized void addUserLine(UserLine line) {
+        userLines.add(line);
     }
 
     synchronized void addRename(Rename rename) {

@@ -26,7 +26,6 @@ public final class ConfigLoader {
     static final int MAX_INCLUDE_DEPTH = 16;
     static final int MAX_INCLUDES = 10_000;
 
-    private static final String BYTE_ORDER_MARK = ByteText.encode("\uFEFF");
     private static final int MAX_QUOTED_LENGTH = 200;
 
     /** The words of one line or option, and where they came from. */
@@ -136,7 +135,7 @@ public final class ConfigLoader {
         if (bytesLeft < 0) {
             throw new IOException("the configuration is larger than " + (MAX_TOTAL_BYTES >> 20) + " MB");
         }
-        return text.startsWith(BYTE_ORDER_MARK) ? text.substring(BYTE_ORDER_MARK.length()) : text;
+        return TextFiles.withoutByteOrderMark(text);
     }
 
     private void apply(Directive directive) {
@@ -153,7 +152,7 @@ public final class ConfigLoader {
                         "list-max-ziplist-value",
                         "lua-replicate-commands",
                         "io-threads-do-reads" -> directive.arguments(1);
-                case "user" -> throw new ConfigException("ACL is not built yet; requirepass sets a password");
+                case "user" -> config.addUserLine(UserLine.of(directive.words, directive.origin));
                 case "sentinel" -> throw new ConfigException("Sentinel is not built yet");
                 case "loadmodule" -> throw new ConfigException("Cinnabar does not load Redis's modules");
                 default -> assign(settingNamed(directive.name()), directive);

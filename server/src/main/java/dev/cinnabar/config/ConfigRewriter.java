@@ -1,17 +1,12 @@
 package dev.cinnabar.config;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,7 +34,7 @@ final class ConfigRewriter {
             lines.addAll(text.lines().toList());
             edit();
             String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
-            replaceFile(String.join(lineEnd, lines) + lineEnd);
+            TextFiles.replace(file, String.join(lineEnd, lines) + lineEnd);
         } catch (IOException e) {
             throw new ConfigException("Rewriting config file", e);
         } catch (ConfigException e) {
@@ -49,6 +44,10 @@ final class ConfigRewriter {
 
     private void edit() {
         pinDirectory();
+        UserLine.Source users = wanted.userSource();
+        if (users != null) {
+            editUsers(users);
+        }
         for (Setting<?> setting : wrongIn(loadDraft())) {
             int place = removeLines(setting, 0);
             if (place >= 0) {
@@ -84,6 +83,34 @@ final class ConfigRewriter {
         }
     }
 
+    /** A user may be defined only once, so one from an included file cannot be corrected here. */
+    private void editUsers(UserLine.Source users) {
+        Map<String, UserLine> needed = new LinkedHashMap<>();
+        users.lines().forEach(user -> needed.put(user.name(), user));
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            UserLine written = nameOn(i).equalsIgnoreCase("user") ? UserLine.of(wordsOn(i), "") : null;
+            if (written != null && !users.isCurrent(written)) {
+                lines.remove(i);
+                if (needed.containsKey(written.name())) {
+                    lines.add(i, lineFor(needed.remove(written.name())));
+                }
+            }
+        }
+        for (UserLine user : loadDraft().userLines()) {
+            if (!users.isCurrent(user)) {
+                throw new ConfigException("the user at " + user.origin() + " has changed, but that file is included");
+            }
+            needed.remove(user.name());
+        }
+        needed.values().forEach(user -> append(lineFor(user)));
+    }
+
+    private static String lineFor(UserLine user) {
+        return line(
+                "user",
+                Stream.concat(Stream.of(user.name()), user.rules().stream()).toList());
+    }
+
     private Config loadDraft() {
         Config draft = Config.defaults();
         new ConfigLoader(draft).applyText(file.toString(), String.join("\n", lines), 0);
@@ -109,8 +136,12 @@ final class ConfigRewriter {
     }
 
     private String nameOn(int index) {
-        List<String> words = ConfigLoader.wordsOf(lines.get(index));
+        List<String> words = wordsOn(index);
         return words.isEmpty() ? "" : words.getFirst();
+    }
+
+    private List<String> wordsOn(int index) {
+        return ConfigLoader.wordsOf(lines.get(index));
     }
 
     private void append(String line) {
@@ -128,20 +159,5 @@ final class ConfigRewriter {
         return Stream.concat(Stream.of(name), words.stream())
                 .map(ByteText::quoteIfNeeded)
                 .collect(Collectors.joining(" "));
-    }
-
-    /** A crash leaves the old file or the new. The new one keeps the old one's permissions and any link to it. */
-    private void replaceFile(String text) throws IOException {
-        Path target = Files.exists(file) ? file.toRealPath() : file;
-        Path draft = Files.createTempFile(target.getParent(), ".rewrite-", ".tmp");
-        try {
-            if (Files.exists(target)) {
-                Files.copy(target, draft, REPLACE_EXISTING, COPY_ATTRIBUTES);
-            }
-            Files.write(draft, text.getBytes(ISO_8859_1), TRUNCATE_EXISTING, SYNC);
-            Files.move(draft, target, ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
     }
 }

@@ -101,6 +101,15 @@ public final class Settings {
 
     public static final Setting<String> REQUIREPASS =
             CATALOG.working("requirepass", TEXT, "", "The password of the default user; empty for none.", SENSITIVE);
+    public static final Setting<String> ACLFILE =
+            CATALOG.working("aclfile", TEXT, "", "The file of users, in place of `user` directives.", IMMUTABLE);
+    public static final Setting<Long> ACLLOG_MAX_LEN =
+            CATALOG.working("acllog-max-len", longInteger(0), 128L, "The most entries in the ACL log.");
+    public static final Setting<String> ACL_PUBSUB_DEFAULT = CATALOG.working(
+            "acl-pubsub-default",
+            oneOf("allchannels", "resetchannels"),
+            "resetchannels",
+            "Whether a new user or selector starts with all channels or none.");
     public static final Setting<Boolean> PROTECTED_MODE = CATALOG.working(
             "protected-mode", YES_NO, true, "Without a password, serve only loopback and Unix socket clients.");
     public static final Setting<Access> ENABLE_PROTECTED_CONFIGS = CATALOG.working(

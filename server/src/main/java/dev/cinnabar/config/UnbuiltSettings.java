@@ -24,7 +24,6 @@ final class UnbuiltSettings {
 
     static void declare(Catalog catalog) {
         declareAppendOnlyFile(catalog);
-        declareSecurity(catalog);
         declareOperations(catalog);
         declareReplication(catalog);
         declareCluster(catalog);
@@ -51,13 +50,6 @@ final class UnbuiltSettings {
                 .add("aof-timestamp-enabled", YES_NO, false)
                 .add("aof-use-rdb-preamble", YES_NO, true);
         catalog.notBuilt("Persistence", "0").add("auto-aof-rewrite-percentage", integer(0), 100);
-    }
-
-    private static void declareSecurity(Catalog catalog) {
-        catalog.notBuilt("ACL")
-                .add("aclfile", TEXT, "", IMMUTABLE)
-                .add("acllog-max-len", longInteger(0), 128L)
-                .add("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels");
     }
 
     private static void declareOperations(Catalog catalog) {

@@ -91,7 +91,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         counters = loop.workspace().counters();
         input = new QueryBuffer(loop.queryArrays());
         output = new Output(channel);
-        client = new Client(server.clients().nextId(), this, now(), !server.needsPassword());
+        client = new Client(server.clients().nextId(), this, now(), false);
+        client.logOut(server);
     }
 
     boolean isRunning() {

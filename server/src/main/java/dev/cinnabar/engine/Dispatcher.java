@@ -11,6 +11,7 @@ import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Pause;
+import dev.cinnabar.commands.Restrictions.Occasion;
 import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
@@ -173,6 +174,10 @@ final class Dispatcher {
         }
         if (connection.client.transaction() != null && command.has(CommandFlag.NO_MULTI)) {
             return "ERR Command not allowed inside a transaction";
+        }
+        String denial = connection.client.denial(workspace, command, args, Occasion.REQUEST);
+        if (denial != null) {
+            return denial;
         }
         if (connection.client.isInSubscribedMode() && !PubSubCommands.isForSubscribers(command)) {
             return "ERR Can't execute '" + command.name()

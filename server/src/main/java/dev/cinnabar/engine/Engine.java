@@ -5,6 +5,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Surroundings;
 import dev.cinnabar.commands.Timing;
+import dev.cinnabar.commands.acl.Acl;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
@@ -37,6 +38,7 @@ public final class Engine implements AutoCloseable {
                 new SecureRandom().nextLong(),
                 platform.clock());
         server = new Server(config, commands, store, platform.disk(), platform.log());
+        loadSecurity();
         for (int index = 0; index < loopCount; index++) {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }
@@ -53,6 +55,17 @@ public final class Engine implements AutoCloseable {
         loops.forEach(loop -> threads.add(loop.thread()));
         threads.add(acceptLoop.thread());
         threads.forEach(Thread::start);
+    }
+
+    /** Before any thread or socket exists. */
+    private void loadSecurity() {
+        try {
+            Acl.of(server);
+            server.tls().load();
+        } catch (ConfigException e) {
+            server.store().close();
+            throw e;
+        }
     }
 
     public Server server() {

@@ -59,7 +59,6 @@ final class Listeners {
 
     /** Opens the configured sockets that are not open yet. */
     void open() {
-        server.tls().load();
         followSettings();
         openUnixSocket();
     }

@@ -2,10 +2,15 @@ package dev.cinnabar.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.acl.Acl;
+import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.stats.Counter;
+import dev.cinnabar.tls.Tls;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -13,6 +18,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
+import io.netty.handler.ssl.SslHandler;
 import java.util.List;
 import java.util.concurrent.Executor;
 
@@ -33,6 +39,7 @@ final class Reception {
 
     private final Server server;
     private final Config config;
+    private final Acl acl;
     private final Transport transport;
     private final List<EventLoop> loops;
     private final Executor handshakes;
@@ -42,6 +49,7 @@ final class Reception {
         this.handshakes = handshakes;
         this.server = server;
         this.config = server.config();
+        this.acl = Acl.of(server);
         this.transport = transport;
         this.loops = loops;
     }
@@ -69,7 +77,7 @@ final class Reception {
         Peer peer = Peer.of(channel, config.get(Settings.UNIXSOCKET));
         loop.readClock();
         Connection connection = new Connection(loop, channel, peer);
-        if (!peer.isLocal() && config.get(Settings.PROTECTED_MODE) && !server.needsPassword()) {
+        if (!peer.isLocal() && config.get(Settings.PROTECTED_MODE) && !acl.defaultUserHasPassword()) {
             turnAway(loop, channel, PROTECTED);
         } else if (!server.clients().add(connection.client, config.get(Settings.MAXCLIENTS))) {
             turnAway(loop, channel, TOO_MANY);
@@ -78,6 +86,21 @@ final class Reception {
             loop.adopt(connection);
             channel.pipeline().addLast(connection);
             configure(channel, peer);
+            SslHandler tls = channel.pipeline().get(SslHandler.class);
+            if (tls != null) {
+                tls.handshakeFuture().addListener(handshake -> {
+                    if (handshake.isSuccess()) {
+                        logInByCertificate(loop, connection.client, tls);
+                    }
+                });
+            }
+        }
+    }
+
+    private void logInByCertificate(EventLoop loop, Client client, SslHandler tls) {
+        String name = Tls.commonName(tls.engine().getSession());
+        if (name != null && config.get(Settings.TLS.authClientsUser).equals("CN")) {
+            acl.logInByCertificate(loop.workspace(), client, Slice.of(ByteText.encode(name)));
         }
     }
 

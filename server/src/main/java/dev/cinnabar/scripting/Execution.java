@@ -12,6 +12,8 @@ import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Intent;
+import dev.cinnabar.commands.Restrictions;
+import dev.cinnabar.commands.Restrictions.Occasion;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.lua.LuaError;
 import dev.cinnabar.lua.LuaState;
@@ -185,6 +187,10 @@ final class Execution {
             return "ERR Wrong number of args calling Redis command from script";
         } else if (command.has(CommandFlag.NOSCRIPT) && !isAllowedForTests(command)) {
             return "ERR This Redis command is not allowed from script";
+        }
+        String denial = requireNonNull(commandCall).client().denial(workspace, command, commandArgs, Occasion.SCRIPT);
+        if (denial != null) {
+            return denial;
         } else if (readOnly && (command.has(CommandFlag.WRITE) || command.has(CommandFlag.MAY_REPLICATE))) {
             return "ERR Write commands are not allowed from read-only scripts.";
         }
@@ -205,7 +211,7 @@ final class Execution {
                 && !command.categories().contains(Category.TRANSACTION);
     }
 
-    /** {@code redis.acl_check_cmd}. There is only the default user, who may run every command. */
+    /** {@code redis.acl_check_cmd} */
     boolean mayCall(dev.cinnabar.lua.Arguments words) {
         Command command = lookUp(words);
         if (command == null) {
@@ -213,7 +219,8 @@ final class Execution {
         } else if (!command.accepts(commandArgs.count())) {
             throw ErrorTable.raise("Wrong number of args for redis.acl_check_cmd()");
         }
-        return true;
+        Restrictions restrictions = requireNonNull(commandCall).client().user().restrictions();
+        return restrictions == null || restrictions.allows(command, commandArgs);
     }
 
     /** Also fills {@link #commandArgs}. */

@@ -1,11 +1,9 @@
 package dev.cinnabar.tls;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.ConfigException;
+import dev.cinnabar.config.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +101,7 @@ final class PemFiles {
 
     private static List<Object> blocks(Path file) {
         List<Object> blocks = new ArrayList<>();
-        try (PEMParser parser = new PEMParser(new StringReader(read(file)))) {
+        try (PEMParser parser = new PEMParser(new StringReader(TextFiles.read(file, MOST_BYTES)))) {
             for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
                 blocks.add(block);
             }
@@ -113,15 +111,5 @@ final class PemFiles {
             throw new ConfigException("can't read " + file + ": it is not valid PEM");
         }
         return blocks;
-    }
-
-    private static String read(Path file) throws IOException {
-        try (InputStream input = Files.newInputStream(file)) {
-            byte[] bytes = input.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
-                throw new IOException("it is larger than " + (MOST_BYTES >> 20) + " MB");
-            }
-            return new String(bytes, ISO_8859_1);
-        }
     }
 }

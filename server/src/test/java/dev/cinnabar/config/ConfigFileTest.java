@@ -99,7 +99,7 @@ class ConfigFileTest {
                 "requirepas s3cret",
                 "masterauth s3cret",
                 "requirepass 's3cret",
-                "user a >s3cret")) {
+                "user a '>s3cret")) {
             assertThatThrownBy(() -> load(write("a.conf", line)))
                     .hasMessageContaining("a.conf:1")
                     .hasMessageNotContaining("s3cret");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.acl.Acl;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
@@ -135,7 +136,8 @@ public final class TestServer implements AutoCloseable {
 
     private void deleteEverything() {
         server().config().put(Settings.SNAPSHOTS.save, List.of());
-        server().config().put(Settings.REQUIREPASS, "").put(Settings.MAXCLIENTS, 10_000L);
+        server().config().put(Settings.MAXCLIENTS, 10_000L);
+        Acl.of(server()).change("default", List.of("on", "nopass", "allkeys", "allcommands"));
         try (RespClient client = new RespClient(port())) {
             assertThat(client.ask("FLUSHALL")).isEqualTo("+OK");
         }

@@ -102,6 +102,22 @@ class TlsTest {
     }
 
     @Test
+    void aCertificateCanNameTheUser() {
+        set("tls-auth-clients-user", "CN", "requirepass", "secret");
+        for (String rules : new String[] {"on >p +@all", "off"}) {
+            admin.expect("ACL SETUSER alice " + rules + " -> +OK");
+            try (RespClient client = connect(known)) {
+                client.expect("ACL WHOAMI -> " + (rules.equals("off") ? "-NOAUTH Authentication required." : "alice"));
+            }
+        }
+        assertThat(admin.ask("ACL LOG")).contains("reason, tls-cert, context, toplevel, object, , username, alice,");
+        admin.expect("ACL SETUSER alice on -> +OK\nCONFIG SET tls-auth-clients-user off -> +OK");
+        try (RespClient client = connect(known)) {
+            client.expect("PING -> -NOAUTH Authentication required.");
+        }
+    }
+
+    @Test
     void trustsOnlyTheHashedNamesInADirectory() throws IOException {
         set("tls-ca-cert-file", "", "tls-ca-cert-dir", directory);
         assertThat(admits(known)).isFalse();

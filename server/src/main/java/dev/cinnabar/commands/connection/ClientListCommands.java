@@ -5,14 +5,11 @@ import static dev.cinnabar.commands.CommandFlag.ADMIN;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Client;
-import dev.cinnabar.commands.ClientLine;
+import dev.cinnabar.commands.ClientDescription;
 import dev.cinnabar.commands.Clients;
-import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
-import dev.cinnabar.commands.Link;
-import dev.cinnabar.commands.Preferences;
-import dev.cinnabar.commands.Traffic;
+import dev.cinnabar.commands.acl.Acl;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import java.util.HashMap;
@@ -116,13 +113,15 @@ public final class ClientListCommands {
                 if (seconds <= 0) {
                     throw new CommandException("ERR maxage should be greater than 0");
                 }
-                yield client -> secondsSince(client.connectedAtMillis(), call) >= seconds;
+                yield client -> ClientDescription.secondsSince(
+                                client.connectedAtMillis(), call.keys().now())
+                        >= seconds;
             }
             case "USER" -> {
-                if (!text.equals(SessionCommands.USER)) {
+                if (!Acl.of(call.server()).hasUser(text)) {
                     throw new CommandException("ERR No such user '" + text + "'");
                 }
-                yield _ -> true;
+                yield client -> client.user().name().equals(text);
             }
             case "SKIPME" -> {
                 if (!args.is(index, "YES") && !args.is(index, "NO")) {
@@ -150,67 +149,16 @@ public final class ClientListCommands {
     private static int close(Call call, Predicate<Client> filter) {
         List<Client> chosen =
                 call.server().clients().all().stream().filter(filter).toList();
-        for (Client client : chosen) {
-            if (client.id() == call.client().id()) {
-                client.link().closeAfterReply();
-            } else {
-                client.link().close();
-            }
-        }
+        chosen.forEach(client -> client.dismissedBy(call.client()));
         return chosen.size();
     }
 
     private static void describe(Call call, Stream<Client> clients) {
-        call.reply().verbatim("txt", clients.map(client -> line(client, call)).collect(Collectors.joining()));
-    }
-
-    /** Libraries expect all of these fields, so those for buffers that only Redis has are there, and empty. */
-    private static String line(Client client, Call call) {
-        Link link = client.link();
-        Preferences preferences = client.preferences();
-        ClientLine states = withOwnFlags(client);
-        Command last = client.lastCommand();
-        long input = link.queryBytes();
-        long output = link.outputBytes();
-        long queued = states.get("multi-mem", 0);
-        return "id=" + client.id() + " addr=" + link.remoteAddress() + " laddr=" + link.localAddress()
-                + " fd=-1 name=" + preferences.name
-                + " age=" + secondsSince(client.connectedAtMillis(), call)
-                + " idle=" + secondsSince(client.lastActiveMillis(), call)
-                + " flags=" + states.flags() + " db=" + client.database()
-                + " sub=" + states.get("sub", 0) + " psub=" + states.get("psub", 0) + " ssub=" + states.get("ssub", 0)
-                + " multi=" + states.get("multi", -1) + " watch=" + states.get("watch", 0)
-                + " qbuf=" + input + " qbuf-free=0 argv-mem=0 multi-mem=" + queued
-                + " rbs=0 rbp=0 obl=0 oll=0 omem=" + output + " omem-shared=0 omem-unshared=" + output + " tot-mem="
-                + (input + queued + output)
-                + " events=" + (output > 0 ? "rw" : "r") + " cmd=" + (last == null ? "NULL" : last.name())
-                + " user=" + SessionCommands.USER + " redir=" + states.get("redir", -1)
-                + " resp=" + (client.isResp3() ? 3 : 2)
-                + " lib-name=" + preferences.libraryName + " lib-ver=" + preferences.libraryVersion
-                + " io-thread=" + link.loopIndex() + totals(client.traffic()) + "\n";
-    }
-
-    private static String totals(Traffic traffic) {
-        return " tot-net-in=" + traffic.inputBytes + " tot-net-out=" + traffic.outputBytes + " tot-cmds="
-                + traffic.commands + " read-events=" + traffic.reads + " avg-pipeline-len-sum="
-                + traffic.pipelinedRequests + " avg-pipeline-len-cnt=" + traffic.pipelines;
-    }
-
-    private static ClientLine withOwnFlags(Client client) {
-        ClientLine line = client.describe();
-        if (client.link().isUnixSocket()) {
-            line.flag('U');
-        }
-        if (client.preferences().noEvict) {
-            line.flag('e');
-        }
-        if (client.preferences().noTouch) {
-            line.flag('T');
-        }
-        return line;
-    }
-
-    private static long secondsSince(long millis, Call call) {
-        return Math.max(0, call.keys().now() - millis) / 1000;
+        call.reply()
+                .verbatim(
+                        "txt",
+                        clients.map(client ->
+                                        ClientDescription.of(client, call.keys().now()) + "\n")
+                                .collect(Collectors.joining()));
     }
 }

@@ -17,22 +17,24 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Errands;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Secrets;
+import dev.cinnabar.commands.User;
 import dev.cinnabar.commands.Versions;
-import dev.cinnabar.config.Settings;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.acl.Acl;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
-import dev.cinnabar.stats.Counter;
-import java.security.MessageDigest;
 
-/** Commands that begin, restart and end a session. There is one user, {@code default}. */
+/** Commands that begin, restart and end a session. */
 public final class SessionCommands {
-    static final String USER = "default";
+    private final Acl acl;
 
-    private SessionCommands() {}
+    private SessionCommands(Workspace workspace) {
+        acl = Acl.of(workspace.server());
+    }
 
     public static void declare(Declarations all) {
-        Family<SessionCommands> family = all.family("connection", _ -> new SessionCommands(), Category.CONNECTION);
+        Family<SessionCommands> family = all.family("connection", SessionCommands::new, Category.CONNECTION);
         alwaysAllowed(family.add("hello", -1, SessionCommands::hello))
                 .secrets(Secrets.after("AUTH", 2))
                 .since("6.0.0")
@@ -75,8 +77,8 @@ public final class SessionCommands {
             }
         }
         if (credentials > 0) {
-            logIn(call, args.get(credentials).toString(), args.get(credentials + 1));
-        } else if (!client.isAuthenticated() && call.server().needsPassword()) {
+            acl.logIn(call, args.get(credentials), args.get(credentials + 1));
+        } else if (!client.isAuthenticated()) {
             throw new CommandException("NOAUTH HELLO must be called with the client already authenticated, otherwise"
                     + " the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select"
                     + " the RESP protocol version at the same time");
@@ -119,23 +121,12 @@ public final class SessionCommands {
         if (args.count() > 3) {
             throw CommandException.syntax();
         }
-        if (args.count() == 2 && !call.server().needsPassword()) {
+        if (args.count() == 2 && !acl.defaultUserHasPassword()) {
             throw new CommandException("ERR AUTH <password> called without any password configured for the default"
                     + " user. Are you sure your configuration is correct?");
         }
-        logIn(call, args.count() == 2 ? USER : args.get(1).toString(), args.get(args.count() - 1));
+        acl.logIn(call, args.count() == 2 ? Slice.of(User.DEFAULT_NAME) : args.get(1), args.get(args.count() - 1));
         call.reply().ok();
-    }
-
-    private static void logIn(Call call, String user, Slice password) {
-        byte[] expected = call.server().config().get(Settings.REQUIREPASS).getBytes(ISO_8859_1);
-        // The comparison's time depends only on the length of its first argument, which the client knows.
-        boolean matches = expected.length == 0 || MessageDigest.isEqual(password.toByteArray(), expected);
-        if (!matches || !user.equals(USER)) {
-            call.workspace().counters().increment(Counter.ACL_ACCESS_DENIED_AUTH);
-            throw new CommandException("WRONGPASS invalid username-password pair or user is disabled.");
-        }
-        call.client().setAuthenticated(true);
     }
 
     private void reset(Call call) {
@@ -144,7 +135,7 @@ public final class SessionCommands {
         client.preferences().reset();
         client.select(0);
         client.setResp3(false);
-        client.setAuthenticated(!call.server().needsPassword());
+        client.logOut(call.server());
         if (call.keys().guard().isRoaming()) {
             client.releaseStates(call.workspace());
             call.reply().status("RESET");

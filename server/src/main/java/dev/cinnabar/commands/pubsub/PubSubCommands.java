@@ -15,6 +15,7 @@ import static dev.cinnabar.commands.pubsub.Topic.SHARD_CHANNEL;
 import dev.cinnabar.bytes.Glob;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
@@ -26,7 +27,9 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Commands that subscribe, publish, and list what is subscribed to. */
@@ -44,6 +47,15 @@ public final class PubSubCommands {
     /** Whether a RESP2 subscriber may send it. The replies of other commands could not be told from messages. */
     public static boolean isForSubscribers(Command command) {
         return command.name().endsWith("subscribe") || ALSO_FOR_SUBSCRIBERS.contains(command.name());
+    }
+
+    /** Whether the test accepts each of the client's subscriptions, given its name and whether that is a pattern. */
+    public static boolean listensOnlyTo(Client client, BiPredicate<Slice, Boolean> test) {
+        Subscriber subscriber = client.state(Subscriber.class);
+        return subscriber == null
+                || Stream.of(Topic.values())
+                        .allMatch(topic ->
+                                subscriber.list(topic).stream().allMatch(name -> test.test(name, topic == PATTERN)));
     }
 
     public static void declare(Declarations all) {

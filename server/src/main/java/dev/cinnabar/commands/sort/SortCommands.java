@@ -91,7 +91,7 @@ public final class SortCommands {
     }
 
     private void sort(Call call, boolean mayStore) {
-        SortRequest request = new SortRequest(call.args(), mayStore);
+        SortRequest request = new SortRequest(call, mayStore);
         Entry found = source.read(call.args().get(1));
         Entry entry = found == null ? null : found.retain();
         boolean mustBeRepeatable = request.destination != null || call.isFromScript();

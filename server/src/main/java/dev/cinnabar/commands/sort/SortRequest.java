@@ -1,6 +1,10 @@
 package dev.cinnabar.commands.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.Restrictions;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import java.util.ArrayList;
@@ -25,7 +29,8 @@ final class SortRequest {
     private long offset;
     private long limit = -1;
 
-    SortRequest(Arguments args, boolean mayStore) {
+    SortRequest(Call call, boolean mayStore) {
+        Arguments args = call.args();
         for (int i = 2; i < args.count(); i++) {
             int following = args.count() - i - 1;
             if (args.is(i, "ASC") || args.is(i, "DESC")) {
@@ -40,11 +45,25 @@ final class SortRequest {
             } else if (args.is(i, "BY") && following >= 1) {
                 by = new KeyPattern(args.get(++i));
                 unsorted |= !by.namesKeys();
+                if (by.namesKeys()) {
+                    requireAnyKey(call, "BY");
+                }
             } else if (args.is(i, "GET") && following >= 1) {
+                requireAnyKey(call, "GET");
                 gets.add(new KeyPattern(args.get(++i)));
             } else {
                 throw CommandException.syntax();
             }
+        }
+    }
+
+    /** The keys that a pattern will name are not known in advance, so the user must be allowed to read them all. */
+    private static void requireAnyKey(Call call, String option) {
+        Restrictions restrictions = call.client().user().restrictions();
+        if (restrictions != null
+                && !restrictions.allowsWithAnyKey(
+                        requireNonNull(call.server().commands().find(call.args())), call.args())) {
+            throw new CommandException("ERR " + option + " option of SORT denied due to insufficient ACL permissions.");
         }
     }
 

@@ -15,6 +15,7 @@ import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.InfoSection;
+import dev.cinnabar.commands.Restrictions.Occasion;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.resp.Arguments;
@@ -107,7 +108,12 @@ public final class TransactionCommands {
         reply.array(transaction.size());
         for (int index = 0, position = 0; index < transaction.size(); index++) {
             position = transaction.read(position, queuedArgs);
-            workspace.runner().run(transaction.command(index), queued);
+            String denial = client.denial(workspace, transaction.command(index), queuedArgs, Occasion.EXEC);
+            if (denial == null) {
+                workspace.runner().run(transaction.command(index), queued);
+            } else {
+                reply.error(denial);
+            }
         }
         reply.setErrorCount(errorsBefore); // They count against their own commands, not against EXEC.
     }
