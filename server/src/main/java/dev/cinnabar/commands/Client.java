@@ -1,5 +1,6 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Restrictions.Occasion;
 import dev.cinnabar.config.OutputLimits;
 import dev.cinnabar.resp.Arguments;
@@ -17,6 +18,16 @@ public final class Client {
 
         /** Adds its flags and counts to CLIENT LIST. Runs on any loop, perhaps with no lock. */
         default void describe(ClientLine line) {}
+
+        /** An estimate of the Java heap that it takes, if the client can make that grow. Any thread may ask. */
+        default long bytes() {
+            return 0;
+        }
+
+        /** The same for a key, channel or prefix that a state holds, with its places in the server's indexes. */
+        static long bytesFor(Slice name) {
+            return 256L + name.length();
+        }
     }
 
     private final long id;
@@ -244,6 +255,18 @@ public final class Client {
 
     public void detach(Class<? extends State> type) {
         states.remove(type);
+    }
+
+    /** What its requests, replies, transaction and states take. Approximate on other threads. */
+    public long memoryBytes() {
+        Transaction open = transaction;
+        long bytes = link.stuckQueryBytes() + link.outputBytes() + (open == null ? 0 : open.bytes());
+        if (!states.isEmpty()) {
+            for (State state : states.values()) {
+                bytes += state.bytes();
+            }
+        }
+        return bytes;
     }
 
     public ClientLine describe() {

@@ -22,7 +22,7 @@ public final class ClientDescription {
                 + " multi=" + states.get("multi", -1) + " watch=" + states.get("watch", 0)
                 + " qbuf=" + input + " qbuf-free=0 argv-mem=0 multi-mem=" + queued
                 + " rbs=0 rbp=0 obl=0 oll=0 omem=" + output + " omem-shared=0 omem-unshared=" + output + " tot-mem="
-                + (input + queued + output)
+                + client.memoryBytes()
                 + " events=" + (output > 0 ? "rw" : "r") + " cmd=" + (last == null ? "NULL" : last.name())
                 + " user=" + client.user().name() + " redir=" + states.get("redir", -1)
                 + " resp=" + (client.isResp3() ? 3 : 2)

@@ -32,6 +32,9 @@ public final class Command {
     private final Declaration.@Nullable FlagRule flagRule;
 
     final boolean brief;
+    /** Whether it may write, other than to remove something. */
+    final boolean allocates;
+
     final Family<?> family;
     final BiConsumer<Object, Call> handler;
 
@@ -51,11 +54,20 @@ public final class Command {
         member = declared.member;
         roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
         brief = declared.brief || has(CommandFlag.FAST);
+        allocates = has(CommandFlag.DENYOOM)
+                || (has(CommandFlag.WRITE)
+                        && !keySpecs.isEmpty()
+                        && keySpecs.stream().noneMatch(spec -> spec.uses().contains(KeyUse.DELETE)));
         unqueued = declared.unqueued;
         lockFreeWhenBusy = declared.lockFreeWhenBusy;
         flagRule = declared.flagRule;
         family = declared.family;
         handler = declared.handler;
+    }
+
+    /** An upper bound for storing the words in any structure: each may get a block, a slot and a place in a tree. */
+    static long bytesNeededFor(Arguments args) {
+        return args.bytes() * 3 / 2 + args.count() * 96L;
     }
 
     /** Its number among all the server's commands and subcommands. */

@@ -18,6 +18,11 @@ public interface Link {
     /** Received and not yet run. Approximate on other threads. */
     long queryBytes();
 
+    /** The same without requests that only wait for their turn, which might as well be in the socket still. */
+    default long stuckQueryBytes() {
+        return queryBytes();
+    }
+
     /** Written and not yet taken by the socket. */
     long outputBytes();
 

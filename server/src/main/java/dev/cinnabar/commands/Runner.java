@@ -63,6 +63,9 @@ public final class Runner {
             reply.setResp3(call.client().isResp3());
         }
         try {
+            if (command.allocates) {
+                keys.requireRoomFor(Command.bytesNeededFor(call.args()));
+            }
             command.handler.accept(handlersOf(command), call);
             if (reply.hasOverflowed()) {
                 replaceReply(call, mark, REPLY_TOO_LARGE);
@@ -125,7 +128,7 @@ public final class Runner {
             throw new CancellationException("the server is stopping");
         }
         if (fault instanceof OutOfSpaceException) {
-            return "OOM command not allowed: " + fault.getMessage();
+            return CommandException.outOfSpace().text();
         }
         server.log().log(ERROR, "'" + command.name() + "' failed before it changed anything", fault);
         return fault instanceof OutOfMemoryError

@@ -21,6 +21,7 @@ public final class Transaction {
     private byte[] bytes = new byte[FIRST_BYTES];
     private int end;
     private int wordBytes;
+    private long neededBytes;
     private int flags;
     private boolean roaming;
     private boolean spoiled;
@@ -48,6 +49,11 @@ public final class Transaction {
         return wordBytes;
     }
 
+    /** The most memory that its commands need, as far as their arguments tell. */
+    public long neededBytes() {
+        return neededBytes;
+    }
+
     /** Whether any of its commands has the flag. */
     public boolean has(CommandFlag flag) {
         return (flags & flag.bit()) != 0;
@@ -71,10 +77,7 @@ public final class Transaction {
         if (spoiled) {
             return true;
         }
-        long length = 0;
-        for (int index = 0; index < args.count(); index++) {
-            length += args.get(index).length();
-        }
+        long length = args.bytes();
         long needed = end + length + Integer.BYTES * (1L + args.count());
         if (needed > bytes.length && !grow(needed)) {
             return false;
@@ -88,6 +91,7 @@ public final class Transaction {
         }
         commands.add(command);
         wordBytes += (int) length;
+        neededBytes += command.allocates ? Command.bytesNeededFor(args) : 0;
         flags |= command.flagBits();
         roaming |= command.isRoaming();
         return true;
@@ -113,6 +117,7 @@ public final class Transaction {
         commands.clear();
         end = 0;
         wordBytes = 0;
+        neededBytes = 0;
         flags = 0;
         roaming = false;
         spoiled = false;

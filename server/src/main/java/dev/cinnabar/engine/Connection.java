@@ -8,6 +8,7 @@ import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Link;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
+import dev.cinnabar.commands.limits.ClientMemory;
 import dev.cinnabar.config.OutputLimits;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.memory.Loans.Loan;
@@ -42,6 +43,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     private static final long READER_PATIENCE_MILLIS = 50;
 
+    /** Less than this may count against the memory limits for up to a second after it has gone out. */
+    private static final int NOTABLE_BYTES = 64 * 1024;
+
     private enum State {
         RUNNING,
         /** Its command owes a reply. */
@@ -73,6 +77,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     private final Channel channel;
     private final Peer peer;
     private final Output output;
+    private final ClientMemory.Account memory;
     private State state = State.RUNNING;
     private boolean inputEnded;
 
@@ -93,6 +98,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         output = new Output(channel);
         client = new Client(server.clients().nextId(), this, now(), false);
         client.logOut(server);
+        memory = ClientMemory.of(server).open(client);
     }
 
     boolean isRunning() {
@@ -128,6 +134,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             closeAfterReply();
         } else {
             readOn();
+            memory.update();
         }
     }
 
@@ -142,12 +149,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         counters.increment(Counter.TOTAL_WRITES_PROCESSED);
         if (state == State.FINISHED) {
             output.whenDrained(this::closeChannel);
+        } else if (memory.reportedBytes() >= NOTABLE_BYTES) {
+            output.whenDrained(memory::update);
         }
         output.flush();
+        memory.update();
     }
 
     /** Enforces the limits that depend on time. */
     void inspect(long nowMillis, int idleLimitSeconds) {
+        memory.update();
         long bytesInTransit = input.size() + output.pendingBytes();
         if (bytesInTransit != bytesInTransitAtInspection) { // A long request or reply is making its way.
             bytesInTransitAtInspection = bytesInTransit;
@@ -236,6 +247,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
             return false;
         }
+        memory.update();
         if (state == State.RUNNING && output.isBackedUp(limit)) {
             state = State.BACKED_UP;
             readOn();
@@ -272,6 +284,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     @Override
     public long queryBytes() {
         return Math.max(0, input.size());
+    }
+
+    @Override
+    public long stuckQueryBytes() {
+        long bytes = queryBytes();
+        return isRunning() ? Math.max(bytes - leadBytes, Math.min(bytes, parser.neededBytes())) : bytes;
     }
 
     @Override
@@ -325,6 +343,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             state = State.FINISHED;
             readOn(); // It may not read its last replies until it has sent everything.
             client.leave();
+            memory.update();
             loop.flushLater(this);
             loop.retire(this);
         }
@@ -355,6 +374,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             return;
         }
         input.append(data, parser.neededBytes());
+        memory.update();
         loop.serveLater(this);
         leadBytes += data.readableBytes();
         if (leadBytes > MOST_LEAD_BYTES && isRunning()) {

@@ -6,6 +6,7 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Surroundings;
 import dev.cinnabar.commands.Timing;
 import dev.cinnabar.commands.acl.Acl;
+import dev.cinnabar.commands.server.ProcessUsage;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
@@ -39,6 +40,7 @@ public final class Engine implements AutoCloseable {
                 platform.clock());
         server = new Server(config, commands, store, platform.disk(), platform.log());
         loadSecurity();
+        ProcessUsage.descriptorLimit().ifPresent(limit -> DescriptorLimit.enforce(server, limit));
         for (int index = 0; index < loopCount; index++) {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }

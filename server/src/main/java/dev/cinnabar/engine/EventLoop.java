@@ -236,7 +236,8 @@ final class EventLoop implements Loop {
         runRoamingTasks();
         serve(batch);
         flush();
-        if (housekeeping.isBusy() && (toRetry.isEmpty() || turnsWithRetries > HURRIED_RETRIES)) {
+        if (housekeeping.isBusy()
+                && (toRetry.isEmpty() || turnsWithRetries > HURRIED_RETRIES || housekeeping.isPressing())) {
             housekeeping.work();
             server.writeLog().drain();
         }

@@ -1,7 +1,10 @@
 package dev.cinnabar.engine;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.commands.limits.Compaction;
 import dev.cinnabar.commands.limits.Evictor;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Sweeper;
@@ -12,7 +15,7 @@ import dev.cinnabar.persistence.snapshots.Snapshots;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.structures.Budget;
 
-/** One loop's background work, done in slices between its commands: expiry, eviction, snapshots, loading and freeing. */
+/** One loop's background work, done in slices between its commands: expiry, eviction, snapshots, loading, freeing and compaction. */
 final class Housekeeping {
     private static final long TICK_MILLIS = 100;
 
@@ -33,6 +36,10 @@ final class Housekeeping {
     private final Evictor evictor;
     private final Snapshots snapshots;
     private final Loading loading;
+    private final Compaction compaction;
+    /** The first loop also does the chores of the whole server. */
+    private final boolean isFirst;
+
     private final DebugSwitches switches;
     private final Budget budget = new Budget();
     private long millisSinceChores;
@@ -49,6 +56,8 @@ final class Housekeeping {
         heap = workspace.server().store().heap();
         sweeper = new Sweeper(keys, workspace.loop().index(), loops);
         evictor = Evictor.of(workspace);
+        isFirst = workspace.loop().index() == 0;
+        compaction = Compaction.of(workspace.server());
     }
 
     long tickMillis() {
@@ -66,7 +75,8 @@ final class Housekeeping {
         readsAtLastTick = reads;
         sweeper.requestRound();
         evictor.requestCheck();
-        if (workspace.loop().index() == 0) {
+        if (isFirst) {
+            compaction.tick(MILLISECONDS.toNanos(tickMillis()), quietTicks > 0);
             workspace.server().statistics().sample(heap.usedBytes());
         }
         if (millisSinceChores < SECOND_MILLIS) {
@@ -74,7 +84,8 @@ final class Housekeeping {
         }
         millisSinceChores = 0;
         keys.allocator().flush();
-        if (workspace.loop().index() == 0) {
+        if (isFirst) {
+            compaction.review();
             releasing = true;
             Saves.of(workspace.server()).tick();
         }
@@ -85,9 +96,15 @@ final class Housekeeping {
         return sweeper.isBusy()
                 || evictor.isBusy()
                 || !keys.garbage().isEmpty()
+                || (isFirst && compaction.isBusy())
                 || releasing
                 || snapshots.hasWorkFor(keys)
                 || loading.hasWorkFor(workspace.loop().index());
+    }
+
+    /** Whether requests may be waiting for this work. */
+    boolean isPressing() {
+        return evictor.isBusy() || (isFirst && compaction.isUrgent());
     }
 
     void work() {
@@ -117,6 +134,9 @@ final class Housekeeping {
         snapshots.step(workspace, budget);
         loading.step(workspace.loop().index());
         keys.guard().releaseAll();
+        if (isFirst && compaction.isBusy()) {
+            compaction.step();
+        }
         keys.garbage().collect(budget.refill(UNITS_PER_STEP));
         if (releasing && !heap.releaseSome()) {
             releasing = false;

@@ -34,12 +34,17 @@ public final class Capture {
     /** What there is to do in one stripe, whose lock guards it. The volatile fields tell walkers where to go. */
     static final class Share {
         final List<Part> parts = new ArrayList<>();
-        /** By the entry's block, which does not move while it is stale. */
+        /** By the entry's block, which does not move while it is here. */
         final SequencedMap<Long, Recorder.Remainder> giants = new LinkedHashMap<>();
 
         int walkedParts;
         volatile boolean hasGiants;
         volatile boolean done;
+
+        /** Whether this is the block of a giant that is partly recorded. */
+        boolean isRecording(long block) {
+            return hasGiants && giants.containsKey(block);
+        }
 
         Part partAt(long root) {
             for (int i = 0; ; i++) {

@@ -8,6 +8,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
@@ -266,6 +267,14 @@ public final class Entry implements Payload {
         }
         allocator.free(block, blockBytes(length, (header & TIMED) != 0));
         block = NULL;
+    }
+
+    /** Shows the mover the key's own blocks, and returns the address that its table must hold. It ends this view. */
+    long relocate(Mover mover) {
+        if (isApart() && mover.wants(payload, length)) {
+            memory.putAddress(inline(), mover.move(payload, length));
+        }
+        return mover.relocate(block, blockBytes(length, (header & TIMED) != 0));
     }
 
     long ownBytes() {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * with {@link #changed}. Only {@link #peek} shows a dead key. Time stands still between calls of {@link #readClock}.
  */
 public final class Keyspace {
+    /** The heap's reserve covers a write of up to this much. */
+    private static final long SMALL_WRITE_BYTES = 512 * 1024;
+
     final Store store;
     final Allocator allocator;
     final Table table;
@@ -132,6 +135,19 @@ public final class Keyspace {
     /** Whether data may have changed since {@link #startCommand}. */
     public boolean mayHaveChanged() {
         return entries.hasChanged();
+    }
+
+    /** Whether a change that allocates so much can be sure of its memory. */
+    public boolean hasRoomFor(long bytes) {
+        return (bytes <= SMALL_WRITE_BYTES && !store.heap().lacksReserve())
+                || store.heap().secure(bytes);
+    }
+
+    /** Refuses the command unless it {@link #hasRoomFor} so much. It must not have changed anything yet. */
+    public void requireRoomFor(long bytes) {
+        if (!hasRoomFor(bytes)) {
+            throw CommandException.outOfSpace();
+        }
     }
 
     public @Nullable Entry read(Slice key) {
@@ -309,9 +325,9 @@ public final class Keyspace {
 
     /** Fills the empty {@code copy} with a deep copy of the value. */
     public void duplicate(Entry entry, LoosePayload copy) {
-        if (!garbage.isEmpty()) {
-            garbage.makeWayFor(bytes(entry, 1));
-        }
+        long bytes = bytes(entry, 1);
+        garbage.makeWayFor(bytes);
+        requireRoomFor(bytes + bytes / 4);
         copy.copyBytesOf(entry);
         if (entry.kind().shape != Kind.Shape.FLAT) {
             layouts.of(entry.kind()).copy(entry, copy);

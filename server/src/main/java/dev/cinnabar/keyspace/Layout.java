@@ -1,7 +1,9 @@
 package dev.cinnabar.keyspace;
 
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Relocation;
 import dev.cinnabar.structures.Table;
 
 /**
@@ -17,6 +19,9 @@ public interface Layout {
 
     /** The memory that the payload points to. It may be estimated from so many samples; 0 asks for all. */
     long bytes(Payload value, long samples);
+
+    /** A new walk over all that a payload points to. */
+    Relocation relocation(Mover mover);
 
     /** No part of the value expires earlier. When that moves closer, tell {@link Entry#notePartDeadline}. */
     default long nextDeadline(Payload value) {

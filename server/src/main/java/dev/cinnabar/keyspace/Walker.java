@@ -161,7 +161,7 @@ public final class Walker {
     }
 
     private boolean tryRecord(Capture capture, Share share, Part part, Entry entry, Budget budget) {
-        if (share.hasGiants && share.giants.containsKey(entry.block())) {
+        if (share.isRecording(entry.block())) {
             return false;
         }
         Remainder rest = capture.recorders.get(loop).record(part.database, entry, budget);

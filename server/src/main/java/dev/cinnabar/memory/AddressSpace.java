@@ -19,8 +19,8 @@ public abstract class AddressSpace extends Memory implements AutoCloseable {
 
     abstract long size();
 
-    /** @throws OutOfSpaceException if the system refuses */
-    abstract void commit(int chunk);
+    /** Returns false if the system refuses. */
+    abstract boolean commit(int chunk);
 
     /** Hints that a committed chunk will be written soon. */
     void prepare(int chunk) {}

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** An address space pieced together from one arena for each chunk. An access may straddle two of them. */
-final class ArenaSpace extends AddressSpace {
+class ArenaSpace extends AddressSpace {
     private static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
     private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
@@ -31,15 +31,16 @@ final class ArenaSpace extends AddressSpace {
 
     @Override
     @SuppressWarnings("MustBeClosedChecker") // Closed by release or close.
-    void commit(int chunk) {
+    boolean commit(int chunk) {
         Arena arena = Arena.ofShared();
         try {
             chunks[chunk] = arena.allocate(CHUNK_BYTES, CACHE_LINE_BYTES);
         } catch (OutOfMemoryError e) {
             arena.close();
-            throw new OutOfSpaceException("the system refused more memory");
+            return false;
         }
         arenas.put(chunk, arena);
+        return true;
     }
 
     @Override

@@ -6,7 +6,8 @@ import static dev.cinnabar.memory.Memory.NULL;
  * The blocks of one size class, cut from spans of pages. Threads take and return them in batches. Thread-safe.
  *
  * <p>Each page's record names the first page of its span, and that page's record describes the span. Spans with a free
- * block form a doubly linked list. A span that empties goes back to {@link Pages} at once.
+ * block form a doubly linked list. A span that empties goes back to {@link Pages} at once. One in closed pages moves to a
+ * second list when its turn comes, so that nothing is taken from it.
  */
 final class BlockPool {
     private static final int FIRST_PAGE = 0;
@@ -14,6 +15,7 @@ final class BlockPool {
     private static final int CARVED = 8; // Blocks past this many have never been used, and are on no list.
     private static final int PREVIOUS = 12;
     private static final int NEXT = 16;
+    private static final int CAPACITY = 20;
     private static final int FREE_LIST = 24;
 
     private static final int NO_SPAN = 0;
@@ -25,6 +27,7 @@ final class BlockPool {
     private final int spanPages;
     private final int spanBlocks;
     private int openSpan = NO_SPAN;
+    private int closedSpan = NO_SPAN;
 
     BlockPool(Memory memory, Pages pages, int blockBytes) {
         this.memory = memory;
@@ -38,8 +41,19 @@ final class BlockPool {
         spanBlocks = spanBytes / blockBytes;
     }
 
+    /** The share of a run of pages that is in use, read without a lock. A run that is no span is one block. */
+    static double fullness(Memory memory, int firstPage) {
+        int capacity = memory.getInt(Pages.recordOf(firstPage) + CAPACITY);
+        return capacity == 0 ? 1 : (double) memory.getInt(Pages.recordOf(firstPage) + USED) / capacity;
+    }
+
     /** Puts from one to {@code wanted} blocks into the array, and returns how many. */
     synchronized int take(long[] blocks, int wanted) {
+        while (openSpan != NO_SPAN && pages.isClosed(openSpan)) {
+            int closed = openSpan;
+            unlink(closed);
+            closedSpan = prepend(closed, closedSpan);
+        }
         if (openSpan == NO_SPAN) {
             link(newSpan());
         }
@@ -68,11 +82,23 @@ final class BlockPool {
 
     synchronized void giveBack(long[] blocks, int from, int to) {
         for (int i = from; i < to; i++) {
-            giveBack(blocks[i]);
+            putBack(blocks[i]);
         }
     }
 
-    private void giveBack(long block) {
+    synchronized void giveBack(long block) {
+        putBack(block);
+    }
+
+    synchronized void reopenSpans() {
+        while (closedSpan != NO_SPAN) {
+            int span = closedSpan;
+            unlink(span);
+            link(span);
+        }
+    }
+
+    private void putBack(long block) {
         int span = memory.getInt(Pages.recordOf(Pages.pageOf(block)) + FIRST_PAGE);
         long record = Pages.recordOf(span);
         int used = memory.getInt(record + USED);
@@ -91,7 +117,7 @@ final class BlockPool {
 
     private int newSpan() {
         int span = pages.allocate(spanPages);
-        memory.fill(Pages.recordOf(span), Pages.RECORD_BYTES, 0);
+        memory.putInt(Pages.recordOf(span) + CAPACITY, spanBlocks);
         for (int page = span; page < span + spanPages; page++) {
             memory.putInt(Pages.recordOf(page) + FIRST_PAGE, span);
         }
@@ -99,19 +125,25 @@ final class BlockPool {
     }
 
     private void link(int span) {
+        openSpan = prepend(span, openSpan);
+    }
+
+    private int prepend(int span, int head) {
         memory.putInt(Pages.recordOf(span) + PREVIOUS, NO_SPAN);
-        memory.putInt(Pages.recordOf(span) + NEXT, openSpan);
-        if (openSpan != NO_SPAN) {
-            memory.putInt(Pages.recordOf(openSpan) + PREVIOUS, span);
+        memory.putInt(Pages.recordOf(span) + NEXT, head);
+        if (head != NO_SPAN) {
+            memory.putInt(Pages.recordOf(head) + PREVIOUS, span);
         }
-        openSpan = span;
+        return span;
     }
 
     private void unlink(int span) {
         int previous = memory.getInt(Pages.recordOf(span) + PREVIOUS);
         int next = memory.getInt(Pages.recordOf(span) + NEXT);
-        if (previous == NO_SPAN) {
+        if (span == openSpan) {
             openSpan = next;
+        } else if (span == closedSpan) {
+            closedSpan = next;
         } else {
             memory.putInt(Pages.recordOf(previous) + NEXT, next);
         }

@@ -54,6 +54,8 @@ final class CachingAllocator implements Allocator {
         balanceBytes -= capacity;
         if (size > SizeClasses.LARGEST) {
             pages.free(Pages.pageOf(block), (int) (capacity >>> Pages.PAGE_SHIFT));
+        } else if (pages.isClosed(Pages.pageOf(block))) {
+            pools[SizeClasses.indexOf(size)].giveBack(block);
         } else {
             push(SizeClasses.indexOf(size), block);
         }

@@ -16,6 +16,18 @@ public interface Heap extends AutoCloseable {
     /** What the system has been asked to back. */
     long committedBytes();
 
+    /** The size of the chunks that hold any block. What this exceeds {@link #usedBytes} by is for compaction to win back. */
+    long occupiedBytes();
+
+    /** Starts an evacuation that moves about so many bytes at most. */
+    Evacuation evacuation(long mostLiveBytes);
+
+    /** Whether the system has refused to renew the memory that is kept so that a write under way can finish. */
+    boolean lacksReserve();
+
+    /** Has the system back so many bytes beyond that reserve, for use at once, and tells whether it did. */
+    boolean secure(long bytes);
+
     /** Marks the memory that is unused now. Whatever then stays unused is for {@link #releaseSome} to give back. */
     void markIdle();
 

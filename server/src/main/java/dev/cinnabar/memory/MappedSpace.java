@@ -9,6 +9,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 
@@ -34,11 +35,19 @@ final class MappedSpace extends AddressSpace {
     /** One chunk to align the start, and one behind the end for a peek at the last address. */
     private static final long SLACK_BYTES = 2L * CHUNK_BYTES;
 
+    /** The JVM dies if the system refuses it memory, so the data leaves it this much. */
+    private static final long JVM_MARGIN_BYTES = 64L << 20;
+
     private static final MethodHandle MMAP = function(
             "mmap", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
     private static final FunctionDescriptor ON_RANGE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
     private static final MethodHandle MPROTECT = function("mprotect", ON_RANGE);
     private static final MethodHandle MADVISE = function("madvise", ON_RANGE);
+
+    private static final MethodHandle MUNMAP = function("munmap", ON_RANGE); // C ignores the surplus argument.
+
+    /** A released chunk stays writable, so that the system cannot refuse it the next time. */
+    private final BitSet writableChunks = new BitSet();
 
     private final long mapping;
     private final long base;
@@ -48,10 +57,10 @@ final class MappedSpace extends AddressSpace {
         long size = ADDRESS_MASK + 1;
         long start;
         // Some kernels and ulimits offer less address space than a terabyte.
-        while ((start = map(size + SLACK_BYTES)) == FAILED) {
+        while ((start = map(size + SLACK_BYTES, PROT_READ)) == FAILED) {
             size /= 2;
             if (size < 64L * CHUNK_BYTES) {
-                throw new OutOfSpaceException("the system has no address space for the data");
+                throw new OutOfSpaceException();
             }
         }
         mapping = start;
@@ -66,10 +75,12 @@ final class MappedSpace extends AddressSpace {
     }
 
     @Override
-    void commit(int chunk) {
-        if (call(MPROTECT, base + ((long) chunk << CHUNK_SHIFT), CHUNK_BYTES, PROT_READ_WRITE) == FAILED) {
-            throw new OutOfSpaceException("the system refused more memory");
+    boolean commit(int chunk) {
+        if (!writableChunks.get(chunk) && leavesMargin()) {
+            long start = base + ((long) chunk << CHUNK_SHIFT);
+            writableChunks.set(chunk, call(MPROTECT, start, CHUNK_BYTES, PROT_READ_WRITE) != FAILED);
         }
+        return writableChunks.get(chunk);
     }
 
     /** The first write to a huge page can take milliseconds in a virtual machine, so another thread gets there first. */
@@ -86,7 +97,7 @@ final class MappedSpace extends AddressSpace {
 
     @Override
     public void close() {
-        call(function("munmap", ON_RANGE), mapping, size() + SLACK_BYTES, 0); // C ignores the surplus argument.
+        call(MUNMAP, mapping, size() + SLACK_BYTES, 0);
     }
 
     @Override
@@ -208,9 +219,14 @@ final class MappedSpace extends AddressSpace {
         return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
     }
 
-    private static long map(long length) {
+    private static boolean leavesMargin() {
+        long probe = map(JVM_MARGIN_BYTES, PROT_READ_WRITE);
+        return probe != FAILED && call(MUNMAP, probe, JVM_MARGIN_BYTES, 0) != FAILED;
+    }
+
+    private static long map(long length, int protection) {
         try {
-            return (long) MMAP.invokeExact(0L, length, PROT_READ, MAP_PRIVATE_ANONYMOUS, -1, 0L);
+            return (long) MMAP.invokeExact(0L, length, protection, MAP_PRIVATE_ANONYMOUS, -1, 0L);
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

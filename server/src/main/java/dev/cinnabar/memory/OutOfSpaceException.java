@@ -4,7 +4,7 @@ package dev.cinnabar.memory;
 public final class OutOfSpaceException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    OutOfSpaceException(String message) {
-        super(message);
+    OutOfSpaceException() {
+        super("the system refused more memory");
     }
 }

@@ -1,43 +1,50 @@
 package dev.cinnabar.memory;
 
 import static dev.cinnabar.memory.AddressSpace.CHUNK_BYTES;
-import static dev.cinnabar.memory.AddressSpace.CHUNK_SHIFT;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out runs of pages, lowest address first, so that live data gathers in few chunks and the rest can go back to
  * the system.
  *
- * <p>The address space starts with a table that has one record for each page, for use by the page's owner. Thread-safe.
+ * <p>The address space starts with a table that has one record for each page, for use by the page's owner. A new run's
+ * first record is zero. Thread-safe.
+ *
+ * <p>During an {@link Evacuation} some pages are closed: those of its chunks, and all of each run that reaches into them. A
+ * closed page that is free is withheld, and counts as used until the evacuation ends.
  */
 final class Pages {
     static final int PAGE_SHIFT = 14;
     static final int PAGE_BYTES = 1 << PAGE_SHIFT;
     static final int RECORD_BYTES = 32;
+    static final int PAGES_PER_CHUNK = CHUNK_BYTES / PAGE_BYTES;
 
-    private static final int PAGES_PER_CHUNK = CHUNK_BYTES / PAGE_BYTES;
     private static final int LONGEST_HINTED_RUN = 32;
-    private static final int CHUNKS_PER_RELEASE = 4;
-    private static final int CHUNKS_BEFORE_PREPARING = 8;
 
-    private final AddressSpace space;
+    interface RunVisitor {
+        void visit(int start, int end);
+    }
+
+    private final Memory memory;
+    private final Chunks chunks;
     private final int firstPage;
     private final int endPage;
-
     private final BitSet usedPages = new BitSet();
-    private final BitSet committedChunks = new BitSet();
-    private final BitSet emptyChunks = new BitSet();
-    private final BitSet idleChunks = new BitSet();
-
+    private final BitSet runStarts = new BitSet();
+    private final BitSet withheldPages = new BitSet();
     /** No free run of at least {@code n} pages starts below {@code searchFrom[n]}. */
     private final int[] searchFrom = new int[LONGEST_HINTED_RUN + 1];
+    /** Never changed once it is here. */
+    private volatile @Nullable BitSet closedPages;
 
     Pages(AddressSpace space) {
-        this.space = space;
+        memory = space;
         endPage = (int) (space.size() >>> PAGE_SHIFT);
         firstPage = (int) Math.ceilDiv(recordOf(endPage), CHUNK_BYTES) * PAGES_PER_CHUNK;
+        chunks = new Chunks(space, firstPage / PAGES_PER_CHUNK);
         Arrays.fill(searchFrom, firstPage);
         usedPages.set(firstPage - 1);
     }
@@ -56,28 +63,107 @@ final class Pages {
 
     synchronized int allocate(long count) {
         int hint = (int) Math.min(count, LONGEST_HINTED_RUN);
-        int start = usedPages.nextClearBit(searchFrom[hint]);
-        for (int end; (end = usedPages.nextSetBit(start)) >= 0 && end - start < count; ) {
-            start = usedPages.nextClearBit(end);
-        }
-        if (count > endPage - start) {
-            throw new OutOfSpaceException("the address space is full");
+        int start = Chunks.findGap(usedPages, searchFrom[hint], count);
+        if (!commit(start, count)) {
+            start = Chunks.findGap(usedPages, chunks.reserveStart() * PAGES_PER_CHUNK, count);
+            if (!commit(start, count)) {
+                throw new OutOfSpaceException();
+            }
+        } else if (count == hint) {
+            searchFrom[hint] = start + hint;
         }
         int end = start + (int) count;
-        commit(recordOf(start), recordOf(end));
-        commit(addressOf(start), addressOf(end));
-        prepareChunkAfter(end);
         usedPages.set(start, end);
-        emptyChunks.clear(start / PAGES_PER_CHUNK, Math.ceilDiv(end, PAGES_PER_CHUNK));
-        idleChunks.clear(start / PAGES_PER_CHUNK, Math.ceilDiv(end, PAGES_PER_CHUNK));
-        if (count == hint) {
-            searchFrom[hint] = end;
-        }
+        runStarts.set(start);
+        memory.fill(recordOf(start), RECORD_BYTES, 0);
+        chunks.occupy(addressOf(start), addressOf(end));
         return start;
     }
 
     synchronized void free(int start, int count) {
-        int end = start + count;
+        runStarts.clear(start);
+        if (isClosed(start)) {
+            withheldPages.set(start, start + count);
+        } else {
+            makeAvailable(start, start + count);
+        }
+    }
+
+    synchronized long committedBytes() {
+        return chunks.committedBytes();
+    }
+
+    long occupiedBytes() {
+        return chunks.occupiedBytes();
+    }
+
+    boolean lacksReserve() {
+        return chunks.lacksReserve();
+    }
+
+    synchronized boolean secure(long bytes) {
+        return chunks.secure(bytes);
+    }
+
+    synchronized void markIdle() {
+        chunks.markIdle();
+    }
+
+    synchronized boolean releaseSome() {
+        return chunks.releaseSome();
+    }
+
+    /** Negative if there is none. */
+    synchronized int nextOccupiedChunk(int from) {
+        return chunks.nextOccupied(from);
+    }
+
+    /** Visits each run that has a page in the chunk. No page may be closed. */
+    synchronized void forEachRun(int chunk, RunVisitor visitor) {
+        int first = chunk * PAGES_PER_CHUNK;
+        int start = usedPages.get(first) ? runStarts.previousSetBit(first) : runStarts.nextSetBit(first);
+        while (start >= 0 && start < first + PAGES_PER_CHUNK) {
+            int end = start + 1;
+            while (usedPages.get(end) && !runStarts.get(end)) {
+                end++;
+            }
+            visitor.visit(start, end);
+            start = runStarts.nextSetBit(end);
+        }
+    }
+
+    boolean isClosed(int page) {
+        BitSet closed = closedPages;
+        return closed != null && closed.get(page);
+    }
+
+    /** Closes those of the chunks that are still occupied. */
+    synchronized void close(BitSet chosen) {
+        BitSet closed = new BitSet();
+        chosen.stream().filter(chunk -> chunks.nextOccupied(chunk) == chunk).forEach(chunk -> {
+            closed.set(chunk * PAGES_PER_CHUNK, (chunk + 1) * PAGES_PER_CHUNK);
+            forEachRun(chunk, closed::set);
+        });
+        withheldPages.or(closed);
+        withheldPages.andNot(usedPages);
+        usedPages.or(closed);
+        closedPages = closed;
+    }
+
+    synchronized void reopen() {
+        closedPages = null;
+        for (int end = 0, start; (start = withheldPages.nextSetBit(end)) >= 0; ) {
+            end = withheldPages.nextClearBit(start);
+            makeAvailable(start, end);
+        }
+        withheldPages.clear();
+    }
+
+    private boolean commit(int start, long count) {
+        return count <= endPage - start && chunks.commit(addressOf(start), addressOf(start + (int) count));
+    }
+
+    private void makeAvailable(int start, int end) {
         usedPages.clear(start, end);
         int runStart = usedPages.previousSetBit(start) + 1;
         int next = usedPages.nextSetBit(end);
@@ -87,49 +173,7 @@ final class Pages {
         }
         for (int chunk = start / PAGES_PER_CHUNK; chunk * PAGES_PER_CHUNK < end; chunk++) {
             if (chunk * PAGES_PER_CHUNK >= runStart && (chunk + 1) * PAGES_PER_CHUNK <= runEnd) {
-                emptyChunks.set(chunk);
-            }
-        }
-    }
-
-    synchronized long committedBytes() {
-        return (long) committedChunks.cardinality() << CHUNK_SHIFT;
-    }
-
-    synchronized void markIdle() {
-        idleChunks.or(emptyChunks);
-    }
-
-    synchronized boolean releaseSome() {
-        for (int i = 0; i < CHUNKS_PER_RELEASE && !idleChunks.isEmpty(); i++) {
-            int chunk = idleChunks.length() - 1;
-            space.release(chunk);
-            idleChunks.clear(chunk);
-            emptyChunks.clear(chunk);
-            committedChunks.clear(chunk);
-        }
-        return !idleChunks.isEmpty();
-    }
-
-    /** A chunk that turns out not to be needed is empty, and goes back like any other. */
-    private void prepareChunkAfter(int page) {
-        int next = Math.ceilDiv(page, PAGES_PER_CHUNK);
-        int nextPage = next * PAGES_PER_CHUNK;
-        boolean growing =
-                nextPage - firstPage > CHUNKS_BEFORE_PREPARING * PAGES_PER_CHUNK && page >= usedPages.length();
-        if (growing && nextPage < endPage && !committedChunks.get(next)) {
-            commit(addressOf(nextPage), addressOf(nextPage + 1));
-            space.prepare(next);
-        }
-    }
-
-    private void commit(long from, long to) {
-        for (int chunk = (int) (from >>> CHUNK_SHIFT); (long) chunk << CHUNK_SHIFT < to; chunk++) {
-            if (!committedChunks.get(chunk)) {
-                space.commit(chunk);
-                committedChunks.set(chunk);
-                // Empty until the whole run is there: if a later chunk is refused, this one goes back.
-                emptyChunks.set(chunk, chunk >= firstPage / PAGES_PER_CHUNK);
+                chunks.vacate(chunk);
             }
         }
     }

@@ -45,6 +45,26 @@ final class SizeClassHeap implements Heap {
     }
 
     @Override
+    public long occupiedBytes() {
+        return pages.occupiedBytes();
+    }
+
+    @Override
+    public Evacuation evacuation(long mostLiveBytes) {
+        return new ChunkEvacuation(space, pages, pools, mostLiveBytes);
+    }
+
+    @Override
+    public boolean lacksReserve() {
+        return pages.lacksReserve();
+    }
+
+    @Override
+    public boolean secure(long bytes) {
+        return pages.secure(bytes);
+    }
+
+    @Override
     public void markIdle() {
         pages.markIdle();
     }

@@ -28,6 +28,15 @@ public final class Arguments {
         return slices[index];
     }
 
+    /** The length of all words together. */
+    public long bytes() {
+        long bytes = 0;
+        for (int index = 0; index < count; index++) {
+            bytes += slices[index].length();
+        }
+        return bytes;
+    }
+
     /** Whether there is such an argument and it is {@code word}, which is given in upper case. */
     public boolean is(int index, String word) {
         return index < count && slices[index].is(word);

@@ -9,6 +9,10 @@ public final class CommandException extends RuntimeException {
         super(text, null, false, false);
     }
 
+    public static CommandException outOfSpace() {
+        return new CommandException("OOM command not allowed: the system refused more memory");
+    }
+
     public static CommandException syntax() {
         return new CommandException("ERR syntax error");
     }

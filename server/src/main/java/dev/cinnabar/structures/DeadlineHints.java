@@ -57,6 +57,12 @@ final class DeadlineHints {
         }
     }
 
+    void relocate(long segment, Mover mover) {
+        if (block(segment) != NULL) {
+            memory.putLong(Segments.address(segment) + BLOCK, mover.relocate(block(segment), BLOCK_BYTES));
+        }
+    }
+
     void free(long segment) {
         if (block(segment) != NULL) {
             allocator.free(block(segment), BLOCK_BYTES);

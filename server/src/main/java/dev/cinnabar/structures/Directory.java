@@ -88,6 +88,15 @@ final class Directory {
         }
     }
 
+    /** Moves the cells, not the segments. */
+    void relocate(long root, Mover mover) {
+        int depth = depth(root);
+        if (depth > 0) {
+            long cells = mover.relocate(Segments.address(memory.getLong(root)), bytes(root));
+            memory.putLong(root, Segments.withDepth(cells, depth));
+        }
+    }
+
     void free(long root) {
         if (depth(root) > 0) {
             allocator.free(Segments.address(memory.getLong(root)), bytes(root));

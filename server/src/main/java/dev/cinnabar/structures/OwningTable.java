@@ -39,7 +39,7 @@ public final class OwningTable {
         long size = (long) Prefixed.size(key.length()) + extraBytes;
         long element = allocator.allocate(size);
         Prefixed.write(memory, element, key);
-        table.add(root, table.hash(key), element);
+        table.addOwned(root, table.hash(key), element, element, size);
         account(root, Allocator.capacity(size));
         return element;
     }
@@ -75,6 +75,11 @@ public final class OwningTable {
     /** Frees everything but the root, within the budget. Returns true once that is done. */
     public boolean release(long root, Budget budget) {
         return table.drain(root, budget, disposal);
+    }
+
+    /** One step of a {@link Relocation}. */
+    public long relocate(long root, long cursor, Mover mover) {
+        return table.relocate(root, cursor, mover, element -> mover.relocate(element, size(element)));
     }
 
     /** Without the root. */

@@ -130,6 +130,11 @@ final class Segments {
         return copy;
     }
 
+    /** Returns its handle from now on. */
+    static long relocate(long segment, Mover mover) {
+        return (segment & ~ADDRESS_MASK) | mover.relocate(address(segment), bytes(segment));
+    }
+
     void free(long segment) {
         allocator.free(address(segment), bytes(segment));
     }

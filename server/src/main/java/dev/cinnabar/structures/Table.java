@@ -7,6 +7,7 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
@@ -59,6 +60,9 @@ public final class Table {
     /** A sweep's cursor is a prefix, with this bit set to tell a return to the first segment from the end. */
     private static final long SWEEP_UNFINISHED = 1L << 62;
 
+    private static final int BUCKETS_RELOCATED_AT_ONCE = 3;
+
+    private final Allocator allocator;
     private final Memory memory;
     private final KeyHasher hasher;
     private final Directory directory;
@@ -67,12 +71,14 @@ public final class Table {
     private final Scratch key = new Scratch();
     private final LongList splitElements = new LongList();
     private final LongList splitHashes = new LongList();
+    private final LongList relocating = new LongList();
 
     public Table(Allocator allocator, KeyHasher hasher) {
         this(allocator, hasher, Tuning.MEMBERS);
     }
 
     public Table(Allocator allocator, KeyHasher hasher, Tuning tuning) {
+        this.allocator = allocator;
         this.memory = allocator.memory();
         this.hasher = hasher;
         directory = new Directory(allocator);
@@ -136,6 +142,16 @@ public final class Table {
         }
         segments.add(segment, Segments.fingerprint(hash), element);
         memory.putLong(root + SIZE, size(root) + 1);
+    }
+
+    /** Adds an element that nothing else refers to, and frees its block if the table cannot grow. */
+    public void addOwned(long root, long hash, long element, long block, long blockBytes) {
+        try {
+            add(root, hash, element);
+        } catch (OutOfSpaceException e) {
+            allocator.free(block, blockBytes);
+            throw e;
+        }
     }
 
     /** Follows an element that has moved. Neither address is read, so the old block may be gone. */
@@ -206,6 +222,31 @@ public final class Table {
         return segment == NULL
                 ? 0
                 : cursorAt(prefix, segment, hints.visitNextGroup(segment, position(cursor, segment), visitor));
+    }
+
+    /**
+     * A {@link #scan} that shows the mover the table's own blocks. The visitor does so for an element, and returns its
+     * address from then on. It must not use this tool to relocate another table.
+     */
+    public long relocate(long root, long cursor, Mover mover, LongUnaryOperator visitor) {
+        if (cursor == 0) {
+            directory.relocate(root, mover);
+        }
+        long prefix = cursor >>> CURSOR_PREFIX_SHIFT;
+        long segment = directory.segment(root, prefix);
+        if (segment != NULL && position(cursor, segment) == 0) {
+            hints.relocate(segment, mover);
+            directory.install(root, prefix, Segments.relocate(segment, mover));
+        }
+        relocating.clear();
+        long next = scan(root, cursor, BUCKETS_RELOCATED_AT_ONCE, relocating);
+        for (int i = 0; i < relocating.size(); i++) {
+            long moved = visitor.applyAsLong(relocating.get(i));
+            if (moved != relocating.get(i)) {
+                replace(root, hashOf(moved), relocating.get(i), moved);
+            }
+        }
+        return next;
     }
 
     private static int position(long cursor, long segment) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The real heap with every access checked. It catches an access outside a block or after its release, a free with the
@@ -16,13 +18,13 @@ public final class CheckedHeap implements Heap {
     /** A whole line, so that aligned blocks stay aligned. */
     private static final int RED_ZONE_BYTES = Memory.CACHE_LINE_BYTES;
 
-    private static final int QUARANTINED_BLOCKS = 256;
     private static final int RUBBISH = 0xA5;
 
     private static final class Block {
         final long start;
         final long size;
         volatile boolean live = true;
+        volatile boolean marked;
 
         Block(long start, long size) {
             this.start = start;
@@ -34,7 +36,8 @@ public final class CheckedHeap implements Heap {
         }
     }
 
-    private final Heap real = Heap.over(AddressSpace.portable());
+    private final RationedSpace space = new RationedSpace();
+    private final Heap real = Heap.over(space);
     private final Allocator realAllocator = real.newAllocator();
     private final Memory raw = real.memory();
     private final Memory checked = new CheckedMemory();
@@ -42,8 +45,26 @@ public final class CheckedHeap implements Heap {
     private final Loans loans = new Loans();
     private final Block[] recent = new Block[4096];
     private final Queue<Block> quarantine = new ArrayDeque<>();
+    private int quarantinedBlocks = 256;
     private long usedBytes;
     private boolean leaksExcused;
+
+    public void markAllBlocks() {
+        blocks.values().forEach(block -> block.marked = true);
+    }
+
+    public List<Long> sizesOfMarkedBlocks() {
+        return blocks.values().stream()
+                .filter(block -> block.marked)
+                .map(block -> block.size)
+                .toList();
+    }
+
+    /** From now on the system backs only so much more than it does now, and freed blocks are reused at once. */
+    public synchronized void ration(long furtherBytes) {
+        quarantinedBlocks = 0;
+        space.mostChunks = space.chunks.get() + furtherBytes / AddressSpace.CHUNK_BYTES;
+    }
 
     @Override
     public Memory memory() {
@@ -63,6 +84,46 @@ public final class CheckedHeap implements Heap {
     @Override
     public long committedBytes() {
         return real.committedBytes();
+    }
+
+    /** Red zones are no waste. */
+    @Override
+    public long occupiedBytes() {
+        return usedBytes();
+    }
+
+    /** It covers every block, so that a round of compaction moves them all. */
+    @Override
+    public Evacuation evacuation(long mostLiveBytes) {
+        return new Evacuation() {
+            @Override
+            public boolean survey() {
+                return true;
+            }
+
+            @Override
+            public long bytes() {
+                return usedBytes();
+            }
+
+            @Override
+            public boolean covers(long block) {
+                return true;
+            }
+
+            @Override
+            public void end() {}
+        };
+    }
+
+    @Override
+    public boolean lacksReserve() {
+        return real.lacksReserve();
+    }
+
+    @Override
+    public boolean secure(long bytes) {
+        return real.secure(bytes);
     }
 
     @Override
@@ -109,7 +170,7 @@ public final class CheckedHeap implements Heap {
         block.live = false;
         usedBytes -= Allocator.capacity(size);
         quarantine.add(block);
-        if (quarantine.size() > QUARANTINED_BLOCKS || size > SizeClasses.LARGEST) {
+        if (quarantine.size() > quarantinedBlocks || size > SizeClasses.LARGEST) {
             Block oldest = size > SizeClasses.LARGEST && quarantine.remove(block) ? block : quarantine.remove();
             realAllocator.free(oldest.start, oldest.size + RED_ZONE_BYTES);
         }
@@ -133,6 +194,22 @@ public final class CheckedHeap implements Heap {
         }
         recent[slot] = below.getValue();
         return address;
+    }
+
+    private static final class RationedSpace extends ArenaSpace {
+        final AtomicLong chunks = new AtomicLong();
+        volatile long mostChunks = Long.MAX_VALUE;
+
+        @Override
+        boolean commit(int chunk) {
+            return chunks.get() < mostChunks && super.commit(chunk) && chunks.incrementAndGet() > 0;
+        }
+
+        @Override
+        void release(int chunk) {
+            super.release(chunk);
+            chunks.decrementAndGet();
+        }
     }
 
     private final class CheckedAllocator implements Allocator {
@@ -178,7 +255,11 @@ public final class CheckedHeap implements Heap {
         }
 
         @Override
-        public void flush() {}
+        public void flush() {
+            synchronized (CheckedHeap.this) {
+                realAllocator.flush();
+            }
+        }
     }
 
     private final class CheckedMemory extends Memory {

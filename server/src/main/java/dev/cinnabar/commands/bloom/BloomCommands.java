@@ -149,6 +149,7 @@ public final class BloomCommands {
         if (shape.isTooLarge()) {
             throw new CommandException("ERR Insufficient memory to create filter");
         }
+        keys.requireRoomFor(shape.firstBytes());
         filter.at(keys.create(key, Kind.BLOOM, 0)).initialize(shape);
         keys.modified(key);
     }

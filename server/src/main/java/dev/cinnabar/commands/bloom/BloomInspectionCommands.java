@@ -139,6 +139,7 @@ final class BloomInspectionCommands {
         Entry entry = keys.write(key, Type.BLOOM);
         if (entry == null && iterator == AFTER_HEADER) {
             require(BloomDump.isValidHeader(data), "ERR received bad data");
+            keys.requireRoomFor(BloomDump.bitBytes(data));
             BloomDump.initialize(filter.at(keys.create(key, Kind.BLOOM, 0)), data);
         } else {
             open(entry);

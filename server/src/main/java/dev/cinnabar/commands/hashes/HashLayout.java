@@ -9,7 +9,9 @@ import dev.cinnabar.keyspace.Layout;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Relocation;
 import dev.cinnabar.structures.hash.PackedHash;
 import dev.cinnabar.structures.hash.TableHash;
 
@@ -52,6 +54,11 @@ abstract class HashLayout implements Layout {
         public void copy(Payload source, Payload target) {}
 
         @Override
+        public Relocation relocation(Mover mover) {
+            return _ -> true;
+        }
+
+        @Override
         public long bytes(Payload value, long samples) {
             return 0;
         }
@@ -78,6 +85,11 @@ abstract class HashLayout implements Layout {
         @Override
         public void copy(Payload source, Payload target) {
             view.open(source).copyTo(target);
+        }
+
+        @Override
+        public Relocation relocation(Mover mover) {
+            return Relocation.byCursor((value, cursor) -> view.open(value).relocate(cursor, mover));
         }
 
         @Override

@@ -37,11 +37,13 @@ public final class Evictor {
     private final Keyspace keys;
     private final Allocator allocator;
     private final MemoryLimit limit;
+    private final Compaction compaction;
     private final Victims victims;
     private final Budget budget = new Budget();
 
     private Standing standing = Standing.WITHIN;
     private boolean checkWanted;
+    private boolean awaitsCompaction;
 
     // The limit, and the allocator's balance that reaches it, at the last look. Other loops' figures cost cache misses.
     private long limitBytes;
@@ -57,6 +59,7 @@ public final class Evictor {
         keys = workspace.keys();
         allocator = keys.allocator();
         limit = MemoryLimit.of(server);
+        compaction = Compaction.of(server);
         victims = new Victims(keys, this::isForbidden);
     }
 
@@ -76,6 +79,7 @@ public final class Evictor {
             long excused = keys.garbage().isEmpty() ? server.store().mostGarbageBytes() : 0;
             long others = Math.max(0, limit.usedBytes() - excused) - allocator.balanceBytes();
             balanceAtLimit = Math.min(limitBytes, Long.MAX_VALUE / 2) - others;
+            awaitsCompaction = compaction.holdsWrites();
         }
     }
 
@@ -83,6 +87,9 @@ public final class Evictor {
     public boolean makeRoomFor(Command command) {
         if (limitBytes != limit.bytes()) {
             look();
+        }
+        if (awaitsCompaction && mayGrow(command)) {
+            return false;
         }
         if (isWithinLimit()) {
             setStanding(Standing.WITHIN);
@@ -154,7 +161,9 @@ public final class Evictor {
 
     /** As in Redis, nothing is refused at such times either. */
     private boolean isForbidden() {
-        return server.pause().isActive() || server.busyError() != null;
+        return server.pause().isActive()
+                || server.busyError() != null
+                || server.store().isLoading();
     }
 
     private void setStanding(Standing now) {

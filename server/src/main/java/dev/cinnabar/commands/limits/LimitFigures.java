@@ -15,16 +15,26 @@ public final class LimitFigures {
         all.info(InfoSection.STATS, LimitFigures::stats);
     }
 
+    /** For CONFIG RESETSTAT. */
+    public static void reset(Server server) {
+        MemoryLimit.of(server).excess().reset();
+        Compaction.of(server).running().reset();
+    }
+
     private static void memory(Server server, Fields fields) {
         fields.putSize("maxmemory", server.config().get(Settings.MAXMEMORY));
         fields.put(
                 "maxmemory_policy",
                 server.config().get(Settings.MAXMEMORY_POLICY).word());
+        fields.put("active_defrag_running", Compaction.of(server).running().isUnderWay() ? 1 : 0);
     }
 
     private static void stats(Server server, Fields fields) {
         Spells excess = MemoryLimit.of(server).excess();
         fields.put("total_eviction_exceeded_time", excess.totalMillis());
         fields.put("current_eviction_exceeded_time", excess.presentMillis());
+        Spells compaction = Compaction.of(server).running();
+        fields.put("total_active_defrag_time", compaction.totalMillis());
+        fields.put("current_active_defrag_time", compaction.presentMillis());
     }
 }

@@ -28,6 +28,7 @@ public final class MemoryLimit {
     private final Admission admission;
     private final Config config;
     private final Store store;
+    private final ClientMemory clients;
     private final Spells excess = new Spells();
     private boolean replica;
     private volatile long bytes;
@@ -37,6 +38,7 @@ public final class MemoryLimit {
         config = server.config();
         store = server.store();
         admission = server.admission();
+        clients = ClientMemory.of(server);
         for (Setting<?> setting : List.of(
                 Settings.MAXMEMORY,
                 Settings.MAXMEMORY_POLICY,
@@ -65,7 +67,7 @@ public final class MemoryLimit {
 
     /** The data, and what is held for ordinary clients. */
     public long usedBytes() {
-        return store.heap().usedBytes();
+        return store.heap().usedBytes() + clients.bytes();
     }
 
     /** The times during which more than the limit was in use. */

@@ -3,7 +3,9 @@ package dev.cinnabar.commands.lists;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Layout;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Relocation;
 import dev.cinnabar.structures.list.ListView;
 
 /** Frees, copies and measures the blocks of a large list. */
@@ -22,6 +24,11 @@ final class ChainLayout implements Layout {
     @Override
     public void copy(Payload source, Payload target) {
         list.open(source, true).copyBlocksTo(target);
+    }
+
+    @Override
+    public Relocation relocation(Mover mover) {
+        return Relocation.byCursor((value, cursor) -> list.open(value, true).relocate(cursor, mover));
     }
 
     @Override

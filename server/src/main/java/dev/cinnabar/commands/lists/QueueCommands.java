@@ -215,6 +215,7 @@ final class QueueCommands {
         ListCursor popped = list.cursor(from).next();
         Slice element = popped.read(moved);
         int textBytes = popped.isText() ? element.length() : 0; // Redis's estimate leaves a moved integer out.
+        call.keys().requireRoomFor(element.length() * 3L / 2);
         list.remove(from, 1);
         lists.openToGrow(target == null ? lists.create(targetKey, element) : target, 1, textBytes)
                 .push(to, element, lists.limits());

@@ -8,6 +8,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.KeyUse;
+import dev.cinnabar.commands.limits.Compaction;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.memory.Heap;
@@ -175,6 +176,7 @@ final class MemoryCommands {
         while (more) {
             more = heap.releaseSome();
         }
+        Compaction.of(call.server()).request();
         call.reply().ok();
     }
 

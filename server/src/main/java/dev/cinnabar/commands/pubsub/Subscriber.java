@@ -16,6 +16,7 @@ final class Subscriber implements Client.State {
     private final Set<Slice> channels = new LinkedHashSet<>();
     private final Set<Slice> patterns = new LinkedHashSet<>();
     private final Set<Slice> shardChannels = new LinkedHashSet<>();
+    private long bytes;
 
     private Subscriber(Client client, Subscriptions all) {
         this.client = client;
@@ -39,6 +40,7 @@ final class Subscriber implements Client.State {
     void subscribe(Topic topic, Slice name, Guard guard) {
         if (!names(topic).contains(name)) {
             names(topic).add(all.add(topic, name, client, guard));
+            bytes += Client.State.bytesFor(name);
         }
         if (!client.isSubscriber()) {
             client.setSubscriber(true);
@@ -51,6 +53,7 @@ final class Subscriber implements Client.State {
     void unsubscribe(Topic topic, Slice name, Guard guard) {
         if (names(topic).remove(name)) {
             all.remove(topic, name, client, guard);
+            bytes -= Client.State.bytesFor(name);
         }
     }
 
@@ -77,6 +80,11 @@ final class Subscriber implements Client.State {
         for (Topic topic : Topic.values()) {
             line.field(topic.clientListField, names(topic).size());
         }
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
     }
 
     private Set<Slice> names(Topic topic) {

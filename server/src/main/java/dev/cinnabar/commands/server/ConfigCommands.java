@@ -12,6 +12,7 @@ import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Timing;
+import dev.cinnabar.commands.limits.LimitFigures;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
@@ -89,6 +90,7 @@ public final class ConfigCommands {
 
     private void resetstat(Call call) {
         call.server().statistics().reset();
+        LimitFigures.reset(call.server());
         Timing.of(call.server()).resetStatistics();
         call.reply().ok();
     }

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /** What the whole process uses. The figures come from Linux's {@code /proc}, and are empty on other systems. */
 public final class ProcessUsage {
     private static final Pattern RESIDENT_KILOBYTES = Pattern.compile("VmRSS:\\s*(\\d+)");
+    private static final Pattern OPEN_FILES = Pattern.compile("Max open files\\s*(\\d+)");
     private static final Pattern MACHINE_KILOBYTES = Pattern.compile("MemTotal:\\s*(\\d+)");
 
     /** The 12th and 13th fields after the program's name, which is in brackets and may hold anything. */
@@ -27,6 +28,12 @@ public final class ProcessUsage {
 
     public static Optional<ProcessorTime> processorTime() {
         return ProcessorTime.exact().or(ProcessUsage::timeInTicks);
+    }
+
+    /** The JVM has already raised it as far as it may. */
+    public static OptionalLong descriptorLimit() {
+        Matcher found = OPEN_FILES.matcher(read("self/limits"));
+        return found.find() ? OptionalLong.of(Long.parseLong(found.group(1))) : OptionalLong.empty();
     }
 
     static OptionalLong residentBytes() {

@@ -4,6 +4,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.limits.MemoryLimit;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.memory.Heap;
 import dev.cinnabar.stats.Counter;
@@ -20,7 +21,7 @@ final class ResourceFigures {
     }
 
     private static void memory(Server server, Fields fields) {
-        long used = server.store().heap().usedBytes();
+        long used = MemoryLimit.of(server).usedBytes();
         fields.putSize("used_memory", used);
         ProcessUsage.residentBytes().ifPresent(resident -> {
             fields.putSize("used_memory_rss", resident);
@@ -56,15 +57,16 @@ final class ResourceFigures {
         fields.put("used_memory_dataset_perc", percentage(used - overhead, used));
     }
 
-    /** The allocator does not tell pages in use from resident ones, so all its slack counts as fragmentation. */
+    /** Active memory is the chunks that hold any block. */
     private static void allocator(Heap heap, Fields fields) {
         long allocated = heap.usedBytes();
         long resident = heap.committedBytes();
         fields.put("allocator_allocated", allocated);
-        fields.put("allocator_active", resident);
+        long active = heap.occupiedBytes();
+        fields.put("allocator_active", active);
         fields.put("allocator_resident", resident);
-        compare("allocator_frag", resident, allocated, fields);
-        compare("allocator_rss", resident, resident, fields);
+        compare("allocator_frag", active, allocated, fields);
+        compare("allocator_rss", resident, active, fields);
     }
 
     private static void compare(String name, long outer, long inner, Fields fields) {

@@ -3,7 +3,9 @@ package dev.cinnabar.commands.sets;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Layout;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Relocation;
 import dev.cinnabar.structures.set.MemberSet;
 import dev.cinnabar.structures.set.MemberSet.Encoding;
 
@@ -23,6 +25,12 @@ final class SetLayout implements Layout {
     @Override
     public void copy(Payload source, Payload target) {
         view.open(source, Encoding.TABLE).copyTo(target);
+    }
+
+    @Override
+    public Relocation relocation(Mover mover) {
+        return Relocation.byCursor(
+                (value, cursor) -> view.open(value, Encoding.TABLE).relocate(cursor, mover));
     }
 
     @Override

@@ -3,7 +3,9 @@ package dev.cinnabar.commands.sortedsets;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Layout;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Relocation;
 import dev.cinnabar.structures.sorted.SortedSet;
 
 /** Frees, copies and measures large sorted sets for the keyspace. */
@@ -22,6 +24,11 @@ final class TreeLayout implements Layout {
     @Override
     public void copy(Payload source, Payload target) {
         view.open(source, false).copyTo(target);
+    }
+
+    @Override
+    public Relocation relocation(Mover mover) {
+        return Relocation.byCursor((value, cursor) -> view.open(value, false).relocate(cursor, mover));
     }
 
     @Override

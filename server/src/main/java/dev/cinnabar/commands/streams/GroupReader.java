@@ -18,6 +18,11 @@ final class GroupReader {
     /** How often a blocked claimer looks for entries that others have been given meanwhile, at most. */
     private static final long LEAST_POLL_MILLIS = 100;
 
+    /** A pending entry's record, and its places in two half-full trees. */
+    private static final long BYTES_PER_DELIVERY = 160;
+
+    private static final int DELIVERIES_WITHOUT_ROOM = 1000;
+
     private final Keyspace keys;
     private final Streams streams;
     private final Stream stream;
@@ -75,6 +80,10 @@ final class GroupReader {
             chooseIdle(group.pending());
         }
         newCount = cursor.after(group.lastId()) ? cursor.countToEnd(options.limit - chosen.size()) : 0;
+        if (!keys.hasRoomFor((chosen.size() + newCount) * BYTES_PER_DELIVERY)) { // The rest is for later reads.
+            chosen.truncate(Math.min(chosen.size(), DELIVERIES_WITHOUT_ROOM));
+            newCount = Math.min(newCount, DELIVERIES_WITHOUT_ROOM - chosen.size());
+        }
         return chosen.size() + newCount > 0;
     }
 

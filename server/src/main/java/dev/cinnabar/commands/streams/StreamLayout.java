@@ -5,9 +5,12 @@ import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Layout;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
+import dev.cinnabar.structures.Relocation;
 import dev.cinnabar.structures.Table;
 import dev.cinnabar.structures.stream.Stream;
+import dev.cinnabar.structures.stream.StreamRelocation;
 
 /** A stream's parts that expire are the receipts of its idempotent producers, and what removed consumers have left. */
 final class StreamLayout implements Layout {
@@ -33,6 +36,11 @@ final class StreamLayout implements Layout {
     @Override
     public void copy(Payload source, Payload target) {
         copy.create(target.address()).copyFrom(stream.open(source.address()));
+    }
+
+    @Override
+    public Relocation relocation(Mover mover) {
+        return new StreamRelocation(stream, mover);
     }
 
     @Override

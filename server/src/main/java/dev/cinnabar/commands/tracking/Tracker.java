@@ -23,6 +23,8 @@ final class Tracker implements Client.State, CommandListener {
     /** Whether CLIENT CACHING has made an exception of the next command, transaction or script. */
     boolean excepted;
 
+    private long bytes;
+
     Tracker(Client client, Options options) {
         this.client = client;
         this.options = options;
@@ -70,6 +72,17 @@ final class Tracker implements Client.State, CommandListener {
             line.flag('B');
         }
         line.field("redir", options.redirect());
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
+    }
+
+    void addPrefix(Slice prefix) {
+        if (prefixes.add(prefix)) {
+            bytes += Client.State.bytesFor(prefix);
+        }
     }
 
     private boolean tracksReads() {

@@ -38,7 +38,7 @@ final class Tracking {
 
     void addPrefix(Tracker tracker, Slice prefix) {
         Slice kept = prefix.copy();
-        tracker.prefixes.add(kept);
+        tracker.addPrefix(kept);
         byPrefix.computeIfAbsent(kept, _ -> ConcurrentHashMap.newKeySet()).add(tracker);
     }
 

@@ -91,6 +91,10 @@ public final class TransactionCommands {
         Watcher.dismiss(client, workspace);
         if (transaction.isSpoiled()) {
             call.reply().error("EXECABORT Transaction discarded because of previous errors.");
+        } else if (transaction.neededBytes() > 0 && !call.keys().hasRoomFor(transaction.neededBytes())) {
+            call.reply()
+                    .error("EXECABORT Transaction discarded because of: "
+                            + CommandException.outOfSpace().text());
         } else if (intact) {
             run(transaction, client, call.reply());
         } else {

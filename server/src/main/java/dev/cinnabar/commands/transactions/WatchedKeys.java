@@ -58,7 +58,7 @@ public final class WatchedKeys {
         int database = keys.database();
         Watch watch = new Watch(database, key, keys.peek(database, key), keys.now());
         if (byKey.getOrAdd(database, key, () -> HashMap.newHashMap(1)).putIfAbsent(watcher, watch) == null) {
-            watcher.watches.add(watch);
+            watcher.add(watch);
         }
     }
 

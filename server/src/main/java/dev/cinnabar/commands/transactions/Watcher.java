@@ -11,9 +11,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A client's watches, from its first WATCH until they all end. Its own loop uses it; any loop may trip it. */
 public final class Watcher implements Client.State {
-    final List<Watch> watches = new ArrayList<>();
+    private final List<Watch> watches = new ArrayList<>();
     private final WatchedKeys index;
     private final AtomicBoolean tripped = new AtomicBoolean();
+    private long bytes;
 
     Watcher(WatchedKeys index) {
         this.index = index;
@@ -56,6 +57,16 @@ public final class Watcher implements Client.State {
         } else {
             line.field("watch", watches.size());
         }
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
+    }
+
+    void add(Watch watch) {
+        watches.add(watch);
+        bytes += Client.State.bytesFor(watch.key);
     }
 
     boolean isTripped() {

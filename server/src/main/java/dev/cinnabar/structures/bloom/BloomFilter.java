@@ -4,7 +4,9 @@ import dev.cinnabar.bytes.Murmur;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
 
 /**
@@ -42,8 +44,13 @@ public final class BloomFilter {
             return expansion == 0 ? errorRate : errorRate / 2;
         }
 
+        /** What the bits of its first layer take. */
+        public long firstBytes() {
+            return (long) Layer.bytesFor((double) capacity, firstErrorRate());
+        }
+
         public boolean isTooLarge() {
-            return Layer.bytesFor((double) capacity, firstErrorRate()) > MAX_BYTES;
+            return firstBytes() > MAX_BYTES;
         }
     }
 
@@ -105,7 +112,11 @@ public final class BloomFilter {
             if (expansion() == 0) {
                 return Addition.FULL;
             }
-            if (!grow((double) last.capacity() * expansion(), last.errorRate() / 2)) {
+            try {
+                if (!grow((double) last.capacity() * expansion(), last.errorRate() / 2)) {
+                    return Addition.TOO_LARGE;
+                }
+            } catch (OutOfSpaceException e) { // The filter is whole, with room in its root for one more layer.
                 return Addition.TOO_LARGE;
             }
         }
@@ -182,6 +193,14 @@ public final class BloomFilter {
             memory.copy(layer.address(), bits, layer.bytes());
             layer.setAddress(bits);
         }
+    }
+
+    /** Shows the mover the layer with this index, if there is one, and returns the next index, or 0 after the last. */
+    public long relocate(long index, Mover mover) {
+        if (index < layers()) {
+            layer((int) index).setAddress(mover.relocate(layer.address(), layer.bytes()));
+        }
+        return index + 1 < layers() ? index + 1 : 0;
     }
 
     /** Frees all but the root. */

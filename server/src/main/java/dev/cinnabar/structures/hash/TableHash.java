@@ -9,6 +9,7 @@ import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.OwningTable;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
@@ -153,6 +154,10 @@ public final class TableHash extends Hash implements Population.Direct {
     /** Frees everything but the payload, within the budget. Returns true once that is done. */
     public boolean release(Budget budget) {
         return elements.release(root.address(), budget);
+    }
+
+    public long relocate(long cursor, Mover mover) {
+        return elements.relocate(root.address(), cursor, mover);
     }
 
     /** Without the payload. */

@@ -3,6 +3,7 @@ package dev.cinnabar.structures.list;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
 
 /**
@@ -185,6 +186,18 @@ final class Chain implements Blocks {
         freeRing();
         format(setting());
         return true;
+    }
+
+    /** Shows the mover the block before the cursor. Going leftwards, a walk misses nothing of a queue that is being read. */
+    long relocate(long cursor, Mover mover) {
+        if (cursor == 0) {
+            memory.putLong(root + RING, mover.relocate(memory.getLong(root + RING), slots() * SLOT_BYTES));
+            return count();
+        }
+        int index = (int) Math.min(cursor, count()) - 1;
+        long slot = slot(index);
+        memory.putLong(slot + BLOCK, mover.relocate(memory.getLong(slot + BLOCK), memory.getInt(slot + LENGTH)));
+        return index;
     }
 
     private int renumberLeftwards(int last) {

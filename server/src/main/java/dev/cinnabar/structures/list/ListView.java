@@ -5,6 +5,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
 
 /**
@@ -191,6 +192,10 @@ public final class ListView {
     /** Frees what the payload points to until the budget is spent, and tells whether that is done. */
     public boolean release(Budget budget) {
         return !chained || chain.release(budget);
+    }
+
+    public long relocate(long cursor, Mover mover) {
+        return chained ? chain.relocate(cursor, mover) : 0;
     }
 
     /** Gives a payload that holds a copy of this one's bytes blocks of its own. */

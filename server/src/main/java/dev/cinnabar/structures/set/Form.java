@@ -7,6 +7,7 @@ import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
 import dev.cinnabar.structures.Sampler;
@@ -66,6 +67,10 @@ abstract sealed class Form implements Population permits IntegerForm, PackedForm
 
     boolean release(Budget budget) {
         return true;
+    }
+
+    long relocate(long cursor, Mover mover) {
+        return 0;
     }
 
     long bytes() {

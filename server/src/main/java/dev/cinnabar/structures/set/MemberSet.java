@@ -8,6 +8,7 @@ import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
@@ -142,6 +143,10 @@ public final class MemberSet {
     /** Frees everything but the payload, within the budget. Returns true once that is done. */
     public boolean release(Budget budget) {
         return form.release(budget);
+    }
+
+    public long relocate(long cursor, Mover mover) {
+        return form.relocate(cursor, mover);
     }
 
     /** Without the payload. */

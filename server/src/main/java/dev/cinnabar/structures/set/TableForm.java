@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.OwningTable;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
@@ -83,6 +84,11 @@ final class TableForm extends Form implements Population.Direct {
     @Override
     boolean release(Budget budget) {
         return elements.release(payload.address(), budget);
+    }
+
+    @Override
+    long relocate(long cursor, Mover mover) {
+        return elements.relocate(payload.address(), cursor, mover);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static dev.cinnabar.structures.sorted.Nodes.SLOTS;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 
 /**
  * A B+tree of entry addresses whose branches count what lies below them, so that ranks cost no more than searches. It does
@@ -128,6 +129,36 @@ final class RankTree {
             }
         }
         return true;
+    }
+
+    /** Returns the entry's new address. It is found first, as a search may read it. */
+    long moveEntry(long root, long entry, int size, Boundary place, Mover mover) {
+        long leaf = descend(root, place);
+        slots[0] = nodes.slotOf(leaf, entry);
+        long moved = mover.move(entry, size);
+        nodes.setEntry(leaf, slots[0], moved, nodes.score(leaf, slots[0]));
+        for (int height = 1; height <= topHeight && slots[height - 1] == 0; height++) {
+            noteFirstEntry(path[height], slots[height]);
+        }
+        return moved;
+    }
+
+    /**
+     * Shows the mover the leaf that holds this rank, and the branches whose first leaf it is. Returns the rank at which the
+     * leaf starts.
+     */
+    long relocatePath(long root, long rank, Mover mover) {
+        descendToRank(root, rank);
+        long firstRank = rank - slots[0];
+        for (int height = 0; height <= topHeight && (height == 0 || slots[height] == 0); height++) {
+            long moved = mover.relocate(path[height], Nodes.bytes(height));
+            if (height == topHeight) {
+                memory.putLong(root + TOP, moved);
+            } else {
+                nodes.setChild(path[height + 1], slots[height + 1], moved);
+            }
+        }
+        return firstRank;
     }
 
     /** Returns the last leaf that starts before the boundary, or else the first. */

@@ -9,6 +9,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
 import dev.cinnabar.structures.Prefixed;
@@ -193,6 +194,10 @@ public final class SortedSet implements Population.Direct {
     /** Frees what lies outside the payload until the budget is spent. Returns true once nothing does. */
     public boolean release(Budget budget) {
         return isPacked || tree.release(budget);
+    }
+
+    public long relocate(long cursor, Mover mover) {
+        return isPacked ? 0 : tree.relocate(cursor, mover);
     }
 
     static boolean fits(long members, long longestMember, long bytes, Limits limits) {

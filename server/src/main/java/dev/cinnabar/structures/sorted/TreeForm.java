@@ -1,12 +1,15 @@
 package dev.cinnabar.structures.sorted;
 
 import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Guesses;
+import dev.cinnabar.structures.Mover;
+import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
@@ -37,6 +40,7 @@ final class TreeForm implements Form {
     private final long[] batch = new long[BATCH];
     private final double[] batchScores = new double[BATCH];
     private final Guesses lookups;
+    private final Scratch movingMember = new Scratch();
     private long root;
 
     TreeForm(Allocator allocator, KeyHasher hasher) {
@@ -124,7 +128,7 @@ final class TreeForm implements Form {
     /** Returns the new entry, which the tree lacks until {@link #order} is called for it. */
     long addUnordered(Slice member, double score) {
         long entry = allocate(member, score);
-        table.add(root, table.hash(member), entry);
+        table.addOwned(root, table.hash(member), entry, entry, Entries.size(member, score));
         return entry;
     }
 
@@ -162,6 +166,23 @@ final class TreeForm implements Form {
 
     boolean release(Budget budget) {
         return tree.release(root + TREE, budget) && table.drain(root, budget, disposal);
+    }
+
+    /** Walks the table and the entries, and then the tree, for which the cursor is the complement of a rank. */
+    long relocate(long cursor, Mover mover) {
+        if (cursor >= 0) {
+            long next = table.relocate(root, cursor, mover, entry -> relocateEntry(entry, mover));
+            return next == 0 ? ~(size() - 1) : next;
+        }
+        return ~(tree.relocatePath(root + TREE, Math.min(~cursor, size() - 1), mover) - 1);
+    }
+
+    private long relocateEntry(long entry, Mover mover) {
+        int size = Entries.size(memory, entry);
+        return mover.wants(entry, size)
+                ? tree.moveEntry(
+                        root + TREE, entry, size, after(entry, Prefixed.read(memory, entry, movingMember)), mover)
+                : entry;
     }
 
     /** Also loads the entries and then their buckets, each in one wave of cache misses. */

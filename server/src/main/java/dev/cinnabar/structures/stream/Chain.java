@@ -56,6 +56,12 @@ final class Chain {
         join(root, previous(member), next(member));
     }
 
+    /** Points the neighbours of a member that has moved at its new address. */
+    void follow(long root, long moved) {
+        join(root, previous(moved), moved);
+        join(root, moved, next(moved));
+    }
+
     /** A stable merge sort of all members, of which there are so many. */
     void sort(long root, long count, LongBinaryOperator order) {
         if (count > 0) {

@@ -6,7 +6,9 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Table;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 
 /**
@@ -29,6 +31,9 @@ public final class Consumers {
     private static final int PENDING = ACTIVE + Long.BYTES;
     private static final int IS_REMOVED = PENDING + IdTree.ROOT_BYTES;
     private static final int LINKS = IS_REMOVED + 1;
+
+    /** Each pending entry points at its consumer, so one with more of them cannot move in a short step. */
+    private static final int MOST_PENDING_TO_MOVE = 1000;
 
     private final Memory memory;
     private final IdTree tree;
@@ -139,6 +144,18 @@ public final class Consumers {
     void copyFrom(Consumers source) {
         records.forEach(
                 source.root, consumer -> setActiveTime(add(name(consumer), seenTime(consumer)), activeTime(consumer)));
+    }
+
+    /** One step over the consumers' own records. {@code later} gets their names, to see to their trees. */
+    long relocate(long cursor, Mover mover, PendingList pending, Consumer<Slice> later) {
+        return records.relocate(root, cursor, mover, consumer -> {
+            later.accept(name(consumer).copy());
+            long moved = pendingCount(consumer) > MOST_PENDING_TO_MOVE ? consumer : records.relocate(consumer, mover);
+            if (moved != consumer) {
+                pending.followOwner(moved);
+            }
+            return moved;
+        });
     }
 
     /** The pending entries themselves are the group's to free. */

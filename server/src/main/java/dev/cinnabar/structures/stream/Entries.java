@@ -5,6 +5,7 @@ import static dev.cinnabar.memory.Memory.NULL;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -256,6 +257,17 @@ final class Entries {
             addBlock(blocks.copy(block, blocks.usedBytes(block)));
             adjust(LENGTH, blocks.live(block));
         }
+    }
+
+    /** See {@link IdTree#relocateLeaf}. */
+    boolean relocate(StreamId from, Mover mover) {
+        return tree.relocateLeaf(root + TREE, from, mover, block -> {
+            long moved = mover.relocate(block, blocks.capacity(block));
+            if (block == memory.getLong(root + TAIL)) {
+                memory.putLong(root + TAIL, moved);
+            }
+            return moved;
+        });
     }
 
     boolean release(Budget budget) {

@@ -7,6 +7,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Table;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -139,6 +140,15 @@ public final class Groups {
 
     void copyFrom(Groups source) {
         records.forEach(source.root, record -> add(other.at(record).name()).copyFrom(other));
+    }
+
+    /** One step over the groups' own records. {@code later} gets their names, to see to what they own. */
+    long relocate(long cursor, Mover mover, Consumer<Slice> later) {
+        listed = false;
+        return records.relocate(root, cursor, mover, record -> {
+            later.accept(records.name(record).copy());
+            return records.relocate(record, mover);
+        });
     }
 
     boolean release(Budget budget) {

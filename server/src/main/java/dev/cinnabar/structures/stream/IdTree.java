@@ -7,7 +7,9 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 
 /**
  * One thread's tool for B+trees from IDs to addresses. It indexes a stream's blocks and its pending entries.
@@ -176,6 +178,36 @@ final class IdTree {
             remove(root, bound.load(memory, slot(leaf, 0)));
         }
         return size(root) == 0;
+    }
+
+    /**
+     * Shows the mover the nodes down to the leaf for {@code from}, and files under each ID there what {@code visitor} makes of
+     * its address. Then it sets {@code from} to the next leaf's first ID, or returns true if there is none.
+     */
+    boolean relocateLeaf(long root, StreamId from, Mover mover, LongUnaryOperator visitor) {
+        if (top(root) == NULL) {
+            return true;
+        }
+        long node = relocateNode(root + TOP, mover);
+        while (!isLeaf(node)) {
+            node = relocateNode(slot(node, Math.max(floorIndex(node, from), 0)) + StreamId.BYTES, mover);
+        }
+        leaves.follow(root, node);
+        for (int index = 0; index < count(node); index++) {
+            memory.putAddress(slot(node, index) + StreamId.BYTES, visitor.applyAsLong(child(node, index)));
+        }
+        long next = leaves.next(node);
+        if (next != NULL) {
+            from.load(memory, slot(next, 0));
+        }
+        return next == NULL;
+    }
+
+    private long relocateNode(long reference, Mover mover) {
+        long node = memory.getAddress(reference);
+        long moved = mover.relocate(node, nodeBytes(capacity(node)));
+        memory.putAddress(reference, moved);
+        return moved;
     }
 
     private long topWithRoom(long root) {

@@ -6,8 +6,8 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
-import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
 import java.util.ArrayList;
@@ -57,12 +57,7 @@ final class NamedRecords {
         long record = allocator.allocate((long) fieldBytes + Prefixed.size(newName.length()));
         memory.fill(record, fieldBytes, 0);
         Prefixed.write(memory, record + fieldBytes, newName);
-        try {
-            table.add(root, table.hash(newName), record + fieldBytes);
-        } catch (OutOfSpaceException e) {
-            allocator.free(record, recordBytes(record));
-            throw e;
-        }
+        table.addOwned(root, table.hash(newName), record + fieldBytes, record, recordBytes(record));
         return record;
     }
 
@@ -127,6 +122,15 @@ final class NamedRecords {
             budget.spend(1);
         }
         return size(root) == 0;
+    }
+
+    /** One step of {@link Table#relocate}. The visitor gets each record, and returns its address from then on. */
+    long relocate(long root, long cursor, Mover mover, LongUnaryOperator visitor) {
+        return table.relocate(root, cursor, mover, element -> visitor.applyAsLong(element - fieldBytes) + fieldBytes);
+    }
+
+    long relocate(long record, Mover mover) {
+        return mover.relocate(record, recordBytes(record));
     }
 
     /** The table and its records, with what {@code owned} counts for each. */

@@ -6,6 +6,8 @@ import static dev.cinnabar.memory.Memory.NULL;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
+import java.util.function.LongUnaryOperator;
 
 /**
  * A view of the entries that one group has delivered and nobody has acknowledged. A pending entry is the address of its
@@ -243,6 +245,41 @@ public final class PendingList {
             setDeliveries(copy, deliveries(pending));
             if (owner(pending) != NOBODY) {
                 assign(copy, consumers.find(consumers.name(owner(pending))), deliveryTime(pending));
+            }
+        }
+    }
+
+    /** One step over the records and the tree by ID: see {@link IdTree#relocateLeaf}. */
+    boolean relocate(StreamId from, Mover mover) {
+        return tree.relocateLeaf(root + TREE, from, mover, pending -> {
+            long moved = mover.relocate(pending, RECORD_BYTES);
+            if (moved != pending) {
+                follow(moved);
+            }
+            return moved;
+        });
+    }
+
+    boolean relocateTimes(StreamId from, Mover mover) {
+        return tree.relocateLeaf(root + TIMES, from, mover, LongUnaryOperator.identity());
+    }
+
+    boolean relocateIndexOf(long consumer, StreamId from, Mover mover) {
+        return tree.relocateLeaf(Consumers.pendingRoot(consumer), from, mover, LongUnaryOperator.identity());
+    }
+
+    void followOwner(long movedConsumer) {
+        for (long at = tree.first(Consumers.pendingRoot(movedConsumer)); at != NULL; at = tree.next(at)) {
+            memory.putAddress(tree.value(at) + OWNER, movedConsumer);
+        }
+    }
+
+    private void follow(long moved) {
+        chain.follow(root + (owner(moved) == NOBODY ? RELEASED : OWNED), moved);
+        if (owner(moved) != NOBODY) {
+            tree.setValue(tree.floor(Consumers.pendingRoot(owner(moved)), id(moved, key)), moved);
+            if (!hasTime(chain.next(moved), deliveryTime(moved))) {
+                tree.setValue(tree.floor(root + TIMES, timeKey(deliveryTime(moved))), moved);
             }
         }
     }

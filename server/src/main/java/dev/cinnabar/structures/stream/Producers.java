@@ -7,7 +7,9 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Table;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -238,6 +240,35 @@ public final class Producers {
             }
             add(copy, receipts.name(receipt), found.load(memory, receipt + ID), memory.getLong(receipt + DEADLINE));
         }
+    }
+
+    /** One step over the producers' own records. {@code later} gets their names, for {@link #relocateReceipts}. */
+    long relocate(long cursor, Mover mover, Consumer<Slice> later) {
+        return producers.relocate(root + TABLE, cursor, mover, producer -> {
+            later.accept(name(producer).copy());
+            long moved = producers.relocate(producer, mover);
+            if (moved != producer) {
+                for (long receipt = oldestReceipt(moved); receipt != NULL; receipt = nextReceipt(receipt)) {
+                    memory.putAddress(receipt + PRODUCER, moved);
+                }
+            }
+            return moved;
+        });
+    }
+
+    long relocateReceipts(Slice producerName, long cursor, Mover mover) {
+        long producer = producers.find(root + TABLE, producerName);
+        if (producer == NULL) {
+            return 0;
+        }
+        return receipts.relocate(producer + TABLE, cursor, mover, receipt -> {
+            long moved = receipts.relocate(receipt, mover);
+            if (moved != receipt) {
+                ofStream.follow(root + RECEIPTS, moved);
+                ofProducer.follow(producer + RECEIPTS, moved);
+            }
+            return moved;
+        });
     }
 
     boolean release(Budget budget) {

@@ -93,6 +93,10 @@ public final class Stream {
         return producers;
     }
 
+    Entries entries() {
+        return entries;
+    }
+
     public EntryCursor cursor() {
         return cursor;
     }

@@ -1,0 +1,183 @@
+package dev.cinnabar.commands.limits;
+
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.memory.Heap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when to run a {@link Round}, and how fast. The first loop does the work, and only it may call the methods that do
+ * not say otherwise. <i>Waste</i> is the free space in chunks that are not empty.
+ *
+ * <p>A leisurely round starts when much is wasted and deletions have stopped, and takes a share of the loop's time. An
+ * urgent one starts when waste has carried the heap past {@code maxmemory}. It runs flat out, and writes may add only a part
+ * of what it is going to free, in step with its progress.
+ *
+ * <p>Some waste cannot be removed, as beside huge blocks. What a round fails to remove is tolerated for a while.
+ */
+public final class Compaction {
+    private static final long LEISURELY_BYTES = 8 << 20;
+    private static final int LEISURELY_SHARE = 8;
+    private static final int MOST_SECONDS_TO_SETTLE = 10;
+    private static final int SHARE_OF_BUSY_TIME = 4;
+
+    private static final long URGENT_BYTES = 32 << 20;
+    private static final int URGENT_SHARE = 32;
+    private static final double SHARE_FOR_WRITES = 0.75;
+
+    /** Moved blocks take room twice until their round ends. */
+    private static final int MOVED_SHARE = 16;
+
+    private static final int SECONDS_TO_FORGET = 128;
+    private static final long NO_CEILING = Long.MAX_VALUE;
+
+    private final Server server;
+    private final Store store;
+    private final Heap heap;
+    private final MemoryLimit limit;
+    private final Spells running = new Spells();
+
+    private volatile boolean requested;
+    private volatile boolean urgent;
+    private volatile long ceilingForWrites = NO_CEILING;
+    private volatile long toleratedAtLimitBytes;
+
+    private @Nullable Round round;
+    private boolean roundIsUrgent;
+    private long occupiedAtStart;
+    private long nanosLeft;
+    private long toleratedBytes;
+    private long lastWasteBytes;
+    private int wastefulSeconds;
+
+    private Compaction(Server server) {
+        this.server = server;
+        store = server.store();
+        heap = store.heap();
+        limit = MemoryLimit.of(server);
+    }
+
+    public static Compaction of(Server server) {
+        return server.feature(Compaction.class, Compaction::new);
+    }
+
+    /** Asks for a leisurely round, however little is wasted. Any thread may call it. */
+    public void request() {
+        requested = true;
+        wakeWorker();
+    }
+
+    /** Whether writes should wait for now. Any loop may call it, and it starts an urgent round if one is needed. */
+    boolean holdsWrites() {
+        long occupied = heap.occupiedBytes();
+        if (urgent) {
+            return occupied > ceilingForWrites;
+        }
+        long allowed = limit.bytes() == 0 ? occupied : Math.min(limit.bytes(), occupied);
+        if (occupied - allowed > urgentBytes(allowed) + toleratedAtLimitBytes
+                && wasteBytes() > urgentBytes(allowed) + toleratedAtLimitBytes
+                && mayCompact()) {
+            urgent = true;
+            wakeWorker();
+        }
+        return false;
+    }
+
+    Spells running() {
+        return running;
+    }
+
+    public boolean isUrgent() {
+        return urgent;
+    }
+
+    public boolean isBusy() {
+        return urgent || ((round != null || requested) && nanosLeft > 0);
+    }
+
+    /** Allots the time until the next tick. */
+    public void tick(long nanos, boolean serverIsQuiet) {
+        nanosLeft = serverIsQuiet ? nanos : nanos / SHARE_OF_BUSY_TIME;
+    }
+
+    /** Called once a second. */
+    public void review() {
+        long waste = wasteBytes();
+        toleratedBytes = Math.min(waste, toleratedBytes - toleratedBytes / SECONDS_TO_FORGET);
+        toleratedAtLimitBytes = Math.min(waste, toleratedAtLimitBytes - toleratedAtLimitBytes / SECONDS_TO_FORGET);
+        long share = heap.lacksReserve() ? 0 : heap.usedBytes() / LEISURELY_SHARE;
+        boolean wasteful = round == null && waste - toleratedBytes > Math.max(LEISURELY_BYTES, share) && mayCompact();
+        wastefulSeconds = wasteful ? wastefulSeconds + 1 : 0;
+        if (wasteful && (waste - lastWasteBytes < LEISURELY_BYTES || wastefulSeconds > MOST_SECONDS_TO_SETTLE)) {
+            requested = true;
+        }
+        lastWasteBytes = waste;
+    }
+
+    public void step() {
+        long start = System.nanoTime();
+        if (round != null && urgent && !roundIsUrgent) {
+            endRound(round); // A leisurely round has aimed too low.
+        }
+        if (round == null) {
+            round = startRound();
+        }
+        if (round.step()) {
+            endRound(round);
+            judgeRound();
+        } else if (roundIsUrgent) {
+            long share = Math.min(round.targetBytes(), urgentBytes(limit.bytes()));
+            ceilingForWrites = occupiedAtStart + (long) ((double) share * SHARE_FOR_WRITES * round.progress());
+        }
+        long nanos = System.nanoTime() - start;
+        nanosLeft -= nanos;
+        server.latency().report("active-defrag-cycle", nanos);
+    }
+
+    private Round startRound() {
+        requested = false;
+        running.set(true);
+        occupiedAtStart = heap.occupiedBytes();
+        roundIsUrgent = urgent;
+        return new Round(worker(), Math.max(URGENT_BYTES, occupiedAtStart / MOVED_SHARE));
+    }
+
+    private void endRound(Round ended) {
+        ended.end();
+        round = null;
+        running.set(false);
+    }
+
+    private void judgeRound() {
+        long stubborn = heap.occupiedBytes() < occupiedAtStart ? 0 : wasteBytes();
+        if (!roundIsUrgent) {
+            toleratedBytes = stubborn;
+        } else {
+            toleratedAtLimitBytes = stubborn;
+            ceilingForWrites = NO_CEILING;
+            urgent = false;
+        }
+    }
+
+    /** Garbage cannot be moved, and leaves more holes when it goes. */
+    private boolean mayCompact() {
+        return store.pendingGarbage() == 0 && !store.isLoading();
+    }
+
+    private long wasteBytes() {
+        return heap.occupiedBytes() - heap.usedBytes();
+    }
+
+    private void wakeWorker() {
+        worker().loop().execute(() -> {});
+    }
+
+    private Workspace worker() {
+        return server.workspaces().getFirst();
+    }
+
+    private static long urgentBytes(long limitBytes) {
+        return Math.max(URGENT_BYTES, limitBytes / URGENT_SHARE);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.cinnabar.commands.limits;
+
+import static dev.cinnabar.commands.limits.Fixtures.info;
+import static dev.cinnabar.commands.limits.Fixtures.pipeline;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cinnabar.testing.RespClient;
+import dev.cinnabar.testing.TestServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClientMemoryTest {
+    private final TestServer server = new TestServer("maxmemory-clients", "1mb");
+    private final RespClient control = server.connect();
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void theLargestClientsGoFirstAndOnlyAsManyAsMust() {
+        RespClient small = holding(100_000);
+        RespClient large = holding(400_000);
+        RespClient medium = holding(300_000);
+        control.expect("CONFIG SET maxmemory 1000000 maxmemory-clients 50% -> +OK");
+        assertThat(large.isClosedByServer()).isTrue();
+        assertThat(info(control, "evicted_clients")).isEqualTo(1);
+        small.expect("DISCARD -> +OK");
+        medium.expect("DISCARD -> +OK");
+    }
+
+    @Test
+    void aProtectedClientStays() {
+        RespClient other = holding(100_000);
+        control.ask("CLIENT NO-EVICT on");
+        assertThat(control.call("SET", "k", "v".repeat(2_000_000)).toString()).isEqualTo("+OK");
+        assertThat(other.isClosedByServer()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WATCH", "SUBSCRIBE", "CLIENT TRACKING on BCAST PREFIX"})
+    void namesThatAClientHasRegisteredCount(String command) {
+        RespClient client = server.connect();
+        pipeline(client, 5, i -> command + " " + i + "x".repeat(100_000));
+        control.ask("CONFIG SET maxmemory-clients 400000");
+        assertThat(client.isClosedByServer()).isTrue();
+    }
+
+    @Test
+    void aClientThatDoesNotReadIsClosed() {
+        control.call("SET", "k", "v".repeat(50_000));
+        RespClient deaf = server.connect();
+        for (int i = 0; i < 500; i++) {
+            deaf.queue("GET", "k");
+        }
+        deaf.flush();
+        TestServer.await("it is evicted", () -> info(control, "evicted_clients") == 1);
+    }
+
+    @Test
+    void clientsCountAgainstMaxmemoryUntilTheyLeave() {
+        control.ask("CONFIG SET maxmemory 300000");
+        RespClient client = holding(200_000);
+        pipeline(control, 2, i -> "SETRANGE k" + i + " 60000 v");
+        TestServer.await("writes are refused", () -> control.ask("SET k v").startsWith("-OOM"));
+        client.close();
+        TestServer.await("writes go on", () -> control.ask("SET k v").equals("+OK"));
+    }
+
+    private RespClient holding(int bytes) {
+        RespClient client = server.connect();
+        client.ask("MULTI");
+        assertThat(client.call("ECHO", "v".repeat(bytes)).toString()).isEqualTo("+QUEUED");
+        return client;
+    }
+}
