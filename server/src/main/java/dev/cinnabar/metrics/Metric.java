@@ -26,7 +26,7 @@ record Metric(String name, String field, String help) {
                     "client_output_buffer_limit_disconnections_total",
                     "client_output_buffer_limit_disconnections",
                     "Clients closed for their unread output."),
-            new Metric("memory_used_bytes", "used_memory", "Memory of keys, values and their tables."),
+            new Metric("memory_used_bytes", "used_memory", "Memory of the data and of clients' buffers."),
             new Metric("memory_used_rss_bytes", "used_memory_rss", "Resident memory of the process."),
             new Metric("memory_used_peak_bytes", "used_memory_peak", "The most memory that the data has taken."),
             new Metric("memory_max_bytes", "maxmemory", "The limit on the data's memory; 0 for none."),

@@ -6,8 +6,8 @@ import dev.cinnabar.config.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the clients' buffers hold, and which loops they are on. Every new connection of some libraries sends INFO, so a look at many clients serves for
- * a while: a second for ten thousand. Thread-safe.
+ * What the clients' buffers hold, and which loops they are on. Every new connection of some libraries sends INFO, so a look
+ * at many clients serves for a while: a second for ten thousand. Thread-safe.
  */
 final class ClientBuffers {
     private static final int CLIENTS_PER_MILLI = 10;
@@ -33,11 +33,9 @@ final class ClientBuffers {
             long total = 0;
             int[] clientsByLoop = new int[server.config().get(Settings.IO_THREADS)];
             for (Client client : server.clients().all()) {
-                long input = client.link().queryBytes();
-                long output = client.link().outputBytes();
-                mostInput = Math.max(mostInput, input);
-                mostOutput = Math.max(mostOutput, output);
-                total += input + output;
+                mostInput = Math.max(mostInput, client.link().queryBytes());
+                mostOutput = Math.max(mostOutput, client.link().outputBytes());
+                total += client.memoryBytes();
                 clientsByLoop[client.link().loopIndex()]++;
             }
             latest = new Survey(mostInput, mostOutput, total, clientsByLoop);

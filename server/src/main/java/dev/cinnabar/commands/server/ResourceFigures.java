@@ -8,15 +8,26 @@ import dev.cinnabar.commands.limits.MemoryLimit;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.memory.Heap;
 import dev.cinnabar.stats.Counter;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The sections of INFO about memory and processor time. */
 final class ResourceFigures {
+    /** Tools expect these, though nothing is ever forked or copied on write. */
+    private static final List<String> OF_FORKS = List.of(
+            "current_cow_peak",
+            "current_cow_size",
+            "rdb_last_cow_size",
+            "aof_last_cow_size",
+            "module_fork_in_progress",
+            "module_fork_last_cow_size");
+
     private ResourceFigures() {}
 
     static void declare(Declarations all) {
         all.info(InfoSection.MEMORY, ResourceFigures::memory);
+        all.info(InfoSection.PERSISTENCE, (_, fields) -> OF_FORKS.forEach(name -> fields.put(name, 0)));
         all.info(InfoSection.CPU, (_, fields) -> processorTime(fields));
     }
 

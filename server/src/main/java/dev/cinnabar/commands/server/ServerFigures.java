@@ -56,7 +56,8 @@ final class ServerFigures {
         fields.put("process_id", ProcessHandle.current().pid());
         fields.put("process_supervised", Surroundings.of(server).supervisor);
         fields.put("run_id", identity(server).runId);
-        fields.put("tcp_port", server.config().get(Settings.PORT));
+        int port = server.config().get(Settings.PORT);
+        fields.put("tcp_port", port == 0 ? server.config().get(Settings.TLS.port) : port);
         fields.put("server_time_usec", now.getEpochSecond() * 1_000_000 + now.getNano() / 1000);
         fields.put("uptime_in_seconds", uptime.toSeconds());
         fields.put("uptime_in_days", uptime.toDays());
@@ -75,12 +76,15 @@ final class ServerFigures {
     }
 
     private static void listeners(Config config, Fields fields) {
+        String addresses = String.join(",bind=", config.get(Settings.BIND));
         if (config.get(Settings.PORT) != 0) {
-            String addresses = String.join(",bind=", config.get(Settings.BIND));
             fields.put("listener0", "name=tcp,bind=" + addresses + ",port=" + config.get(Settings.PORT));
         }
         if (!config.get(Settings.UNIXSOCKET).isEmpty()) {
             fields.put("listener1", "name=unix,bind=" + config.get(Settings.UNIXSOCKET));
+        }
+        if (config.get(Settings.TLS.port) != 0) {
+            fields.put("listener2", "name=tls,bind=" + addresses + ",port=" + config.get(Settings.TLS.port));
         }
     }
 

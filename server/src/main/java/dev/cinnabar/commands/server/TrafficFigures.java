@@ -6,6 +6,7 @@ import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Timing;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.stats.CommandCounter;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.SlowLog;
@@ -31,6 +32,7 @@ final class TrafficFigures {
     static void declare(Declarations all) {
         all.info(InfoSection.STATS, (server, fields) -> stats(server.statistics(), fields));
         all.info(InfoSection.STATS, TrafficFigures::times);
+        all.info(InfoSection.STATS, TrafficFigures::threads);
         all.info(InfoSection.STATS, (_, fields) -> NEVER_HAPPEN.forEach(name -> fields.put(name, 0)));
         all.info(InfoSection.COMMANDSTATS, TrafficFigures::commands);
         all.info(InfoSection.ERRORSTATS, (server, fields) -> errors(server.statistics(), fields));
@@ -66,6 +68,14 @@ final class TrafficFigures {
         fields.put("slowlog_commands_count", slow.getCount());
         fields.put("slowlog_commands_time_ms_max", millis(Math.max(0, slow.getMax())));
         fields.put("slowlog_commands_time_ms_sum", millis(slow.getSum()));
+    }
+
+    /** With several loops there is no main thread, so all reads and writes are threaded ones. */
+    private static void threads(Server server, Fields fields) {
+        Statistics statistics = server.statistics();
+        boolean threaded = server.config().get(Settings.IO_THREADS) > 1;
+        fields.put("io_threaded_reads_processed", threaded ? statistics.total(Counter.TOTAL_READS_PROCESSED) : 0);
+        fields.put("io_threaded_writes_processed", threaded ? statistics.total(Counter.TOTAL_WRITES_PROCESSED) : 0);
     }
 
     private static String slowCalls(LongSummaryStatistics micros) {
