@@ -9,6 +9,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,9 +67,16 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
 
     @Override
     public String localHost() {
-        return channel != null && channel.localAddress() instanceof InetSocketAddress local
-                ? NetUtil.toAddressString(local.getAddress())
-                : "";
+        return channel == null ? "" : hostOf(channel.localAddress());
+    }
+
+    @Override
+    public String remoteHost() {
+        return channel == null ? "" : hostOf(channel.remoteAddress());
+    }
+
+    private static String hostOf(@Nullable SocketAddress address) {
+        return address instanceof InetSocketAddress ip ? NetUtil.toAddressString(ip.getAddress()) : "";
     }
 
     @Override

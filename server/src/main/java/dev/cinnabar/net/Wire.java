@@ -28,6 +28,9 @@ public interface Wire {
     /** This end's IP address, once connected. */
     String localHost();
 
+    /** The other end's IP address, once connected. */
+    String remoteHost();
+
     /** Drops whatever is unsent. */
     void close();
 }

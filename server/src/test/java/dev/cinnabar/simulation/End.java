@@ -61,6 +61,11 @@ final class End implements Wire {
         return node.host();
     }
 
+    @Override
+    public String remoteHost() {
+        return peer.node.host();
+    }
+
     /** As with a socket, what is already on its way may still arrive. */
     @Override
     public void close() {

@@ -1,0 +1,259 @@
+package dev.cinnabar.cluster.bus;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.net.Wire;
+import java.net.ProtocolException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node on the bus. Packets, ticks and an operator's orders go in; packets and calls on the {@link Host} come out. It is for
+ * one thread at a time.
+ */
+public final class ClusterNode {
+    public static final long TICK_MILLIS = 100;
+
+    final Host host;
+    final Topology topology;
+    final Membership membership;
+    final Messenger messenger;
+    final Heartbeat heartbeat;
+    final FailureDetector detector;
+    final Claims claims;
+    final Election election;
+    final ManualFailover manualFailover;
+    private final Traffic traffic = new Traffic();
+    private final Link.Owner linkEvents = new LinkEvents();
+    private final Voter voter;
+    private final ReplicaMigration replicaMigration;
+    private final Availability availability;
+    private long reportedVersion = -1;
+    private int droppedType = -1;
+
+    public ClusterNode(Host host, Topology topology) {
+        this.host = host;
+        this.topology = topology;
+        membership = new Membership(host, topology);
+        messenger = new Messenger(host, topology, traffic, membership::extensions);
+        heartbeat = new Heartbeat(host, topology, messenger, traffic, linkEvents);
+        detector = new FailureDetector(host, topology, messenger);
+        claims = new Claims(host, topology, messenger);
+        voter = new Voter(host, topology, messenger, claims);
+        election = new Election(host, topology, messenger);
+        manualFailover = new ManualFailover(host, topology, messenger, this::settle);
+        replicaMigration = new ReplicaMigration(host, topology, claims);
+        availability = new Availability(host, topology);
+        membership.adoptOptions();
+        messenger.saveIfChanged();
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public Orders orders() {
+        return new Orders(this);
+    }
+
+    /** Whether keys may be served. */
+    public boolean isUp() {
+        return availability.isUp();
+    }
+
+    /** The password for connections between nodes. */
+    public String secret() {
+        return membership.secret();
+    }
+
+    public int countFailureReports(Member member) {
+        return detector.countReports(member);
+    }
+
+    public @Nullable Link link(Member member, boolean inbound) {
+        return inbound ? member.inbound : member.outbound;
+    }
+
+    /** For tests: ignores all packets with this code, or none for -1. */
+    public void dropPackets(int code) {
+        droppedType = code;
+    }
+
+    public void tick() {
+        membership.adoptOptions();
+        membership.tick();
+        heartbeat.tick();
+        detector.tick();
+        if (isUp()) {
+            replicaMigration.tick();
+        }
+        settle(true);
+        messenger.saveIfChanged();
+    }
+
+    /** Takes a connection that another node has opened. */
+    public Wire.Listener accept(Wire wire) {
+        Link link = new Link(linkEvents, host.now(), wire.remoteHost());
+        link.attach(wire);
+        return link;
+    }
+
+    public void publish(Slice channel, Slice message, boolean toShard) {
+        messenger.publish(channel, message, toShard);
+    }
+
+    /** Follows every event, so that nothing that it makes possible waits for the next tick. */
+    void settle() {
+        settle(false);
+    }
+
+    void settle(boolean optionsMayHaveChanged) {
+        manualFailover.step();
+        election.step(manualFailover.isReady());
+        if (availability.update(optionsMayHaveChanged) || reportedVersion != topology.version()) {
+            reportedVersion = topology.version();
+            messenger.seesClusterUp = isUp();
+            host.changed();
+        }
+    }
+
+    private void receive(Link link, Packet packet) {
+        Packet.Sender claim = packet.sender();
+        if (!link.isInbound() && !isFromDialled(link, claim.id())) {
+            return;
+        }
+        Member sender = topology.find(claim.id());
+        if (sender != null && !sender.inHandshake && !topology.isMe(sender)) {
+            noteWordFrom(sender, claim, link);
+            receiveFromMember(sender, packet, link);
+        } else if (sender == null && packet.type() == PacketType.MEET) {
+            welcome(link, packet);
+        }
+        if (packet.type() == PacketType.PING || packet.type() == PacketType.MEET) {
+            membership.learnOwnAddress(link, packet.type() == PacketType.MEET);
+            messenger.gossip(link, PacketType.PONG);
+        }
+    }
+
+    /** The first answer on a link shows who is at that address. */
+    private boolean isFromDialled(Link link, String id) {
+        Member dialled = link.member;
+        if (dialled == null || dialled.id.equals(id)) {
+            return true;
+        }
+        if (dialled.inHandshake) {
+            return membership.finishHandshake(dialled, id);
+        }
+        host.log("Another node now answers at the address of " + dialled);
+        membership.move(dialled, Contact.NOWHERE);
+        return false;
+    }
+
+    /** A stranger is taken on trust only because an operator has told it to meet this node. */
+    private void welcome(Link link, Packet meet) {
+        Member stranger = membership.startHandshake(contactOf(meet.sender(), link));
+        if (stranger != null) {
+            heartbeat.dial(stranger);
+        }
+        if (meet.body() instanceof Packet.Gossip gossip) {
+            gossip.rumours().stream()
+                    .filter(rumour -> topology.find(rumour.id()) == null)
+                    .forEach(membership::hearOf);
+        }
+    }
+
+    private void noteWordFrom(Member sender, Packet.Sender claim, Link link) {
+        if (link.isInbound() && link.member == null) {
+            if (sender.inbound != null) {
+                sender.inbound.close();
+            }
+            link.member = sender;
+            sender.inbound = link;
+            sender.isInvited = false;
+        }
+        sender.heardAt = host.now();
+        sender.replicationOffset = claim.replicationOffset();
+        sender.knowsExtensions |= claim.knowsExtensions();
+        topology.learnOfEpoch(claim.currentEpoch());
+        manualFailover.hear(sender, claim);
+    }
+
+    private void receiveFromMember(Member sender, Packet packet, Link link) {
+        switch (packet.body()) {
+            case Packet.Gossip gossip -> {
+                if (packet.type() == PacketType.PONG && !link.isInbound()) {
+                    detector.answered(sender);
+                } else if (packet.type() != PacketType.PONG && link.isInbound()) {
+                    membership.move(sender, contactOf(packet.sender(), link));
+                }
+                membership.read(sender, packet.sender(), gossip.extensions());
+                claims.read(sender, packet.sender(), link);
+                hear(sender, gossip.rumours());
+            }
+            case Packet.Failure failure -> detector.hearOfFailure(sender, failure.id());
+            case Packet.Update update -> claims.read(update);
+            case Packet.Publication(Slice channel, Slice message) ->
+                host.published(channel, message, packet.type() == PacketType.SHARD_PUBLISH);
+            case Packet.Nothing _ -> {
+                switch (packet.type()) {
+                    case VOTE_REQUEST -> voter.consider(sender, packet.sender(), link);
+                    case VOTE -> election.count(sender, packet.sender().currentEpoch());
+                    case PAUSE_REQUEST -> manualFailover.pauseFor(sender);
+                    default -> {} // There are no modules.
+                }
+            }
+        }
+    }
+
+    private void hear(Member sender, List<Packet.Rumour> rumours) {
+        for (Packet.Rumour rumour : rumours) {
+            Member subject = topology.find(rumour.id());
+            if (subject == null) {
+                membership.hearOf(rumour);
+            } else if (!topology.isMe(subject)) {
+                detector.hear(sender, subject, rumour);
+                boolean reachedElsewhere = rumour.health() == Member.Health.WELL
+                        && !rumour.contact().ip().isEmpty();
+                if (reachedElsewhere && subject.health != Member.Health.WELL) {
+                    membership.move(subject, rumour.contact());
+                }
+            }
+        }
+    }
+
+    private static Contact contactOf(Packet.Sender claim, Link link) {
+        Contact contact = claim.contact();
+        return contact.ip().isEmpty() && link.callerIp != null ? contact.withIp(link.callerIp) : contact;
+    }
+
+    private final class LinkEvents implements Link.Owner {
+        @Override
+        public void connected(Link link) {
+            if (link.member != null) {
+                messenger.ping(link.member);
+            }
+        }
+
+        @Override
+        public void received(Link link, byte[] bytes) throws ProtocolException {
+            Packet packet = PacketReader.decode(bytes, host.options().tls());
+            if (packet != null) {
+                traffic.countReceived(packet.type());
+                if (packet.type().code != droppedType) {
+                    receive(link, packet);
+                    settle();
+                }
+            }
+        }
+
+        @Override
+        public void lost(Link link, String reason) {
+            if (link.member != null && !link.isInbound()) {
+                heartbeat.awaitAnswer(link.member);
+            }
+        }
+    }
+}

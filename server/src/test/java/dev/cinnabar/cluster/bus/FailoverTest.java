@@ -1,0 +1,127 @@
+package dev.cinnabar.cluster.bus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.simulation.Simulation;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FailoverTest {
+    private static final long TIMEOUT = 2000;
+    private static final int RUNS = 5;
+
+    private static SimulatedCluster cluster(Simulation simulation, int replicas) {
+        return new SimulatedCluster(simulation, 3, replicas, TIMEOUT).form();
+    }
+
+    @Test
+    void theFreshestReplicaTakesOverRightAfterTheTimeout() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 6);
+            cluster.get(6).offset = 2;
+            cluster.get(3).offset = 1;
+            cluster.get(0).machine.crash();
+            simulation.runFor(TIMEOUT);
+            assertThat(cluster.get(6).me().isReplica()).isTrue();
+            cluster.settle("the primary is replaced", 300);
+            assertThat(cluster.get(6).me().slots().contains(0)).isTrue();
+
+            cluster.get(0).machine.restart();
+            cluster.settle("the old primary follows", TIMEOUT);
+            assertThat(cluster.get(0).me().primary()).isEqualTo(cluster.get(0).viewOf(cluster.get(6)));
+        });
+    }
+
+    @Test
+    void aMinorityElectsNobodyAndStopsServing() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            simulation
+                    .network()
+                    .partition(List.of(cluster.get(0).machine, cluster.get(3).machine, cluster.get(4).machine));
+            simulation.runFor(10 * TIMEOUT);
+            assertThat(cluster.get(4).me().isReplica()).isTrue();
+            assertThat(cluster.get(0).node.isUp()).isFalse();
+        });
+    }
+
+    @Test
+    void aReplicaWithOldDataStandsOnlyWhenForced() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer replica = cluster.get(3);
+            replica.millisSincePrimarySpoke = Long.MAX_VALUE;
+            cluster.get(0).machine.powerOff();
+            simulation.runFor(5 * TIMEOUT);
+            assertThat(replica.me().isReplica()).isTrue();
+            replica.node.orders().failOver(replica.me().primary(), Orders.Failover.FORCE);
+            cluster.settle("it has taken over", 200);
+        });
+    }
+
+    @Test
+    void aPlannedFailoverWaitsForThePausedPrimarysLastWrite() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer primary = cluster.get(0);
+            SimulatedServer replica = cluster.get(3);
+            primary.offset = 100;
+            replica.node.orders().failOver(replica.me().primary(), Orders.Failover.PLANNED);
+            simulation.runFor(1000);
+            assertThat(primary.paused).isTrue();
+            assertThat(replica.me().isReplica()).isTrue();
+
+            replica.offset = 100;
+            simulation.runUntil("writes resume", 100, () -> !primary.paused);
+            assertThat(primary.me().isReplica()).isTrue();
+            assertThat(replica.savedTopology().myself().slots().contains(0)).isTrue();
+        });
+    }
+
+    @Test
+    void aTakeoverNeedsNoMajority() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            for (int i = 0; i < 3; i++) {
+                cluster.get(i).machine.crash();
+                SimulatedServer replica = cluster.get(3 + i);
+                replica.node.orders().failOver(replica.me().primary(), Orders.Failover.TAKEOVER);
+            }
+            cluster.settle("the replicas serve", TIMEOUT);
+        });
+    }
+
+    @Test
+    void aSpareReplicaMovesToAnOrphan() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 4);
+            cluster.get(4).machine.crash();
+            simulation.runFor(TIMEOUT + 6000);
+            assertThat(cluster.get(1).me().workingReplicaCount()).isOne();
+            assertThat(cluster.get(0).me().workingReplicaCount()).isOne();
+        });
+    }
+
+    @Test
+    void oneNodesForgettingReachesTheOthers() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 1);
+            cluster.get(1).node.orders().forget(cluster.get(1).viewOf(cluster.get(3)));
+            simulation.runFor(100_000);
+            assertThat(cluster.servers.subList(0, 3)).allMatch(server -> server.viewOf(cluster.get(3)) == null);
+        });
+    }
+
+    @Test
+    void aShardMessageStaysInItsShard() {
+        Simulation.forSeeds(1, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            cluster.get(3).node.publish(Slice.of("shard"), Slice.of("a"), true);
+            cluster.get(3).node.publish(Slice.of("all"), Slice.of("b"), false);
+            simulation.runFor(100);
+            assertThat(cluster.get(0).messages).containsExactly("shard a", "all b");
+            assertThat(cluster.get(1).messages).containsExactly("all b");
+        });
+    }
+}
