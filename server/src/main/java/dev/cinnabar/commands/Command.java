@@ -1,5 +1,7 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.keyspace.LoadAhead;
+import java.util.function.ToLongFunction;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.Arguments;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class Command {
     private final CommandIndex subcommands;
     private final int onlyKey;
     private final int member;
+private final @Nullable ToLongFunction<Slice> offsetOf;
     private final boolean roaming;
     private final boolean unqueued;
     private final boolean lockFreeWhenBusy;
@@ -52,6 +55,7 @@ public final class Command {
         secrets = declared.secrets;
         onlyKey = declared.onlyKey();
         member = declared.member;
+offsetOf = declared.offsetOf;
         roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
         brief = declared.brief || has(CommandFlag.FAST);
         allocates = has(CommandFlag.DENYOOM)
@@ -144,10 +148,12 @@ public final class Command {
         return flagRule == null ? flags : flagRule.adjust(flags, server, args);
     }
 
-    /** The index of the argument that names a member of the first key's collection, or 0. */
-    public int member() {
-        return member;
-    }
+    /** Tells load-ahead where in the value of the key that it was just given the request will look, if that is known. */
+public void describePlace(Arguments args, LoadAhead loadAhead) {
+if (member > 0 && member < args.count()) {
+if (offsetOf == null) { loadAhead.addMember(args.get(member)); } else { loadAhead.addOffset(offsetOf.applyAsLong(args.get(member))); }
+}
+}
 
     public void forEachKeyIndex(Arguments args, IntConsumer visitor) {
         if (onlyKey > 0) {

@@ -1,5 +1,7 @@
 package dev.cinnabar.commands;
 
+import dev.cinnabar.bytes.Slice;
+import java.util.function.ToLongFunction;
 import dev.cinnabar.commands.KeySpec.Counted;
 import dev.cinnabar.commands.KeySpec.Index;
 import dev.cinnabar.commands.KeySpec.Range;
@@ -33,6 +35,7 @@ public final class Declaration {
     String summary = "";
     Secrets secrets = Secrets.NONE;
     int member;
+@Nullable ToLongFunction<Slice> offsetOf;
     boolean roaming;
     boolean brief;
     boolean unqueued;
@@ -93,7 +96,13 @@ public final class Declaration {
         return this;
     }
 
-    /** For a command that touches undeclared keys, whole databases, or state that the roaming token guards. */
+    /** Lets load-ahead fetch the byte of a long string that follows from this argument, which may be any text. */
+public Declaration offset(int index, ToLongFunction<Slice> ofArgument) {
+offsetOf = ofArgument;
+return member(index);
+}
+
+/** For a command that touches undeclared keys, whole databases, or state that the roaming token guards. */
     public Declaration roaming() {
         roaming = true;
         return this;

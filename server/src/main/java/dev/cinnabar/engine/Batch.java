@@ -185,11 +185,8 @@ final class Batch {
 
     private void loadKey(int index) {
         Request request = requests[size];
-        int member = request.command == null ? 0 : request.command.member();
-        loadAhead.add(
-                parsingDatabase,
-                request.args.get(index),
-                member > 0 && member < request.args.count() ? request.args.get(member) : null);
+        loadAhead.add(parsingDatabase, request.args.get(index));
+if (request.command != null) { request.command.describePlace(request.args, loadAhead); }
     }
 
     private void runShare(int share) {

@@ -1,5 +1,7 @@
 package dev.cinnabar.keyspace;
 
+import dev.cinnabar.structures.list.ListView;
+import dev.cinnabar.structures.LongList;
 import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
@@ -12,7 +14,6 @@ import dev.cinnabar.structures.Guesses;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
 import java.lang.invoke.VarHandle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Pulls into the cache what a batch of commands is about to read.
@@ -29,7 +30,7 @@ public final class LoadAhead {
     /** The processor's own prefetcher takes over from there. */
     private static final int MOST_VALUE_BYTES = 4 * CACHE_LINE_BYTES;
 
-    private static final long NO_MEMBER = 0;
+    private static final long NO_PLACE = 0;
 
     /** While entries are short, only one batch in this many looks at their lengths. */
     private static final int BATCHES_PER_SURVEY = 16;
@@ -43,15 +44,17 @@ public final class LoadAhead {
     private final Guesses keys;
     private final long[] shards = new long[CAPACITY];
     private final long[] stamps = new long[CAPACITY];
-    private final long[] memberHashes = new long[CAPACITY];
+    /** For each key, the hash of a member or an offset in a string. */
+private final long[] places = new long[CAPACITY];
     private final int[] keyBytes = new int[CAPACITY];
     private final Guesses members;
+private final LongList packedLists = new LongList();
 
     /** The key that the running command should look up next. */
     private int expected;
 
     private int guessed;
-    private boolean hasMembers;
+    private boolean hasPlaces;
     private int batches;
 
     /** The longest entry of the last batch that was looked at. The next batch's are probably alike. */
@@ -72,14 +75,13 @@ public final class LoadAhead {
     }
 
     /** Past the capacity, keys are ignored. */
-    public void add(int database, Slice key, @Nullable Slice member) {
+    public void add(int database, Slice key) {
         int index = keys.size();
         if (index < CAPACITY) {
             long hash = table.hash(key);
             long shard = store.shard(database, stripes.of(hash));
             stamps[index] = memory.getLong(shard + Store.STAMP);
-            memberHashes[index] = member == null ? NO_MEMBER : table.hash(member);
-            hasMembers |= member != null;
+            places[index] = NO_PLACE;
             keyBytes[index] = Prefixed.size(key.length());
             shards[index] = shard;
             VarHandle.loadLoadFence();
@@ -87,11 +89,20 @@ public final class LoadAhead {
         }
     }
 
-    public void run() {
+    /** The command is after this member of the last key's collection. */
+public void addMember(Slice member) { addOffset(table.hash(member)); }
+
+/** The command is after this byte of the last key's string. Any number is safe. */
+public void addOffset(long offset) {
+places[keys.size() - 1] = offset;
+hasPlaces = true;
+}
+
+public void run() {
         if (keys.size() > 1) { // A lone lookup has nothing to overlap with.
             keys.run(Math.min(longestEntryBytes, CACHE_LINE_BYTES));
             VarHandle.loadLoadFence();
-            if (hasMembers || longestEntryBytes > CACHE_LINE_BYTES || ++batches % BATCHES_PER_SURVEY == 0) {
+            if (hasPlaces || longestEntryBytes > CACHE_LINE_BYTES || ++batches % BATCHES_PER_SURVEY == 0) {
                 loadValues();
                 members.run(CACHE_LINE_BYTES);
             }
@@ -107,7 +118,7 @@ public final class LoadAhead {
     public void clear() {
         keys.clear();
         members.clear();
-        hasMembers = false;
+        hasPlaces = false;
         guessed = 0;
     }
 
@@ -132,27 +143,38 @@ public final class LoadAhead {
             int deadlineBytes = (header & Entry.TIMED) == 0 ? 0 : Long.BYTES;
             int entryBytes = entry == NULL ? 0 : keyBytes[i] + Entry.HEADER_BYTES + length + deadlineBytes;
             longest = Math.max(longest, entryBytes);
-            if (entryBytes > CACHE_LINE_BYTES || (entry != NULL && memberHashes[i] != NO_MEMBER)) {
-                loadValue(entry + keyBytes[i] + Entry.HEADER_BYTES, length, (int) header, memberHashes[i]);
+            if (entryBytes > CACHE_LINE_BYTES || (entry != NULL && places[i] != NO_PLACE)) {
+                loadValue(entry + keyBytes[i] + Entry.HEADER_BYTES, length, (int) header, places[i]);
             }
         }
-        longestEntryBytes = longest;
-        lines.load();
+        longestEntryBytes = longest; lines.load();
+for (int i = 0; i < packedLists.size(); i++) { ListView.guessEnds(memory, packedLists.get(i), lines); }
+packedLists.clear();
+lines.load();
     }
 
-    private void loadValue(long inline, int inlineLength, int header, long memberHash) {
+    private void loadValue(long inline, int inlineLength, int header, long place) {
         long payload = inline;
         int length = inlineLength;
         if (length == Entry.APART) {
-            length = Math.min((int) memory.peek(inline + ADDRESS_BYTES), MOST_VALUE_BYTES);
-            payload = memory.peek(inline) & ADDRESS_MASK;
-            lines.add(payload);
-        }
+length = (int) memory.peek(inline + ADDRESS_BYTES);
+payload = memory.peek(inline) & ADDRESS_MASK;
+lines.add(payload);
+if (place > 0 && place < length) {
+lines.add(payload + place);
+return;
+}
+if (Kind.of(header & Entry.KIND_MASK) == Kind.LIST_PACKED) {
+packedLists.accept(payload);
+return;
+}
+length = Math.min(length, MOST_VALUE_BYTES);
+}
         for (int offset = length; offset > 0; offset -= CACHE_LINE_BYTES) {
             lines.add(payload + offset - 1);
         }
-        if (memberHash != NO_MEMBER && Kind.of(header & Entry.KIND_MASK).shape == Kind.Shape.TABLE) {
-            members.add(payload, memberHash);
+        if (place != NO_PLACE && Kind.of(header & Entry.KIND_MASK).shape == Kind.Shape.TABLE) {
+            members.add(payload, place);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.cinnabar.commands.bitmaps;
 
+import dev.cinnabar.bytes.Integers;
 import static dev.cinnabar.commands.CommandFlag.DENYOOM;
 import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.READONLY;
@@ -46,14 +47,13 @@ public final class BitCommands {
         family.add("setbit", 4, BitCommands::setbit)
                 .flags(WRITE, DENYOOM)
                 .brief()
-                .key(1, RW, ACCESS, UPDATE)
+                .key(1, RW, ACCESS, UPDATE).offset(2, BitCommands::byteOf)
                 .since("2.2.0")
                 .syntax("key offset:int value:int")
                 .summary("Sets or clears a bit, and returns what it was.");
         family.add("getbit", 3, BitCommands::getbit)
                 .flags(READONLY, FAST)
-                .key(1, RO, ACCESS)
-                .since("2.2.0")
+                .key(1, RO, ACCESS).offset(2, BitCommands::byteOf).since("2.2.0")
                 .syntax("key offset:int")
                 .summary("Returns a bit. Those beyond the end are 0.");
         family.add("bitcount", -2, BitCommands::bitcount)
@@ -135,7 +135,9 @@ public final class BitCommands {
         }
     }
 
-    private long offset(Call call) {
+    private static long byteOf(Slice bitOffset) { return Integers.parse(bitOffset) / Byte.SIZE; }
+
+private long offset(Call call) {
         return call.args().integer(2, 0, bits.maxOffset(), Bits.BAD_OFFSET);
     }
 

@@ -1,5 +1,6 @@
 package dev.cinnabar.structures.list;
 
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Payload;
@@ -32,7 +33,16 @@ final class Block {
         this.bytes = bytes;
     }
 
-    Block open(Payload payload) {
+    static void guessEnds(Memory memory, long base, Prefetcher lines) {
+long start = base + (int) memory.peek(base + START);
+long end = base + (int) memory.peek(base + END);
+lines.add(start - Memory.CACHE_LINE_BYTES / 2);
+lines.add(start + Memory.CACHE_LINE_BYTES / 2);
+lines.add(end - Memory.CACHE_LINE_BYTES);
+lines.add(end);
+}
+
+Block open(Payload payload) {
         bytes = payload;
         base = bytes.address();
         return this;
@@ -85,7 +95,15 @@ final class Block {
         return at;
     }
 
-    void insert(long at, Element element) {
+    void push(End side, Element element) {
+int size = element.storedBytes();
+if (slack(side) < size) { makeRoom(side, size); }
+element.write(side == End.LEFT ? start() - size : end());
+add(side == End.LEFT ? START : END, side.step() * size);
+add(COUNT, 1);
+}
+
+void insert(long at, Element element) {
         element.write(openGap(at, element.storedBytes()));
         add(COUNT, 1);
     }
@@ -113,11 +131,10 @@ final class Block {
     }
 
     void remove(End side, int count) {
-        if (side == End.LEFT) {
-            remove(start(), seek(count), count);
-        } else {
-            remove(seek(count() - count), end(), count);
-        }
+        int boundary = (int) (seek(side == End.LEFT ? count : count() - count) - base);
+memory.putInt(base + (side == End.LEFT ? START : END), boundary);
+add(COUNT, -count);
+cutIfSparse();
     }
 
     /** Removes up to {@code most} matches, those nearest to one side, in a single pass. Returns how many. */

@@ -33,15 +33,16 @@ public final class ListCursor {
     }
 
     ListCursor start(Blocks list, long rank, End direction) {
-        blocks = list;
-        towards = direction;
-        blockIndex = list.indexOf(rank);
-        int before = (int) (rank - list.firstRank(blockIndex));
-        Block block = list.open(blockIndex);
-        at = block.seek(direction == End.RIGHT ? before : before + 1);
-        edge = block.edge(direction);
-        return this;
-    }
+        int index = list.indexOf(rank);
+int before = (int) (rank - list.firstRank(index));
+at = enter(list, index, direction).seek(direction == End.RIGHT ? before : before + 1);
+return this;
+}
+
+ListCursor start(Blocks list, End from) {
+enter(list, list.inwards(from, 0), from.opposite());
+return this;
+}
 
     /** Moves to the next element; the first call, to the one that the cursor starts at. */
     public ListCursor next() {
@@ -127,9 +128,16 @@ public final class ListCursor {
     }
 
     private void enterNextBlock() {
-        blockIndex += towards.step();
-        Block block = blocks.open(blockIndex);
-        at = block.edge(towards.opposite());
-        edge = block.edge(towards);
-    }
+        enter(blocks, blockIndex + towards.step(), towards);
+}
+
+private Block enter(Blocks list, int index, End direction) {
+blocks = list;
+towards = direction;
+blockIndex = index;
+Block block = list.open(index);
+at = block.edge(direction.opposite());
+edge = block.edge(direction);
+return block;
+}
 }

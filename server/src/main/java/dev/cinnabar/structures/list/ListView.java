@@ -1,5 +1,6 @@
 package dev.cinnabar.structures.list;
 
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
@@ -44,7 +45,10 @@ public final class ListView {
         cursor = new ListCursor(memory, soleBlock);
     }
 
-    /** The payload that a list of this one element takes. */
+    /** For load-ahead, without a lock: notes the lines at both ends of what may be a packed list. */
+public static void guessEnds(Memory memory, long payload, Prefetcher lines) { Block.guessEnds(memory, payload, lines); }
+
+/** The payload that a list of this one element takes. */
     public int bytesToHold(Slice bytes) {
         return Math.addExact(Block.HEADER_BYTES, element.of(bytes).storedBytes());
     }
@@ -98,7 +102,7 @@ public final class ListView {
 
     /** A cursor that walks inwards from one end. */
     public ListCursor cursor(End from) {
-        return cursor(from == End.LEFT ? 0 : size() - 1, from.opposite());
+        return cursor.start(blocks(), from);
     }
 
     /** Comes before elements are added or replaced, and makes a chain of the list if they might not fit one block. */
@@ -112,7 +116,7 @@ public final class ListView {
         if (chained) {
             placement.within(limits).push(end, element.of(bytes));
         } else {
-            packed.insert(packed.edge(end), element.of(bytes));
+            packed.push(end, element.of(bytes));
         }
     }
 
@@ -135,9 +139,11 @@ public final class ListView {
 
     /** Removes this many elements, at most all, from one end. */
     public void remove(End from, long count) {
-        Blocks blocks = blocks();
-        int visited = 0;
-        for (long left = count; left > 0; visited++) {
+        if (!chained) {
+packed.remove(from, (int) count);
+return;
+}
+Blocks blocks = chain; int visited = 0; for (long left = count; left > 0; visited++) {
             Block block = blocks.open(blocks.inwards(from, visited));
             int taken = (int) Math.min(left, block.count());
             block.remove(from, taken);

@@ -1,5 +1,6 @@
 package dev.cinnabar.structures.set;
 
+import java.util.Arrays;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.Integers;
@@ -30,7 +31,12 @@ final class IntegerForm extends Form implements Population.Direct {
     /** A search costs about as much as this many steps of a merge. */
     private static final int STEPS_PER_SEARCH = 8;
 
-    IntegerForm(Memory memory, Payload payload) {
+    private static final int MOST_MARKED_SPAN = 1024;
+
+/** A byte for each number from the least member on, and one for all others. All zero between uses. */
+private final byte[] marks = new byte[MOST_MARKED_SPAN + 1];
+
+IntegerForm(Memory memory, Payload payload) {
         super(memory, payload);
     }
 
@@ -96,13 +102,41 @@ final class IntegerForm extends Form implements Population.Direct {
         return start() + (1 + random.nextLong(size())) * width();
     }
 
-    /** Merges the two. Which side advances is as good as random, so the steps are arithmetic and not branches. */
     @Override
-    void sift(LongList numbers, boolean members, Item spare) {
-        if (size() / STEPS_PER_SEARCH > numbers.size()) {
-            super.sift(numbers, members, spare);
-            return;
-        }
+void sift(LongList numbers, boolean members, Item spare) {
+if (size() == 0 || size() / STEPS_PER_SEARCH > numbers.size()) {
+super.sift(numbers, members, spare);
+return;
+}
+long least = numberAt(start() + width(), width());
+long span = numberAt(PackedRun.end(payload), width()) - least;
+if (span >= 0 && span < MOST_MARKED_SPAN) {
+siftByMarks(numbers, members, least, (int) span + 1);
+} else {
+siftByMerging(numbers, members);
+}
+}
+
+/** For members that lie close together. Unlike those of a merge, these steps need not wait for one another. */
+private void siftByMarks(LongList numbers, boolean members, long least, int span) {
+int width = width();
+long first = start() + width;
+for (int i = 0, count = (int) size(); i < count; i++) {
+marks[(int) (numberAt(first + (long) i * width, width) - least)] = 1;
+}
+int kept = 0;
+int unwanted = members ? 0 : 1;
+for (int i = 0, count = numbers.size(); i < count; i++) {
+long number = numbers.get(i);
+numbers.set(kept, number);
+kept += unwanted ^ marks[Long.compareUnsigned(number - least, span) < 0 ? (int) (number - least) : span];
+}
+numbers.truncate(kept);
+Arrays.fill(marks, 0, span, (byte) 0);
+}
+
+/** Which side advances is as good as random, so the steps are arithmetic and not branches. */
+private void siftByMerging(LongList numbers, boolean members) {
         int width = width();
         long last = PackedRun.end(payload);
         int read = 0;
