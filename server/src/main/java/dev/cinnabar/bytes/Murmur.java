@@ -16,11 +16,8 @@ public final class Murmur {
             hash = (hash ^ (fold(word * MULTIPLIER) * MULTIPLIER)) * MULTIPLIER;
         }
         if (whole < length) {
-            long tail = 0;
-            for (int i = length - 1; i >= whole; i--) {
-                tail = (tail << Byte.SIZE) | Byte.toUnsignedInt(bytes.byteAt(i));
-            }
-            hash = (hash ^ tail) * MULTIPLIER;
+            long tail = whole == 0 ? bytes.head() : LittleEndian.getLong(bytes.array(), bytes.offset() + length - Long.BYTES) >>> (Long.SIZE - (length - whole) * Byte.SIZE);
+hash = (hash ^ tail) * MULTIPLIER;
         }
         return fold(fold(hash) * MULTIPLIER);
     }

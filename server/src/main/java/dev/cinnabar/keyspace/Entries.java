@@ -8,7 +8,9 @@ import java.util.Arrays;
 final class Entries {
     static final int VIEWS = 8;
 
-    private final Entry[] ring = new Entry[VIEWS];
+    final OwnChanges ownChanges = new OwnChanges();
+
+private final Entry[] ring = new Entry[VIEWS];
     private long handedOut;
     private boolean changed;
 

@@ -169,6 +169,7 @@ public final class Entry implements Payload {
         Prefixed.write(memory, block, key);
         table.add(shard, hash, block);
         Store.restamp(memory, shard);
+owner.ownChanges.noteAddition(shard);
         header = kindAndEpoch;
         describe(length, apart, deadline);
         recordDeadline(NO_DEADLINE, deadline);
@@ -256,6 +257,7 @@ public final class Entry implements Payload {
     void remove() {
         table.remove(shard, hash, block);
         Store.restamp(memory, shard);
+owner.ownChanges.noteLoss(shard, hash);
         recordDeadline(deadline(), NO_DEADLINE);
         free();
         owner.noteChange();
@@ -316,6 +318,7 @@ public final class Entry implements Payload {
         if (moved != block) {
             table.replace(shard, hash, block, moved);
             Store.restamp(memory, shard);
+owner.ownChanges.noteLoss(shard, hash);
             block = moved;
         }
     }

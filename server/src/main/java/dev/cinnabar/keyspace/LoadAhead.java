@@ -23,6 +23,7 @@ import java.lang.invoke.VarHandle;
  *
  * <p>No lock is held, so all that is read here is a guess. But a shard's stamp changes after every change to its table:
  * if a command finds the stamp as it was before the guess, the guess is a live entry, and saves it the search.
+ * The loop's {@link OwnChanges} spoil only the guesses that they may have touched.
  */
 public final class LoadAhead {
     public static final int CAPACITY = 256;
@@ -39,7 +40,8 @@ public final class LoadAhead {
     private final Stripes stripes;
     private final Memory memory;
     private final Table table;
-    private final Prefetcher lines;
+    private final OwnChanges ownChanges;
+private final Prefetcher lines;
 
     private final Guesses keys;
     private final long[] shards = new long[CAPACITY];
@@ -60,7 +62,8 @@ private final LongList packedLists = new LongList();
     /** The longest entry of the last batch that was looked at. The next batch's are probably alike. */
     private int longestEntryBytes = CACHE_LINE_BYTES;
 
-    LoadAhead(Store store, Table table) {
+    LoadAhead(Store store, Table table, OwnChanges ownChanges) {
+this.ownChanges = ownChanges;
         this.store = store;
         this.table = table;
         stripes = store.stripes();
@@ -107,6 +110,7 @@ public void run() {
                 members.run(CACHE_LINE_BYTES);
             }
             guessed = keys.size();
+ownChanges.clear();
         }
     }
 
@@ -129,9 +133,8 @@ public void run() {
             return NULL;
         }
         expected = index + 1;
-        return shards[index] == shard && stamps[index] == memory.getLong(shard + Store.STAMP)
-                ? keys.element(index)
-                : NULL;
+        long steps = memory.getLong(shard + Store.STAMP) - stamps[index];
+return shards[index] == shard && (steps == 0 || ownChanges.spare(shard, hash, steps)) ? keys.element(index) : NULL;
     }
 
     private void loadValues() {

@@ -35,7 +35,10 @@ public final class Guesses {
         unresolved = new int[capacity];
     }
 
-    public int size() {
+    /** One of 64 bits. Even a wrong guess from an unchanged table is an element whose hash has the same bit. */
+public static long classBit(long hash) { return 1L << Segments.fingerprint(hash); }
+
+public int size() {
         return count;
     }
 
