@@ -8,14 +8,17 @@ import java.util.HexFormat;
 /**
  * The 64-bit XXH3 hash of a long stored string, at twice the speed of the library that hashes short ones. One thread's tool.
  *
- * <p>The hash adds a product of each word to one of eight lanes, and scrambles the lanes after each block. Here the
- * products of several blocks are worked out first, in a loop that the JIT vectorises, and summed afterwards.
+ * <p>The hash adds a product of each word to one of eight lanes, and scrambles the lanes after each block. Here loops
+ * that the JIT vectorises first make running totals over several blocks, whose differences then give each block's share.
  */
 public final class LongXxh3 {
     private static final int LANES = 8;
     private static final int STRIPE_BYTES = LANES * Long.BYTES;
     private static final int BLOCK_WORDS = 16 * LANES;
     private static final int CHUNK_WORDS = 8 * BLOCK_WORDS;
+
+/** Each total adds to the one this far back, which leaves whole vectors independent of each other. */
+private static final int STRIDE = 4 * LANES;
 
     /** Below this the loops would run too short for the JIT to vectorise them. */
     public static final int FEWEST_BYTES = 4 * CHUNK_WORDS * Long.BYTES;
@@ -47,7 +50,8 @@ public final class LongXxh3 {
 
     private final Memory memory;
     private final long[] keys = new long[CHUNK_WORDS];
-    private final long[] products = new long[CHUNK_WORDS];
+    private final long[] productTotals = new long[STRIDE + CHUNK_WORDS];
+private final long[] wordTotals = new long[STRIDE + CHUNK_WORDS];
     private final long[] lanes = new long[LANES];
 
     public LongXxh3(Memory memory) {
@@ -60,8 +64,8 @@ public final class LongXxh3 {
         int words = (length - 1) / (BLOCK_WORDS * Long.BYTES) * BLOCK_WORDS;
         for (int done = 0; done < words; done += CHUNK_WORDS) {
             int count = Math.min(words - done, CHUNK_WORDS);
-            multiply(address + (long) done * Long.BYTES, count);
-            addBlocks(address + (long) done * Long.BYTES, count);
+            total(address + (long) done * Long.BYTES, count);
+addBlocks(count);
         }
         long lastStripe = address + length - STRIPE_BYTES;
         int keysAt = 0;
@@ -72,35 +76,30 @@ public final class LongXxh3 {
         return merge(length);
     }
 
-    private void multiply(long address, int words) {
-        for (int i = 0; i < words; i++) {
-            products[i] = product(word(address, i) ^ keys[i]);
-        }
-    }
+    private void total(long address, int words) {
+for (int i = 0; i < words; i++) { productTotals[i + STRIDE] = productTotals[i] + product(word(address, i) ^ keys[i]); }
+for (int i = 0; i < words; i++) { wordTotals[i + STRIDE] = wordTotals[i] + word(address, i); }
+}
 
-    /** A lane gets its own products, and its neighbour's words. */
-    private void addBlocks(long address, int words) {
-        for (int first = 0; first < words; first += BLOCK_WORDS) {
-            for (int lane = 0; lane < LANES; lane++) {
-                int own = first + lane;
-                long neighbour = address + (long) (own ^ 1) * Long.BYTES;
-                long sum = lanes[lane]
-                        + fourStripes(own, neighbour, 0)
-                        + fourStripes(own, neighbour, 4 * LANES)
-                        + fourStripes(own, neighbour, 8 * LANES)
-                        + fourStripes(own, neighbour, 12 * LANES);
-                lanes[lane] = (sum ^ (sum >>> 47) ^ key(SCRAMBLING_KEYS, lane)) * PRIME_32;
-            }
-        }
-    }
+private void addBlocks(int words) {
+for (int lane = 0; lane < LANES; lane++) {
+long value = lanes[lane];
+long key = key(SCRAMBLING_KEYS, lane);
+long before = 0;
+for (int end = BLOCK_WORDS; end <= words; end += BLOCK_WORDS) {
+// A lane gets its own products, and its neighbour's words.
+long after = upTo(productTotals, end + lane) + upTo(wordTotals, end + (lane ^ 1));
+value += after - before;
+value = (value ^ (value >>> 47) ^ key) * PRIME_32;
+before = after;
+}
+lanes[lane] = value;
+}
+}
 
-    /** Spelt out, as a loop this short would cost more than its work. */
-    private long fourStripes(int own, long neighbour, int from) {
-        return (products[own + from] + word(neighbour, from))
-                + (products[own + from + LANES] + word(neighbour, from + LANES))
-                + (products[own + from + 2 * LANES] + word(neighbour, from + 2 * LANES))
-                + (products[own + from + 3 * LANES] + word(neighbour, from + 3 * LANES));
-    }
+private static long upTo(long[] totals, int at) {
+return totals[at] + totals[at + LANES] + totals[at + 2 * LANES] + totals[at + 3 * LANES];
+}
 
     private void addStripe(long address, int keysAt) {
         for (int lane = 0; lane < LANES; lane++) {

@@ -45,17 +45,15 @@ final class Segments {
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long SEVEN_BITS = 0x7f7f7f7f7f7f7f7fL;
     private static final int BUCKETS_LOADED_AHEAD = 8;
+private static final int FINE_STEPS_FROM_LINES = 128;
 
     private final Allocator allocator;
     private final Memory memory;
-    private final int fullEighths;
-    private final int bytesLoadedAhead;
+    private final Table.Tuning tuning;
 
     private final Prefetcher lines;
 
-    Segments(Allocator allocator, int fullEighths, int bytesLoadedAhead) {
-        this.fullEighths = fullEighths;
-        this.bytesLoadedAhead = bytesLoadedAhead;
+    Segments(Allocator allocator, Table.Tuning tuning) { this.tuning = tuning;
         this.allocator = allocator;
         this.memory = allocator.memory();
         lines = new Prefetcher(memory);
@@ -86,14 +84,14 @@ final class Segments {
     }
 
     int capacity(int buckets) {
-        return buckets * SLOTS * fullEighths / 8;
+        return buckets * SLOTS * tuning.fullness / 32;
     }
 
-    /** Sizes rise in four steps for each doubling, which keeps the bytes for each element nearly level. */
+    /** Small segments always rise in quarters, as finer steps would save little there. */
     int bucketsFor(int elements) {
         int lines = 2;
         while (capacity(lines - 1) < elements) {
-            lines += Math.max(1, Integer.highestOneBit(lines) / 4);
+            lines += Math.max(1, Integer.highestOneBit(lines) / (lines < FINE_STEPS_FROM_LINES ? 4 : tuning.sizesPerDoubling));
         }
         return lines - 1;
     }
@@ -256,7 +254,7 @@ final class Segments {
             for (int slot = memory.getByte(bucket + COUNT) - 1; slot >= 0; slot--) {
                 long element = element(bucket, slot);
                 lines.add(element);
-                lines.add(element + bytesLoadedAhead - 1);
+                lines.add(element + tuning.bytesLoadedAhead - 1);
             }
         }
         lines.load();

@@ -40,17 +40,22 @@ public final class Table {
     /** What a table is for, which decides how full its segments get and how much of an element a walk loads ahead. */
     public enum Tuning {
         /** About 10 bytes for each element, of which one in twenty is outside its home bucket. */
-        KEYS(6, 64),
-        /** Under 9 bytes, with one in seven outside. Any fuller, and runs of full buckets grow quickly. */
-        MEMBERS(7, 24);
+        KEYS(24, 4, 64),
+        /** About 8 bytes. Any fuller, and runs of full buckets grow quickly. */
+MEMBERS(29, 8, 24);
 
-        private final int fullEighths;
-        private final int bytesLoadedAhead;
+/** The share of its slots, in 32nds, at which a segment is full. */
+final int fullness;
 
-        Tuning(int fullEighths, int bytesLoadedAhead) {
-            this.bytesLoadedAhead = bytesLoadedAhead;
-            this.fullEighths = fullEighths;
-        }
+/** More of these keep the bytes for each element more level, and rebuild a growing segment more often. */
+final int sizesPerDoubling;
+
+final int bytesLoadedAhead;
+
+Tuning(int fullness, int sizesPerDoubling, int bytesLoadedAhead) {
+this.fullness = fullness;
+this.sizesPerDoubling = sizesPerDoubling;
+this.bytesLoadedAhead = bytesLoadedAhead; }
     }
 
     // A scan's cursor: prefix | depth:5 | position:8.
@@ -82,7 +87,7 @@ public final class Table {
         this.memory = allocator.memory();
         this.hasher = hasher;
         directory = new Directory(allocator);
-        segments = new Segments(allocator, tuning.fullEighths, tuning.bytesLoadedAhead);
+        segments = new Segments(allocator, tuning);
         hints = new DeadlineHints(allocator, segments);
     }
 

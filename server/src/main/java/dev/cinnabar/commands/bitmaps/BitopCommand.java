@@ -1,5 +1,7 @@
 package dev.cinnabar.commands.bitmaps;
 
+import static java.util.Objects.requireNonNull;
+import dev.cinnabar.structures.LongList;
 import static dev.cinnabar.commands.CommandFlag.DENYOOM;
 import static dev.cinnabar.commands.CommandFlag.WRITE;
 import static dev.cinnabar.commands.KeyUse.ACCESS;
@@ -33,7 +35,10 @@ public final class BitopCommand {
     private final Strings strings;
     private final Memory memory;
     private final LoosePayload result;
-    private final LoosePayload padded;
+    private final LoosePayload spare;
+
+/** For each source, the address of its text or NULL for an integer, and its length. */
+private final LongList places = new LongList();
     private final BitCombiner combiner;
     private final BitCombiner.Sources sources = this::chunk;
 
@@ -46,7 +51,7 @@ public final class BitopCommand {
         strings = new Strings(workspace);
         memory = workspace.memory();
         result = new LoosePayload(workspace.allocator());
-        padded = new LoosePayload(workspace.allocator());
+        spare = new LoosePayload(workspace.allocator());
         combiner = new BitCombiner(memory);
     }
 
@@ -66,19 +71,23 @@ public final class BitopCommand {
         int count = args.count() - FIRST_SOURCE;
         Operation operation = operation(count);
         int length = 0;
-        for (int index = FIRST_SOURCE; index < args.count(); index++) {
-            length = Math.max(length, strings.length(keys.read(args.get(index), Type.STRING)));
-        }
+        places.clear();
+for (int index = FIRST_SOURCE; index < args.count(); index++) {
+Entry entry = keys.read(args.get(index), Type.STRING);
+places.accept(entry == null || entry.kind() == Kind.STRING_INTEGER ? Memory.NULL : entry.address());
+places.accept(strings.length(entry));
+length = Math.max(length, strings.length(entry));
+}
         try {
-            padded.resize(BitCombiner.CHUNK_BYTES);
+            spare.resize(BitCombiner.WORKSPACE_BYTES);
             result.resize(length);
             for (chunkStart = 0; chunkStart < length; chunkStart += chunkBytes) {
                 chunkBytes = Math.min(length - chunkStart, BitCombiner.CHUNK_BYTES);
-                byte[] combined = combiner.combine(operation, sources, count, chunkBytes);
+                byte[] combined = combiner.combine(operation, sources, count, chunkBytes, spare.address());
                 memory.write(result.address() + chunkStart, combined, 0, chunkBytes);
             }
         } finally {
-            padded.resize(0);
+            spare.resize(0);
         }
         store(args.get(2));
         call.reply().integer(length);
@@ -100,25 +109,16 @@ public final class BitopCommand {
         throw CommandException.syntax();
     }
 
-    /** Looking the key up for each chunk costs little, and needs no view to be kept. */
-    private long chunk(int source, int readableBytes) {
-        Entry entry = keys.find(args.get(FIRST_SOURCE + source));
-        int available = Math.max(strings.length(entry) - chunkStart, 0);
-        if (entry != null && available >= readableBytes) {
-            return entry.address() + chunkStart;
-        }
-        if (entry != null && available > 0) {
-            if (entry.kind() == Kind.STRING_INTEGER) {
-                memory.write(padded.address(), strings.text(entry));
-            } else {
-                memory.copy(entry.address() + chunkStart, padded.address(), available);
-            }
-        }
-        if (available < chunkBytes) {
-            memory.fill(padded.address() + available, chunkBytes - available, 0);
-        }
-        return padded.address();
-    }
+    private long chunk(int source, int readableBytes, long copy) {
+long address = places.get(2 * source);
+long available = Math.max(places.get(2 * source + 1) - chunkStart, 0);
+if (available >= readableBytes) { return address + chunkStart; }
+if (available > 0 && address == Memory.NULL) {
+memory.write(copy, strings.text(requireNonNull(keys.find(args.get(FIRST_SOURCE + source)))));
+} else if (available > 0) { memory.copy(address + chunkStart, copy, available); }
+if (available < chunkBytes) { memory.fill(copy + available, chunkBytes - available, 0); }
+return copy;
+}
 
     private void store(Slice key) {
         if (result.length() > 0) {

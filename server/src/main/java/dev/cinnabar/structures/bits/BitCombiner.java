@@ -8,13 +8,15 @@ import java.util.Arrays;
 
 /**
  * One thread's buffers for combining equally long chunks of bitmaps. Chunks stay in the first-level cache, and each
- * step is a plain loop from a stored source into an array. The JIT vectorises that, but no loop that also stores off the heap.
+ * step is a plain loop from two stored operands into an array. The JIT vectorises that, but no loop that also stores off the heap.
  */
 public final class BitCombiner {
     /** Small enough for a few to stay in the first-level cache. */
     public static final int CHUNK_BYTES = 8 * 1024;
 
-    public enum Operation {
+    public static final int WORKSPACE_BYTES = 2 * CHUNK_BYTES;
+
+public enum Operation {
         AND,
         OR,
         XOR,
@@ -34,8 +36,8 @@ public final class BitCombiner {
     }
 
     public interface Sources {
-        /** Where the present chunk of one source is, until the next call. So many bytes must be readable there. */
-        long address(int index, int readableBytes);
+        /** Where so many bytes from the present chunk of one source can be read: in place, or else copied to {@code spare}. */
+long address(int index, int readableBytes, long spare);
     }
 
     private final Memory memory;
@@ -47,67 +49,58 @@ public final class BitCombiner {
         this.memory = memory;
     }
 
-    /** The result holds until the next call. */
-    public byte[] combine(Operation asked, Sources sources, int count, int length) {
-        Operation operation = asked == Operation.ONE && count <= 2 ? Operation.XOR : asked;
-        int end = Math.max(
-                Math.ceilDiv(length, Long.BYTES) * Long.BYTES, Bitmaps.VECTOR_RUN_BYTES); // The surplus does no harm.
-        int first = operation.singlesOutFirst() ? 1 : 0;
-        memory.read(sources.address(first, end), result, 0, length);
-        if (operation == Operation.ONE) {
-            Arrays.fill(repeated, 0, length, (byte) 0);
-        }
-        for (int index = first + 1; index < count; index++) {
-            long source = sources.address(index, end);
-            switch (operation) {
-                case AND -> and(0, source, 0, end);
-                case XOR -> xor(source, end);
-                case ONE -> addUnlessRepeated(source, end);
-                default -> or(source, end);
-            }
-        }
-        switch (operation) {
-            case NOT -> invert(end);
-            case DIFF -> and(-1, sources.address(0, end), 0, end);
-            case DIFF1 -> and(0, sources.address(0, end), -1, end);
-            case ANDOR -> and(0, sources.address(0, end), 0, end);
-            default -> {}
-        }
-        return result;
-    }
+    /** The result holds until the next call. {@code workspace} is a block of {@link #WORKSPACE_BYTES}. */
+public byte[] combine(Operation asked, Sources sources, int count, int length, long workspace) {
+Operation operation = asked == Operation.ONE && count <= 2 ? Operation.XOR : asked;
+int end = Math.max(Math.ceilDiv(length, Long.BYTES) * Long.BYTES, Bitmaps.VECTOR_RUN_BYTES); // The surplus does no harm.
+int first = operation.singlesOutFirst() ? 1 : 0;
+long left = sources.address(first, end, workspace);
+if (count == 1) {
+long flip = operation == Operation.NOT ? -1 : 0;
+and(left, flip, left, flip, end);
+} else if (operation == Operation.ONE) { Arrays.fill(repeated, 0, length, (byte) 0); }
+for (int step = 1; step < count; step++) {
+if (step > 1) {
+memory.write(workspace, result, 0, length);
+left = workspace;
+}
+int index = (first + step) % count; // A source that is singled out comes last.
+apply(index > 0 && first > 0 ? Operation.OR : operation, left, sources.address(index, end, workspace + CHUNK_BYTES), end);
+}
+return result;
+}
 
-    /** A flip of -1 inverts its operand first. */
-    private void and(long resultFlip, long source, long sourceFlip, int end) {
-        for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(result, i, (getLong(result, i) ^ resultFlip) & (memory.getLong(source + i) ^ sourceFlip));
-        }
-    }
+private void apply(Operation operation, long left, long right, int end) {
+switch (operation) {
+case DIFF -> and(left, -1, right, 0, end);
+case DIFF1 -> and(left, 0, right, -1, end);
+case OR -> or(left, right, end);
+case XOR -> xor(left, right, end);
+case ONE -> addUnlessRepeated(left, right, end);
+default -> and(left, 0, right, 0, end);
+}
+}
 
-    private void or(long source, int end) {
-        for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(result, i, getLong(result, i) | memory.getLong(source + i));
-        }
-    }
+/** A flip of -1 inverts its operand first. */
+private void and(long left, long leftFlip, long right, long rightFlip, int end) {
+for (int i = 0; i < end; i += Long.BYTES) { putLong(result, i, (memory.getLong(left + i) ^ leftFlip) & (memory.getLong(right + i) ^ rightFlip)); }
+}
 
-    private void xor(long source, int end) {
-        for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(result, i, getLong(result, i) ^ memory.getLong(source + i));
-        }
-    }
+private void or(long left, long right, int end) {
+for (int i = 0; i < end; i += Long.BYTES) { putLong(result, i, memory.getLong(left + i) | memory.getLong(right + i)); }
+}
 
-    private void invert(int end) {
-        for (int i = 0; i < end; i += Long.BYTES) {
-            putLong(result, i, ~getLong(result, i));
-        }
-    }
+private void xor(long left, long right, int end) {
+for (int i = 0; i < end; i += Long.BYTES) { putLong(result, i, memory.getLong(left + i) ^ memory.getLong(right + i)); }
+}
 
-    private void addUnlessRepeated(long source, int end) {
-        for (int i = 0; i < end; i += Long.BYTES) {
-            long bits = memory.getLong(source + i);
-            long once = getLong(result, i);
-            long twice = getLong(repeated, i) | (once & bits);
-            putLong(repeated, i, twice);
-            putLong(result, i, (once | bits) & ~twice);
-        }
-    }
+private void addUnlessRepeated(long left, long right, int end) {
+for (int i = 0; i < end; i += Long.BYTES) {
+long once = memory.getLong(left + i);
+long bits = memory.getLong(right + i);
+long twice = getLong(repeated, i) | (once & bits);
+putLong(repeated, i, twice);
+putLong(result, i, (once | bits) & ~twice);
+}
+}
 }
