@@ -22,16 +22,17 @@ public final class KeyHasher {
             hash = skew(hasher.hashBytesToLong(key.array(), key.offset(), key.length()));
             key.rememberTableHash(hash);
         }
-        return hash; }
+        return hash;
+    }
 
-/**
- * The low 32 bits, lowest first, choose a table's segment. Were they even, all segments would outgrow each size
- * together, and leave as much memory in holes as they take. So the last segment gets twice the share of the first:
- * then all sizes are in use at all times, and the block that one segment leaves goes to another.
- */
-private static long skew(long hash) {
-long even = Integer.toUnsignedLong((int) hash);
-long bulge = (even * (Integer.toUnsignedLong(~(int) hash) / 3)) >>> Integer.SIZE;
-return (hash - even) | Integer.toUnsignedLong(Integer.reverse((int) (even + bulge)));
-}
+    /**
+     * The low 32 bits, lowest first, choose a table's segment. Were they even, all segments would outgrow each size
+     * together, and leave as much memory in holes as they take. So the last segment gets twice the share of the first:
+     * then all sizes are in use at all times, and the block that one segment leaves goes to another.
+     */
+    private static long skew(long hash) {
+        long even = Integer.toUnsignedLong((int) hash);
+        long bulge = (even * (Integer.toUnsignedLong(~(int) hash) / 3)) >>> Integer.SIZE;
+        return (hash - even) | Integer.toUnsignedLong(Integer.reverse((int) (even + bulge)));
+    }
 }

@@ -16,8 +16,11 @@ public final class Murmur {
             hash = (hash ^ (fold(word * MULTIPLIER) * MULTIPLIER)) * MULTIPLIER;
         }
         if (whole < length) {
-            long tail = whole == 0 ? bytes.head() : LittleEndian.getLong(bytes.array(), bytes.offset() + length - Long.BYTES) >>> (Long.SIZE - (length - whole) * Byte.SIZE);
-hash = (hash ^ tail) * MULTIPLIER;
+            long tail = whole == 0
+                    ? bytes.head()
+                    : LittleEndian.getLong(bytes.array(), bytes.offset() + length - Long.BYTES)
+                            >>> (Long.SIZE - (length - whole) * Byte.SIZE);
+            hash = (hash ^ tail) * MULTIPLIER;
         }
         return fold(fold(hash) * MULTIPLIER);
     }

@@ -1,13 +1,13 @@
 package dev.cinnabar.commands;
 
-import dev.cinnabar.keyspace.LoadAhead;
-import java.util.function.ToLongFunction;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.keyspace.LoadAhead;
 import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known about one command or subcommand. It is made from a {@link Declaration} and never changes. */
@@ -28,7 +28,7 @@ public final class Command {
     private final CommandIndex subcommands;
     private final int onlyKey;
     private final int member;
-private final @Nullable ToLongFunction<Slice> offsetOf;
+    private final @Nullable ToLongFunction<Slice> offsetOf;
     private final boolean roaming;
     private final boolean unqueued;
     private final boolean lockFreeWhenBusy;
@@ -55,7 +55,7 @@ private final @Nullable ToLongFunction<Slice> offsetOf;
         secrets = declared.secrets;
         onlyKey = declared.onlyKey();
         member = declared.member;
-offsetOf = declared.offsetOf;
+        offsetOf = declared.offsetOf;
         roaming = declared.roaming || !keySpecs.stream().allMatch(KeySpec::isReliable);
         brief = declared.brief || has(CommandFlag.FAST);
         allocates = has(CommandFlag.DENYOOM)
@@ -149,11 +149,15 @@ offsetOf = declared.offsetOf;
     }
 
     /** Tells load-ahead where in the value of the key that it was just given the request will look, if that is known. */
-public void describePlace(Arguments args, LoadAhead loadAhead) {
-if (member > 0 && member < args.count()) {
-if (offsetOf == null) { loadAhead.addMember(args.get(member)); } else { loadAhead.addOffset(offsetOf.applyAsLong(args.get(member))); }
-}
-}
+    public void describePlace(Arguments args, LoadAhead loadAhead) {
+        if (member > 0 && member < args.count()) {
+            if (offsetOf == null) {
+                loadAhead.addMember(args.get(member));
+            } else {
+                loadAhead.addOffset(offsetOf.applyAsLong(args.get(member)));
+            }
+        }
+    }
 
     public void forEachKeyIndex(Arguments args, IntConsumer visitor) {
         if (onlyKey > 0) {

@@ -1,7 +1,6 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.bytes.Slice;
-import java.util.function.ToLongFunction;
 import dev.cinnabar.commands.KeySpec.Counted;
 import dev.cinnabar.commands.KeySpec.Index;
 import dev.cinnabar.commands.KeySpec.Range;
@@ -12,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The one place where a command is described. Dispatch, locking, load-ahead, COMMAND, HELP and the docs follow from it. */
@@ -35,7 +35,10 @@ public final class Declaration {
     String summary = "";
     Secrets secrets = Secrets.NONE;
     int member;
-@Nullable ToLongFunction<Slice> offsetOf;
+
+    @Nullable
+    ToLongFunction<Slice> offsetOf;
+
     boolean roaming;
     boolean brief;
     boolean unqueued;
@@ -97,12 +100,12 @@ public final class Declaration {
     }
 
     /** Lets load-ahead fetch the byte of a long string that follows from this argument, which may be any text. */
-public Declaration offset(int index, ToLongFunction<Slice> ofArgument) {
-offsetOf = ofArgument;
-return member(index);
-}
+    public Declaration offset(int index, ToLongFunction<Slice> ofArgument) {
+        offsetOf = ofArgument;
+        return member(index);
+    }
 
-/** For a command that touches undeclared keys, whole databases, or state that the roaming token guards. */
+    /** For a command that touches undeclared keys, whole databases, or state that the roaming token guards. */
     public Declaration roaming() {
         roaming = true;
         return this;

@@ -186,7 +186,9 @@ final class Batch {
     private void loadKey(int index) {
         Request request = requests[size];
         loadAhead.add(parsingDatabase, request.args.get(index));
-if (request.command != null) { request.command.describePlace(request.args, loadAhead); }
+        if (request.command != null) {
+            request.command.describePlace(request.args, loadAhead);
+        }
     }
 
     private void runShare(int share) {

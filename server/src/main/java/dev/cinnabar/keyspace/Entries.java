@@ -10,7 +10,7 @@ final class Entries {
 
     final OwnChanges ownChanges = new OwnChanges();
 
-private final Entry[] ring = new Entry[VIEWS];
+    private final Entry[] ring = new Entry[VIEWS];
     private long handedOut;
     private boolean changed;
 

@@ -169,7 +169,7 @@ public final class Entry implements Payload {
         Prefixed.write(memory, block, key);
         table.add(shard, hash, block);
         Store.restamp(memory, shard);
-owner.ownChanges.noteAddition(shard);
+        owner.ownChanges.noteAddition(shard);
         header = kindAndEpoch;
         describe(length, apart, deadline);
         recordDeadline(NO_DEADLINE, deadline);
@@ -257,7 +257,7 @@ owner.ownChanges.noteAddition(shard);
     void remove() {
         table.remove(shard, hash, block);
         Store.restamp(memory, shard);
-owner.ownChanges.noteLoss(shard, hash);
+        owner.ownChanges.noteLoss(shard, hash);
         recordDeadline(deadline(), NO_DEADLINE);
         free();
         owner.noteChange();
@@ -318,7 +318,7 @@ owner.ownChanges.noteLoss(shard, hash);
         if (moved != block) {
             table.replace(shard, hash, block, moved);
             Store.restamp(memory, shard);
-owner.ownChanges.noteLoss(shard, hash);
+            owner.ownChanges.noteLoss(shard, hash);
             block = moved;
         }
     }

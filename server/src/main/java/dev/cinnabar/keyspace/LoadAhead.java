@@ -1,7 +1,5 @@
 package dev.cinnabar.keyspace;
 
-import dev.cinnabar.structures.list.ListView;
-import dev.cinnabar.structures.LongList;
 import static dev.cinnabar.memory.Memory.ADDRESS_BYTES;
 import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
@@ -11,8 +9,10 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Guesses;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
+import dev.cinnabar.structures.list.ListView;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -41,16 +41,17 @@ public final class LoadAhead {
     private final Memory memory;
     private final Table table;
     private final OwnChanges ownChanges;
-private final Prefetcher lines;
+    private final Prefetcher lines;
 
     private final Guesses keys;
     private final long[] shards = new long[CAPACITY];
     private final long[] stamps = new long[CAPACITY];
     /** For each key, the hash of a member or an offset in a string. */
-private final long[] places = new long[CAPACITY];
+    private final long[] places = new long[CAPACITY];
+
     private final int[] keyBytes = new int[CAPACITY];
     private final Guesses members;
-private final LongList packedLists = new LongList();
+    private final LongList packedLists = new LongList();
 
     /** The key that the running command should look up next. */
     private int expected;
@@ -63,7 +64,7 @@ private final LongList packedLists = new LongList();
     private int longestEntryBytes = CACHE_LINE_BYTES;
 
     LoadAhead(Store store, Table table, OwnChanges ownChanges) {
-this.ownChanges = ownChanges;
+        this.ownChanges = ownChanges;
         this.store = store;
         this.table = table;
         stripes = store.stripes();
@@ -93,15 +94,17 @@ this.ownChanges = ownChanges;
     }
 
     /** The command is after this member of the last key's collection. */
-public void addMember(Slice member) { addOffset(table.hash(member)); }
+    public void addMember(Slice member) {
+        addOffset(table.hash(member));
+    }
 
-/** The command is after this byte of the last key's string. Any number is safe. */
-public void addOffset(long offset) {
-places[keys.size() - 1] = offset;
-hasPlaces = true;
-}
+    /** The command is after this byte of the last key's string. Any number is safe. */
+    public void addOffset(long offset) {
+        places[keys.size() - 1] = offset;
+        hasPlaces = true;
+    }
 
-public void run() {
+    public void run() {
         if (keys.size() > 1) { // A lone lookup has nothing to overlap with.
             keys.run(Math.min(longestEntryBytes, CACHE_LINE_BYTES));
             VarHandle.loadLoadFence();
@@ -110,7 +113,7 @@ public void run() {
                 members.run(CACHE_LINE_BYTES);
             }
             guessed = keys.size();
-ownChanges.clear();
+            ownChanges.clear();
         }
     }
 
@@ -134,7 +137,9 @@ ownChanges.clear();
         }
         expected = index + 1;
         long steps = memory.getLong(shard + Store.STAMP) - stamps[index];
-return shards[index] == shard && (steps == 0 || ownChanges.spare(shard, hash, steps)) ? keys.element(index) : NULL;
+        return shards[index] == shard && (steps == 0 || ownChanges.spare(shard, hash, steps))
+                ? keys.element(index)
+                : NULL;
     }
 
     private void loadValues() {
@@ -150,29 +155,32 @@ return shards[index] == shard && (steps == 0 || ownChanges.spare(shard, hash, st
                 loadValue(entry + keyBytes[i] + Entry.HEADER_BYTES, length, (int) header, places[i]);
             }
         }
-        longestEntryBytes = longest; lines.load();
-for (int i = 0; i < packedLists.size(); i++) { ListView.guessEnds(memory, packedLists.get(i), lines); }
-packedLists.clear();
-lines.load();
+        longestEntryBytes = longest;
+        lines.load();
+        for (int i = 0; i < packedLists.size(); i++) {
+            ListView.guessEnds(memory, packedLists.get(i), lines);
+        }
+        packedLists.clear();
+        lines.load();
     }
 
     private void loadValue(long inline, int inlineLength, int header, long place) {
         long payload = inline;
         int length = inlineLength;
         if (length == Entry.APART) {
-length = (int) memory.peek(inline + ADDRESS_BYTES);
-payload = memory.peek(inline) & ADDRESS_MASK;
-lines.add(payload);
-if (place > 0 && place < length) {
-lines.add(payload + place);
-return;
-}
-if (Kind.of(header & Entry.KIND_MASK) == Kind.LIST_PACKED) {
-packedLists.accept(payload);
-return;
-}
-length = Math.min(length, MOST_VALUE_BYTES);
-}
+            length = (int) memory.peek(inline + ADDRESS_BYTES);
+            payload = memory.peek(inline) & ADDRESS_MASK;
+            lines.add(payload);
+            if (place > 0 && place < length) {
+                lines.add(payload + place);
+                return;
+            }
+            if (Kind.of(header & Entry.KIND_MASK) == Kind.LIST_PACKED) {
+                packedLists.accept(payload);
+                return;
+            }
+            length = Math.min(length, MOST_VALUE_BYTES);
+        }
         for (int offset = length; offset > 0; offset -= CACHE_LINE_BYTES) {
             lines.add(payload + offset - 1);
         }

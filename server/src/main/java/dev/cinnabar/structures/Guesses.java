@@ -36,9 +36,11 @@ public final class Guesses {
     }
 
     /** One of 64 bits. Even a wrong guess from an unchanged table is an element whose hash has the same bit. */
-public static long classBit(long hash) { return 1L << Segments.fingerprint(hash); }
+    public static long classBit(long hash) {
+        return 1L << Segments.fingerprint(hash);
+    }
 
-public int size() {
+    public int size() {
         return count;
     }
 

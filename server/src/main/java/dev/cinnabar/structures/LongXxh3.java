@@ -17,8 +17,8 @@ public final class LongXxh3 {
     private static final int BLOCK_WORDS = 16 * LANES;
     private static final int CHUNK_WORDS = 8 * BLOCK_WORDS;
 
-/** Each total adds to the one this far back, which leaves whole vectors independent of each other. */
-private static final int STRIDE = 4 * LANES;
+    /** Each total adds to the one this far back, which leaves whole vectors independent of each other. */
+    private static final int STRIDE = 4 * LANES;
 
     /** Below this the loops would run too short for the JIT to vectorise them. */
     public static final int FEWEST_BYTES = 4 * CHUNK_WORDS * Long.BYTES;
@@ -51,7 +51,7 @@ private static final int STRIDE = 4 * LANES;
     private final Memory memory;
     private final long[] keys = new long[CHUNK_WORDS];
     private final long[] productTotals = new long[STRIDE + CHUNK_WORDS];
-private final long[] wordTotals = new long[STRIDE + CHUNK_WORDS];
+    private final long[] wordTotals = new long[STRIDE + CHUNK_WORDS];
     private final long[] lanes = new long[LANES];
 
     public LongXxh3(Memory memory) {
@@ -65,7 +65,7 @@ private final long[] wordTotals = new long[STRIDE + CHUNK_WORDS];
         for (int done = 0; done < words; done += CHUNK_WORDS) {
             int count = Math.min(words - done, CHUNK_WORDS);
             total(address + (long) done * Long.BYTES, count);
-addBlocks(count);
+            addBlocks(count);
         }
         long lastStripe = address + length - STRIPE_BYTES;
         int keysAt = 0;
@@ -77,29 +77,33 @@ addBlocks(count);
     }
 
     private void total(long address, int words) {
-for (int i = 0; i < words; i++) { productTotals[i + STRIDE] = productTotals[i] + product(word(address, i) ^ keys[i]); }
-for (int i = 0; i < words; i++) { wordTotals[i + STRIDE] = wordTotals[i] + word(address, i); }
-}
+        for (int i = 0; i < words; i++) {
+            productTotals[i + STRIDE] = productTotals[i] + product(word(address, i) ^ keys[i]);
+        }
+        for (int i = 0; i < words; i++) {
+            wordTotals[i + STRIDE] = wordTotals[i] + word(address, i);
+        }
+    }
 
-private void addBlocks(int words) {
-for (int lane = 0; lane < LANES; lane++) {
-long value = lanes[lane];
-long key = key(SCRAMBLING_KEYS, lane);
-long before = 0;
-for (int end = BLOCK_WORDS; end <= words; end += BLOCK_WORDS) {
-// A lane gets its own products, and its neighbour's words.
-long after = upTo(productTotals, end + lane) + upTo(wordTotals, end + (lane ^ 1));
-value += after - before;
-value = (value ^ (value >>> 47) ^ key) * PRIME_32;
-before = after;
-}
-lanes[lane] = value;
-}
-}
+    private void addBlocks(int words) {
+        for (int lane = 0; lane < LANES; lane++) {
+            long value = lanes[lane];
+            long key = key(SCRAMBLING_KEYS, lane);
+            long before = 0;
+            for (int end = BLOCK_WORDS; end <= words; end += BLOCK_WORDS) {
+                // A lane gets its own products, and its neighbour's words.
+                long after = upTo(productTotals, end + lane) + upTo(wordTotals, end + (lane ^ 1));
+                value += after - before;
+                value = (value ^ (value >>> 47) ^ key) * PRIME_32;
+                before = after;
+            }
+            lanes[lane] = value;
+        }
+    }
 
-private static long upTo(long[] totals, int at) {
-return totals[at] + totals[at + LANES] + totals[at + 2 * LANES] + totals[at + 3 * LANES];
-}
+    private static long upTo(long[] totals, int at) {
+        return totals[at] + totals[at + LANES] + totals[at + 2 * LANES] + totals[at + 3 * LANES];
+    }
 
     private void addStripe(long address, int keysAt) {
         for (int lane = 0; lane < LANES; lane++) {

@@ -45,7 +45,7 @@ final class Segments {
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long SEVEN_BITS = 0x7f7f7f7f7f7f7f7fL;
     private static final int BUCKETS_LOADED_AHEAD = 8;
-private static final int FINE_STEPS_FROM_LINES = 128;
+    private static final int FINE_STEPS_FROM_LINES = 128;
 
     private final Allocator allocator;
     private final Memory memory;
@@ -53,7 +53,8 @@ private static final int FINE_STEPS_FROM_LINES = 128;
 
     private final Prefetcher lines;
 
-    Segments(Allocator allocator, Table.Tuning tuning) { this.tuning = tuning;
+    Segments(Allocator allocator, Table.Tuning tuning) {
+        this.tuning = tuning;
         this.allocator = allocator;
         this.memory = allocator.memory();
         lines = new Prefetcher(memory);
@@ -91,7 +92,8 @@ private static final int FINE_STEPS_FROM_LINES = 128;
     int bucketsFor(int elements) {
         int lines = 2;
         while (capacity(lines - 1) < elements) {
-            lines += Math.max(1, Integer.highestOneBit(lines) / (lines < FINE_STEPS_FROM_LINES ? 4 : tuning.sizesPerDoubling));
+            lines += Math.max(
+                    1, Integer.highestOneBit(lines) / (lines < FINE_STEPS_FROM_LINES ? 4 : tuning.sizesPerDoubling));
         }
         return lines - 1;
     }

@@ -42,20 +42,21 @@ public final class Table {
         /** About 10 bytes for each element, of which one in twenty is outside its home bucket. */
         KEYS(24, 4, 64),
         /** About 8 bytes. Any fuller, and runs of full buckets grow quickly. */
-MEMBERS(29, 8, 24);
+        MEMBERS(29, 8, 24);
 
-/** The share of its slots, in 32nds, at which a segment is full. */
-final int fullness;
+        /** The share of its slots, in 32nds, at which a segment is full. */
+        final int fullness;
 
-/** More of these keep the bytes for each element more level, and rebuild a growing segment more often. */
-final int sizesPerDoubling;
+        /** More of these keep the bytes for each element more level, and rebuild a growing segment more often. */
+        final int sizesPerDoubling;
 
-final int bytesLoadedAhead;
+        final int bytesLoadedAhead;
 
-Tuning(int fullness, int sizesPerDoubling, int bytesLoadedAhead) {
-this.fullness = fullness;
-this.sizesPerDoubling = sizesPerDoubling;
-this.bytesLoadedAhead = bytesLoadedAhead; }
+        Tuning(int fullness, int sizesPerDoubling, int bytesLoadedAhead) {
+            this.fullness = fullness;
+            this.sizesPerDoubling = sizesPerDoubling;
+            this.bytesLoadedAhead = bytesLoadedAhead;
+        }
     }
 
     // A scan's cursor: prefix | depth:5 | position:8.

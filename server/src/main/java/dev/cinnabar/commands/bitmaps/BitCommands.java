@@ -1,6 +1,5 @@
 package dev.cinnabar.commands.bitmaps;
 
-import dev.cinnabar.bytes.Integers;
 import static dev.cinnabar.commands.CommandFlag.DENYOOM;
 import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.READONLY;
@@ -10,6 +9,7 @@ import static dev.cinnabar.commands.KeyUse.RO;
 import static dev.cinnabar.commands.KeyUse.RW;
 import static dev.cinnabar.commands.KeyUse.UPDATE;
 
+import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
@@ -47,13 +47,16 @@ public final class BitCommands {
         family.add("setbit", 4, BitCommands::setbit)
                 .flags(WRITE, DENYOOM)
                 .brief()
-                .key(1, RW, ACCESS, UPDATE).offset(2, BitCommands::byteOf)
+                .key(1, RW, ACCESS, UPDATE)
+                .offset(2, BitCommands::byteOf)
                 .since("2.2.0")
                 .syntax("key offset:int value:int")
                 .summary("Sets or clears a bit, and returns what it was.");
         family.add("getbit", 3, BitCommands::getbit)
                 .flags(READONLY, FAST)
-                .key(1, RO, ACCESS).offset(2, BitCommands::byteOf).since("2.2.0")
+                .key(1, RO, ACCESS)
+                .offset(2, BitCommands::byteOf)
+                .since("2.2.0")
                 .syntax("key offset:int")
                 .summary("Returns a bit. Those beyond the end are 0.");
         family.add("bitcount", -2, BitCommands::bitcount)
@@ -135,9 +138,11 @@ public final class BitCommands {
         }
     }
 
-    private static long byteOf(Slice bitOffset) { return Integers.parse(bitOffset) / Byte.SIZE; }
+    private static long byteOf(Slice bitOffset) {
+        return Integers.parse(bitOffset) / Byte.SIZE;
+    }
 
-private long offset(Call call) {
+    private long offset(Call call) {
         return call.args().integer(2, 0, bits.maxOffset(), Bits.BAD_OFFSET);
     }
 

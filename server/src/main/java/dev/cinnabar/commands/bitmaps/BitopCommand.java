@@ -1,13 +1,12 @@
 package dev.cinnabar.commands.bitmaps;
 
-import static java.util.Objects.requireNonNull;
-import dev.cinnabar.structures.LongList;
 import static dev.cinnabar.commands.CommandFlag.DENYOOM;
 import static dev.cinnabar.commands.CommandFlag.WRITE;
 import static dev.cinnabar.commands.KeyUse.ACCESS;
 import static dev.cinnabar.commands.KeyUse.OW;
 import static dev.cinnabar.commands.KeyUse.RO;
 import static dev.cinnabar.commands.KeyUse.UPDATE;
+import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
@@ -22,6 +21,7 @@ import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.bits.BitCombiner;
 import dev.cinnabar.structures.bits.BitCombiner.Operation;
@@ -37,8 +37,9 @@ public final class BitopCommand {
     private final LoosePayload result;
     private final LoosePayload spare;
 
-/** For each source, the address of its text or NULL for an integer, and its length. */
-private final LongList places = new LongList();
+    /** For each source, the address of its text or NULL for an integer, and its length. */
+    private final LongList places = new LongList();
+
     private final BitCombiner combiner;
     private final BitCombiner.Sources sources = this::chunk;
 
@@ -72,12 +73,12 @@ private final LongList places = new LongList();
         Operation operation = operation(count);
         int length = 0;
         places.clear();
-for (int index = FIRST_SOURCE; index < args.count(); index++) {
-Entry entry = keys.read(args.get(index), Type.STRING);
-places.accept(entry == null || entry.kind() == Kind.STRING_INTEGER ? Memory.NULL : entry.address());
-places.accept(strings.length(entry));
-length = Math.max(length, strings.length(entry));
-}
+        for (int index = FIRST_SOURCE; index < args.count(); index++) {
+            Entry entry = keys.read(args.get(index), Type.STRING);
+            places.accept(entry == null || entry.kind() == Kind.STRING_INTEGER ? Memory.NULL : entry.address());
+            places.accept(strings.length(entry));
+            length = Math.max(length, strings.length(entry));
+        }
         try {
             spare.resize(BitCombiner.WORKSPACE_BYTES);
             result.resize(length);
@@ -110,15 +111,21 @@ length = Math.max(length, strings.length(entry));
     }
 
     private long chunk(int source, int readableBytes, long copy) {
-long address = places.get(2 * source);
-long available = Math.max(places.get(2 * source + 1) - chunkStart, 0);
-if (available >= readableBytes) { return address + chunkStart; }
-if (available > 0 && address == Memory.NULL) {
-memory.write(copy, strings.text(requireNonNull(keys.find(args.get(FIRST_SOURCE + source)))));
-} else if (available > 0) { memory.copy(address + chunkStart, copy, available); }
-if (available < chunkBytes) { memory.fill(copy + available, chunkBytes - available, 0); }
-return copy;
-}
+        long address = places.get(2 * source);
+        long available = Math.max(places.get(2 * source + 1) - chunkStart, 0);
+        if (available >= readableBytes) {
+            return address + chunkStart;
+        }
+        if (available > 0 && address == Memory.NULL) {
+            memory.write(copy, strings.text(requireNonNull(keys.find(args.get(FIRST_SOURCE + source)))));
+        } else if (available > 0) {
+            memory.copy(address + chunkStart, copy, available);
+        }
+        if (available < chunkBytes) {
+            memory.fill(copy + available, chunkBytes - available, 0);
+        }
+        return copy;
+    }
 
     private void store(Slice key) {
         if (result.length() > 0) {

@@ -51,7 +51,8 @@ public final class HyperLogLogCommands {
         Family<HyperLogLogCommands> family = all.family("hyperloglog", HyperLogLogCommands::new, Category.HYPERLOGLOG);
         family.add("pfadd", -2, HyperLogLogCommands::pfadd)
                 .flags(WRITE, DENYOOM, FAST)
-                .key(1, RW, INSERT).offset(2, HyperLogLogs::denseOffsetOf)
+                .key(1, RW, INSERT)
+                .offset(2, HyperLogLogs::denseOffsetOf)
                 .since("2.8.9")
                 .syntax("key [element]...")
                 .summary("Shows elements to a HyperLogLog, and tells whether that changed it.");

@@ -79,11 +79,11 @@ public final class HyperLogLogs {
     }
 
     /** Where a dense value has the element's register. */
-public static long denseOffsetOf(Slice element) {
-return HEADER_BYTES + (Murmur.hash(element, SEED) & (REGISTERS - 1)) * Registers.BITS / Byte.SIZE;
-}
+    public static long denseOffsetOf(Slice element) {
+        return HEADER_BYTES + (Murmur.hash(element, SEED) & (REGISTERS - 1)) * Registers.BITS / Byte.SIZE;
+    }
 
-/** May overwrite the union. */
+    /** May overwrite the union. */
     public Outcome add(Payload value, Slice element, long maxSparseBytes) {
         long hash = Murmur.hash(element, SEED);
         int index = (int) hash & (REGISTERS - 1);

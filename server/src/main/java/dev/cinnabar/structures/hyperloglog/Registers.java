@@ -34,14 +34,17 @@ final class Registers {
 
     private boolean isClear = true;
 
-void clear() { Arrays.fill(groups, 0); isClear = true; }
+    void clear() {
+        Arrays.fill(groups, 0);
+        isClear = true;
+    }
 
     int get(int index) {
         return (int) (groups[index / PER_GROUP] >>> (index % PER_GROUP * BITS)) & MASK;
     }
 
     void raise(int index, int rank) {
-isClear = false;
+        isClear = false;
         groups[index / PER_GROUP] += (long) Math.max(rank - get(index), 0) << (index % PER_GROUP * BITS);
     }
 
@@ -59,17 +62,21 @@ isClear = false;
 
     void absorbDense(Memory memory, long address) {
         readDense(memory, address, isClear ? groups : incoming);
-if (!isClear) { absorbIncoming(); }
-isClear = false;
-}
+        if (!isClear) {
+            absorbIncoming();
+        }
+        isClear = false;
+    }
 
-private static void readDense(Memory memory, long address, long[] target) {
-for (int i = 0; i < GROUPS - 1; i++) { target[i] = memory.getLong(address + (long) i * GROUP_BYTES) & (TOP_BITS | LOW_BITS); }
-target[GROUPS - 1] = memory.getLong(address + LAST_WORD) >>> Short.SIZE;
-}
+    private static void readDense(Memory memory, long address, long[] target) {
+        for (int i = 0; i < GROUPS - 1; i++) {
+            target[i] = memory.getLong(address + (long) i * GROUP_BYTES) & (TOP_BITS | LOW_BITS);
+        }
+        target[GROUPS - 1] = memory.getLong(address + LAST_WORD) >>> Short.SIZE;
+    }
 
-private void absorbIncoming() {
-for (int i = 0; i < GROUPS; i++) {
+    private void absorbIncoming() {
+        for (int i = 0; i < GROUPS; i++) {
             long ours = groups[i];
             long theirs = incoming[i];
             long lowAtLeast = (ours | TOP_BITS) - (theirs & LOW_BITS);

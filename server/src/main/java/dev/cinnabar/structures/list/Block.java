@@ -1,8 +1,8 @@
 package dev.cinnabar.structures.list;
 
-import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Payload;
 
 /**
@@ -34,15 +34,15 @@ final class Block {
     }
 
     static void guessEnds(Memory memory, long base, Prefetcher lines) {
-long start = base + (int) memory.peek(base + START);
-long end = base + (int) memory.peek(base + END);
-lines.add(start - Memory.CACHE_LINE_BYTES / 2);
-lines.add(start + Memory.CACHE_LINE_BYTES / 2);
-lines.add(end - Memory.CACHE_LINE_BYTES);
-lines.add(end);
-}
+        long start = base + (int) memory.peek(base + START);
+        long end = base + (int) memory.peek(base + END);
+        lines.add(start - Memory.CACHE_LINE_BYTES / 2);
+        lines.add(start + Memory.CACHE_LINE_BYTES / 2);
+        lines.add(end - Memory.CACHE_LINE_BYTES);
+        lines.add(end);
+    }
 
-Block open(Payload payload) {
+    Block open(Payload payload) {
         bytes = payload;
         base = bytes.address();
         return this;
@@ -96,14 +96,16 @@ Block open(Payload payload) {
     }
 
     void push(End side, Element element) {
-int size = element.storedBytes();
-if (slack(side) < size) { makeRoom(side, size); }
-element.write(side == End.LEFT ? start() - size : end());
-add(side == End.LEFT ? START : END, side.step() * size);
-add(COUNT, 1);
-}
+        int size = element.storedBytes();
+        if (slack(side) < size) {
+            makeRoom(side, size);
+        }
+        element.write(side == End.LEFT ? start() - size : end());
+        add(side == End.LEFT ? START : END, side.step() * size);
+        add(COUNT, 1);
+    }
 
-void insert(long at, Element element) {
+    void insert(long at, Element element) {
         element.write(openGap(at, element.storedBytes()));
         add(COUNT, 1);
     }
@@ -132,9 +134,9 @@ void insert(long at, Element element) {
 
     void remove(End side, int count) {
         int boundary = (int) (seek(side == End.LEFT ? count : count() - count) - base);
-memory.putInt(base + (side == End.LEFT ? START : END), boundary);
-add(COUNT, -count);
-cutIfSparse();
+        memory.putInt(base + (side == End.LEFT ? START : END), boundary);
+        add(COUNT, -count);
+        cutIfSparse();
     }
 
     /** Removes up to {@code most} matches, those nearest to one side, in a single pass. Returns how many. */

@@ -34,15 +34,15 @@ public final class ListCursor {
 
     ListCursor start(Blocks list, long rank, End direction) {
         int index = list.indexOf(rank);
-int before = (int) (rank - list.firstRank(index));
-at = enter(list, index, direction).seek(direction == End.RIGHT ? before : before + 1);
-return this;
-}
+        int before = (int) (rank - list.firstRank(index));
+        at = enter(list, index, direction).seek(direction == End.RIGHT ? before : before + 1);
+        return this;
+    }
 
-ListCursor start(Blocks list, End from) {
-enter(list, list.inwards(from, 0), from.opposite());
-return this;
-}
+    ListCursor start(Blocks list, End from) {
+        enter(list, list.inwards(from, 0), from.opposite());
+        return this;
+    }
 
     /** Moves to the next element; the first call, to the one that the cursor starts at. */
     public ListCursor next() {
@@ -129,15 +129,15 @@ return this;
 
     private void enterNextBlock() {
         enter(blocks, blockIndex + towards.step(), towards);
-}
+    }
 
-private Block enter(Blocks list, int index, End direction) {
-blocks = list;
-towards = direction;
-blockIndex = index;
-Block block = list.open(index);
-at = block.edge(direction.opposite());
-edge = block.edge(direction);
-return block;
-}
+    private Block enter(Blocks list, int index, End direction) {
+        blocks = list;
+        towards = direction;
+        blockIndex = index;
+        Block block = list.open(index);
+        at = block.edge(direction.opposite());
+        edge = block.edge(direction);
+        return block;
+    }
 }

@@ -1,9 +1,9 @@
 package dev.cinnabar.structures.list;
 
-import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Mover;
@@ -46,9 +46,11 @@ public final class ListView {
     }
 
     /** For load-ahead, without a lock: notes the lines at both ends of what may be a packed list. */
-public static void guessEnds(Memory memory, long payload, Prefetcher lines) { Block.guessEnds(memory, payload, lines); }
+    public static void guessEnds(Memory memory, long payload, Prefetcher lines) {
+        Block.guessEnds(memory, payload, lines);
+    }
 
-/** The payload that a list of this one element takes. */
+    /** The payload that a list of this one element takes. */
     public int bytesToHold(Slice bytes) {
         return Math.addExact(Block.HEADER_BYTES, element.of(bytes).storedBytes());
     }
@@ -140,10 +142,12 @@ public static void guessEnds(Memory memory, long payload, Prefetcher lines) { Bl
     /** Removes this many elements, at most all, from one end. */
     public void remove(End from, long count) {
         if (!chained) {
-packed.remove(from, (int) count);
-return;
-}
-Blocks blocks = chain; int visited = 0; for (long left = count; left > 0; visited++) {
+            packed.remove(from, (int) count);
+            return;
+        }
+        Blocks blocks = chain;
+        int visited = 0;
+        for (long left = count; left > 0; visited++) {
             Block block = blocks.open(blocks.inwards(from, visited));
             int taken = (int) Math.min(left, block.count());
             block.remove(from, taken);

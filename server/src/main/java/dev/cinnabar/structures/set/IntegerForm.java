@@ -1,6 +1,5 @@
 package dev.cinnabar.structures.set;
 
-import java.util.Arrays;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.Integers;
@@ -11,6 +10,7 @@ import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 
@@ -33,10 +33,10 @@ final class IntegerForm extends Form implements Population.Direct {
 
     private static final int MOST_MARKED_SPAN = 1024;
 
-/** A byte for each number from the least member on, and one for all others. All zero between uses. */
-private final byte[] marks = new byte[MOST_MARKED_SPAN + 1];
+    /** A byte for each number from the least member on, and one for all others. All zero between uses. */
+    private final byte[] marks = new byte[MOST_MARKED_SPAN + 1];
 
-IntegerForm(Memory memory, Payload payload) {
+    IntegerForm(Memory memory, Payload payload) {
         super(memory, payload);
     }
 
@@ -103,40 +103,40 @@ IntegerForm(Memory memory, Payload payload) {
     }
 
     @Override
-void sift(LongList numbers, boolean members, Item spare) {
-if (size() == 0 || size() / STEPS_PER_SEARCH > numbers.size()) {
-super.sift(numbers, members, spare);
-return;
-}
-long least = numberAt(start() + width(), width());
-long span = numberAt(PackedRun.end(payload), width()) - least;
-if (span >= 0 && span < MOST_MARKED_SPAN) {
-siftByMarks(numbers, members, least, (int) span + 1);
-} else {
-siftByMerging(numbers, members);
-}
-}
+    void sift(LongList numbers, boolean members, Item spare) {
+        if (size() == 0 || size() / STEPS_PER_SEARCH > numbers.size()) {
+            super.sift(numbers, members, spare);
+            return;
+        }
+        long least = numberAt(start() + width(), width());
+        long span = numberAt(PackedRun.end(payload), width()) - least;
+        if (span >= 0 && span < MOST_MARKED_SPAN) {
+            siftByMarks(numbers, members, least, (int) span + 1);
+        } else {
+            siftByMerging(numbers, members);
+        }
+    }
 
-/** For members that lie close together. Unlike those of a merge, these steps need not wait for one another. */
-private void siftByMarks(LongList numbers, boolean members, long least, int span) {
-int width = width();
-long first = start() + width;
-for (int i = 0, count = (int) size(); i < count; i++) {
-marks[(int) (numberAt(first + (long) i * width, width) - least)] = 1;
-}
-int kept = 0;
-int unwanted = members ? 0 : 1;
-for (int i = 0, count = numbers.size(); i < count; i++) {
-long number = numbers.get(i);
-numbers.set(kept, number);
-kept += unwanted ^ marks[Long.compareUnsigned(number - least, span) < 0 ? (int) (number - least) : span];
-}
-numbers.truncate(kept);
-Arrays.fill(marks, 0, span, (byte) 0);
-}
+    /** For members that lie close together. Unlike those of a merge, these steps need not wait for one another. */
+    private void siftByMarks(LongList numbers, boolean members, long least, int span) {
+        int width = width();
+        long first = start() + width;
+        for (int i = 0, count = (int) size(); i < count; i++) {
+            marks[(int) (numberAt(first + (long) i * width, width) - least)] = 1;
+        }
+        int kept = 0;
+        int unwanted = members ? 0 : 1;
+        for (int i = 0, count = numbers.size(); i < count; i++) {
+            long number = numbers.get(i);
+            numbers.set(kept, number);
+            kept += unwanted ^ marks[Long.compareUnsigned(number - least, span) < 0 ? (int) (number - least) : span];
+        }
+        numbers.truncate(kept);
+        Arrays.fill(marks, 0, span, (byte) 0);
+    }
 
-/** Which side advances is as good as random, so the steps are arithmetic and not branches. */
-private void siftByMerging(LongList numbers, boolean members) {
+    /** Which side advances is as good as random, so the steps are arithmetic and not branches. */
+    private void siftByMerging(LongList numbers, boolean members) {
         int width = width();
         long last = PackedRun.end(payload);
         int read = 0;
