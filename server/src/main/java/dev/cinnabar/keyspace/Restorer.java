@@ -1,35 +1,48 @@
 package dev.cinnabar.keyspace;
 
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.bytes.Slice;
-import dev.cinnabar.memory.Memory;
-import dev.cinnabar.structures.Guesses;
 import dev.cinnabar.structures.LoosePayload;
 
 /** One loop's tool for adding the keys of a snapshot. Nobody is told of them, and none expires on the way in. */
 public final class Restorer {
-    /** The most keys that can be {@link #expect expected} at once. */
-    public static final int MOST_EXPECTED = 64;
 
     private final Keyspace keys;
     private final Store store;
-    private final Guesses lookups;
+    private final Prefetcher lines;
 
     public Restorer(Keyspace keys) {
         this.keys = keys;
         store = keys.store;
-        lookups = new Guesses(keys.allocator.memory(), MOST_EXPECTED);
+        lines = new Prefetcher(keys.allocator.memory());
+    }
+
+    /** Makes room for so many keys in an empty database. {@link #trim} must follow. For a roaming task. */
+    public void reserve(int database, long count) {
+        keys.guard().requireAll();
+        for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
+            keys.table.reserve(store.shard(database, stripe), count / store.stripes().count());
+        }
+    }
+
+    /** For a roaming task. */
+    public void trim(int database) {
+        keys.guard().requireAll();
+        for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
+            keys.table.trim(store.shard(database, stripe));
+            Store.restamp(keys.allocator.memory(), store.shard(database, stripe));
+        }
     }
 
     /** Names a key that is about to be added. */
     public void expect(int database, Slice key) {
         long hash = keys.table.hash(key);
-        lookups.add(store.shard(database, store.stripes().of(hash)), hash);
+        keys.table.loadAheadToAdd(store.shard(database, store.stripes().of(hash)), hash, lines);
     }
 
     /** Pulls the buckets of the expected keys into the cache. */
     public void loadAhead() {
-        lookups.run(Memory.CACHE_LINE_BYTES);
-        lookups.clear();
+        lines.load();
     }
 
     /** Deletes the key, dead or alive, and tells whether it was alive. */

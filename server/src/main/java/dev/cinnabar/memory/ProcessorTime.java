@@ -17,19 +17,13 @@ public record ProcessorTime(double userSeconds, double systemSeconds) {
     private static final long RUSAGE_BYTES = 144;
     private static final long TIMEVAL_BYTES = 16;
 
-    /** Empty without the launcher's flag for native access, as the JVM would print a warning. */
     private static final Optional<MethodHandle> GETRUSAGE =
-            ProcessorTime.class.getModule().isNativeAccessEnabled() ? link(Linker.nativeLinker()) : Optional.empty();
+            NativeCalls.find("getrusage", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS));
 
     public static Optional<ProcessorTime> exact() {
         return GETRUSAGE.flatMap(ProcessorTime::read);
     }
 
-    private static Optional<MethodHandle> link(Linker linker) {
-        return linker.defaultLookup()
-                .find("getrusage")
-                .map(symbol -> linker.downcallHandle(symbol, FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS)));
-    }
 
     private static Optional<ProcessorTime> read(MethodHandle getrusage) {
         try (Arena arena = Arena.ofConfined()) {

@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence;
 
+import dev.cinnabar.persistence.loading.FileInput;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
@@ -103,7 +104,7 @@ public final class Saves {
         try (DiskFile file = server.disk().openToRead(path)) {
             Loading loading = Loading.of(server);
             loading.begin(file.size());
-            return loading.load(Channels.newInputStream(file), file.size(), deadKeys);
+            return loading.load(new FileInput(path, file), file.size(), deadKeys);
         } catch (IOException problem) {
             throw new IOException(path + ": " + ConfigException.reason(problem), problem);
         }

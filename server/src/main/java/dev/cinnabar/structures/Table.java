@@ -1,5 +1,6 @@
 package dev.cinnabar.structures;
 
+import dev.cinnabar.memory.Prefetcher;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.KeyHasher;
@@ -114,12 +115,6 @@ public final class Table {
         memory.putLong(root + EARLIEST, earliestDeadline(source));
     }
 
-    /** Spares a table that is empty some or all of the growth to this size. The elements must then be added. */
-    public void reserve(long root, long elements) {
-        int most = segments.capacity(Segments.MOST_BUCKETS);
-        directory.install(root, 0, segments.allocate(segments.bucketsFor((int) Math.min(elements, most)), 0));
-    }
-
     public long size(long root) {
         return memory.getLong(root + SIZE);
     }
@@ -137,6 +132,50 @@ public final class Table {
         long hash = hasher.hash(key);
         long segment = directory.segment(root, hash);
         return segment == NULL ? NULL : segments.find(segment, Segments.fingerprint(hash), key);
+    }
+
+    /** Notes the lines that adding an element will touch. */
+    public void loadAheadToAdd(long root, long hash, Prefetcher lines) {
+        long segment = Directory.guessSegment(memory, root, hash);
+        long bucket = Segments.homeBucket(segment, Segments.fingerprint(hash));
+        lines.add(Segments.address(segment));
+        lines.add(bucket);
+        lines.add(bucket + Memory.CACHE_LINE_BYTES);
+    }
+
+    /**
+     * Gives a table that owns no memory the segments for so many elements, which spares it all growth on the way there. Until
+     * they are added, or it is {@link #trim}med, it may be far too empty for {@link #random}, and own memory without having an element.
+     */
+    public void reserve(long root, long elements) {
+        if (directory.segment(root, 0) != NULL) {
+            return;
+        }
+        int depth = 0;
+        while (withMargin(elements >>> depth) > segments.capacity(Segments.MOST_BUCKETS)) {
+            depth++;
+        }
+        int buckets = segments.bucketsFor((int) withMargin(elements >>> depth));
+        for (long prefix = 0; prefix < 1L << depth; prefix++) {
+            directory.install(root, prefix, segments.allocate(buckets, depth));
+        }
+    }
+
+    /** Gives back what was reserved and is not needed. */
+    public void trim(long root) {
+        long prefix = 0;
+        for (long segment; (segment = directory.segment(root, prefix)) != NULL; ) {
+            shrinkIfSparse(root, prefix, segment);
+            prefix = Directory.nextPrefix(prefix, Segments.depth(directory.segment(root, prefix)));
+            if (prefix == 0) {
+                return;
+            }
+        }
+    }
+
+    /** Few segments get more than this if the hashes are dealt out by chance. */
+    private static long withMargin(long average) {
+        return average + (long) Math.sqrt((double) average);
     }
 
     /** Adds an element whose key is not in the table. */
@@ -170,9 +209,7 @@ public final class Table {
         long segment = directory.segment(root, hash);
         segments.remove(segment, Segments.fingerprint(hash), element);
         memory.putLong(root + SIZE, size(root) - 1);
-        if (segments.size(segment) <= segments.capacity(Segments.buckets(segment)) / 2) {
-            shrink(root, hash, segment);
-        }
+        shrinkIfSparse(root, hash, segment);
     }
 
     /** Every element is equally likely. The table must not be empty. */
@@ -356,6 +393,12 @@ public final class Table {
             rebuild(root, hash, segment, segments.size(segment) + 1);
         } else {
             split(root, hash, segment);
+        }
+    }
+
+    private void shrinkIfSparse(long root, long hash, long segment) {
+        if (segments.size(segment) <= segments.capacity(Segments.buckets(segment)) / 2) {
+            shrink(root, hash, segment);
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.cinnabar.persistence.loading;
 
+import java.util.function.Consumer;
+import java.util.BitSet;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.keyspace.Restorer;
 import static dev.cinnabar.rdb.RdbException.require;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -43,6 +47,12 @@ final class Load implements SnapshotReader.Visitor {
     private static final int RECORDS_BETWEEN_REPORTS = 256;
     private static final long PATIENCE_MILLIS = 50;
 
+    /** No key with its value is shorter. The size of the input bounds the room that is reserved for what it claims. */
+    private static final int SHORTEST_RECORD_BYTES = 4;
+
+    private static final long MOST_RESERVED_KEYS = 1 << 28;
+    private static final long FEWEST_RESERVED_KEYS = 10_000;
+
     private final Server server;
     private final Stripes stripes;
     private final Crew crew;
@@ -58,6 +68,8 @@ final class Load implements SnapshotReader.Visitor {
     private final Parcel[][] parcels;
 
     private final int[] filling;
+    private final BitSet reserved = new BitSet();
+    private long reservableKeys;
     private long keys;
     private long droppedKeys;
 
@@ -79,6 +91,7 @@ final class Load implements SnapshotReader.Visitor {
 
     /** However it ends, the crew has nothing left to do by then, unless the server is stopping. */
     LoadedSnapshot read(InputStream stream, long size, LongConsumer progress) throws IOException {
+        reservableKeys = Math.min(size / SHORTEST_RECORD_BYTES, MOST_RESERVED_KEYS);
         try {
             SnapshotReader reader =
                     new SnapshotReader(stream, size, server.config().get(Settings.SNAPSHOTS.checksum));
@@ -102,6 +115,7 @@ final class Load implements SnapshotReader.Visitor {
                 }
             }
             longValues.discard();
+            roam(workspace -> reserved.stream().forEach(new Restorer(workspace.keys())::trim));
         }
     }
 
@@ -113,6 +127,16 @@ final class Load implements SnapshotReader.Visitor {
     @Override
     public void library(Slice source) {
         libraries.add(source);
+    }
+
+    @Override
+    public void expect(int database, long count) throws IOException {
+        boolean plausible = count >= FEWEST_RESERVED_KEYS && count <= reservableKeys;
+        if (plausible && database < server.store().databaseCount() && !reserved.get(database)) {
+            reserved.set(database);
+            reservableKeys -= count;
+            roam(workspace -> new Restorer(workspace.keys()).reserve(database, count));
+        }
     }
 
     @Override
@@ -163,18 +187,22 @@ final class Load implements SnapshotReader.Visitor {
     }
 
     private void installLibraries() throws IOException {
-        CompletableFuture<@Nullable Void> installed = new CompletableFuture<>();
-        crew.roam(_ -> {
+        roam(_ -> Scripting.of(server)
+                .prepareLibraries(libraries, manner.keepingLibraries(), manner.replacing())
+                .run());
+    }
+
+    private void roam(Consumer<Workspace> task) throws IOException {
+        CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+        crew.roam(workspace -> {
             try {
-                Scripting.of(server)
-                        .prepareLibraries(libraries, manner.keepingLibraries(), manner.replacing())
-                        .run();
-                installed.complete(null);
+                task.accept(workspace);
+                done.complete(null);
             } catch (CommandException refusal) {
-                installed.completeExceptionally(new RdbException("a function library: " + refusal.text()));
+                done.completeExceptionally(new RdbException("a function library: " + refusal.text()));
             }
         });
-        await(installed);
+        await(done);
     }
 
     /** A loop that has stopped completes nothing, so this keeps an eye on the server. */

@@ -1,21 +1,26 @@
 package dev.cinnabar.persistence.snapshots;
 
+import java.nio.file.Path;
+import dev.cinnabar.memory.PageCache;
 import dev.cinnabar.commands.Lifetime;
 import dev.cinnabar.disk.DiskFile;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Syncs a growing file on another thread now and then, so that the disk works while the rest is written. */
+/** Syncs a growing file on another thread now and then, so that the disk works while the rest is written, and the
+ * same few pages of the system's cache serve for all of it. */
 final class EarlySync implements AutoCloseable {
     private static final long BYTES_BETWEEN_SYNCS = 16 << 20;
 
     private final Lifetime lifetime;
+    private final Path path;
     private final DiskFile file;
     private CompletableFuture<@Nullable IOException> last = CompletableFuture.completedFuture(null);
     private long syncedBytes;
 
-    EarlySync(Lifetime lifetime, DiskFile file) {
+    EarlySync(Lifetime lifetime, Path path, DiskFile file) {
+        this.path = path;
         this.lifetime = lifetime;
         this.file = file;
     }
@@ -24,7 +29,7 @@ final class EarlySync implements AutoCloseable {
         if (bytes - syncedBytes >= BYTES_BETWEEN_SYNCS && last.isDone()) {
             close();
             syncedBytes = bytes;
-            last = CompletableFuture.supplyAsync(this::sync, task -> lifetime.startThread("cinnabar-sync", task));
+            last = CompletableFuture.supplyAsync(() -> sync(bytes), task -> lifetime.startThread("cinnabar-sync", task));
         }
     }
 
@@ -37,9 +42,10 @@ final class EarlySync implements AutoCloseable {
         }
     }
 
-    private @Nullable IOException sync() {
+    private @Nullable IOException sync(long bytes) {
         try {
             file.sync();
+            PageCache.release(path, bytes);
             return null;
         } catch (IOException failure) {
             return failure;

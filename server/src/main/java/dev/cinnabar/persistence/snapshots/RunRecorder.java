@@ -1,5 +1,7 @@
 package dev.cinnabar.persistence.snapshots;
 
+import static java.util.Objects.requireNonNull;
+import java.util.BitSet;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;
@@ -33,7 +35,8 @@ final class RunRecorder implements Recorder {
     private final Usage usage;
     private final Spool spool;
     private final Scribe scribe;
-    private final Map<Integer, Census> unstatedSizes;
+    private final Map<Integer, Census> sizes;
+    private final BitSet sizesStated = new BitSet();
     private final boolean compressing;
     private final RecordWriter records;
     private final Scratch name = new Scratch();
@@ -41,11 +44,10 @@ final class RunRecorder implements Recorder {
     private ValueWriter values;
     private int keysInRun;
 
-    /** The loop that first selects a database takes its sizes out of the shared map. */
-    RunRecorder(Workspace workspace, Spool spool, Scribe scribe, Map<Integer, Census> unstatedSizes) {
+    RunRecorder(Workspace workspace, Spool spool, Scribe scribe, Map<Integer, Census> sizes) {
         this.spool = spool;
         this.scribe = scribe;
-        this.unstatedSizes = unstatedSizes;
+        this.sizes = sizes;
         tools = Tools.of(workspace);
         usage = workspace.keys().usage();
         compressing = workspace.config().get(Settings.RDBCOMPRESSION);
@@ -60,7 +62,10 @@ final class RunRecorder implements Recorder {
             return null;
         }
         try {
-            select(database);
+            if (records.select(database) && !sizesStated.get(database)) {
+                sizesStated.set(database);
+                stateSizes(database, records);
+            }
             int start = records.output().size();
             writeHead(entry);
             boolean whole = values.write(entry, records.output(), piece.refill(UNITS_PER_PIECE));
@@ -88,11 +93,10 @@ final class RunRecorder implements Recorder {
         }
     }
 
-    private void select(int database) {
-        Census sizes = records.select(database) ? unstatedSizes.remove(database) : null;
-        if (sizes != null) {
-            records.sizes(sizes.keys(), sizes.keysWithDeadline());
-        }
+    /** They help only before the database's first key, which may come from any loop or be a giant. */
+    private void stateSizes(int database, RecordWriter target) {
+        Census census = requireNonNull(sizes.get(database));
+        target.sizes(census.keys(), census.keysWithDeadline());
     }
 
     private void writeHead(Entry entry) {
@@ -108,6 +112,7 @@ final class RunRecorder implements Recorder {
     private Remainder setAside(int database, int start) {
         RecordWriter own = new RecordWriter(compressing);
         own.select(database);
+        stateSizes(database, own);
         Slice run = records.output().contents();
         own.output().writeRaw(new Slice().wrap(run.array(), start, run.length() - start));
         records.output().truncate(start);

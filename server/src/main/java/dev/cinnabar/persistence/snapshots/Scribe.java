@@ -82,7 +82,7 @@ final class Scribe {
     }
 
     private long writeTo(DiskFile file) throws IOException {
-        try (EarlySync sync = new EarlySync(server.lifetime(), file)) {
+        try (EarlySync sync = new EarlySync(server.lifetime(), temporary, file)) {
             SnapshotWriter output = new SnapshotWriter(file, checksummed);
             for (Piece piece; (piece = spool.take()) != null; ) {
                 write(piece, output);
