@@ -27,6 +27,8 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/BC*</exclude>
+                    <exclude>META-INF/versions/*/OSGI-INF/**</exclude>
                     <exclude>META-INF/io.netty.versions.properties</exclude>
                   </excludes>
                 </filter>

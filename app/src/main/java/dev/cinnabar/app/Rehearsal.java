@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Two short lives of a server on loopback, which the launcher runs once to record the JVM's start-up cache. The cache halves
+ * A short life of a server on loopback, which the launcher runs once to record the JVM's start-up cache. The cache halves
  * the time to start, and spares the first use of each command the loading of its classes.
  */
 public final class Rehearsal {
@@ -27,27 +27,19 @@ public final class Rehearsal {
 
     /** The only argument is a directory for the server's files. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        live(args[0], requests());
-        StringBuilder afterLoading = new StringBuilder();
-        append(afterLoading, "BLPOP absent 0.3");
-        append(afterLoading, "SHUTDOWN NOSAVE");
-        System.exit(live(args[0], afterLoading.toString()));
-    }
-
-    private static int live(String directory, String requests) throws IOException, InterruptedException {
         int port = freePort();
         CompletableFuture<Integer> status = CompletableFuture.supplyAsync(() ->
-                ServerProgram.run(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--dir", directory)));
+                ServerProgram.run(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--dir", args[0])));
         while (!status.isDone()) {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                socket.getOutputStream().write(requests.getBytes(US_ASCII));
+                socket.getOutputStream().write(requests().getBytes(US_ASCII));
                 socket.getInputStream().transferTo(OutputStream.nullOutputStream());
                 break;
             } catch (ConnectException notYet) {
                 Thread.sleep(RETRY_MILLIS);
             }
         }
-        return status.join();
+        System.exit(status.join());
     }
 
     private static int freePort() throws IOException {
@@ -74,7 +66,7 @@ public final class Rehearsal {
             append(requests, "SET key:" + key + " value" + (key % 2 == 0 ? " PX 1" : ""));
         }
         for (String line :
-                List.of("BGSAVE", "SET key:1 new", "BLPOP absent 0.3", "EVAL return(redis.call('get','a')) 0", "FLUSHDB", "SHUTDOWN NOSAVE")) {
+                List.of("BLPOP absent 0.3", "EVAL return(redis.call('get','a')) 0", "FLUSHALL", "SHUTDOWN NOSAVE")) {
             append(requests, line);
         }
         return requests.toString();

@@ -1,5 +1,6 @@
 package dev.cinnabar.app;
 
+import java.lang.reflect.Proxy;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.commands.Server;
@@ -7,10 +8,6 @@ import dev.cinnabar.config.Setting;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.persistence.Shutdown;
 import java.io.IOException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.List;
 
 /** Turns SIGTERM and SIGINT into a shutdown that can be refused, which the JVM's own hooks cannot. */
@@ -39,15 +36,15 @@ final class Signals {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            MethodHandle run = MethodHandles.publicLookup()
-                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
-                    .bindTo(action);
+            Object proxy = Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
+                action.run();
+                return null;
+            });
             signal.getMethod("handle", signal, handler)
                     .invoke(
                             null,
                             signal.getConstructor(String.class).newInstance(name),
-                            MethodHandleProxies.asInterfaceInstance(
-                                    handler, MethodHandles.dropArguments(run, 0, signal)));
+                            proxy);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this JVM cannot handle signals", e);
         }
