@@ -7,7 +7,6 @@ import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.CommandTable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -29,12 +28,11 @@ public final class Rehearsal {
     public static void main(String[] args) throws IOException, InterruptedException {
         int port = freePort();
         CompletableFuture<Integer> status = CompletableFuture.supplyAsync(() ->
-                ServerProgram.run(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--dir", args[0])));
+                ServerProgram.run(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--dir", args[0], "--enable-debug-command", "yes")));
         while (!status.isDone()) {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 socket.getOutputStream().write(requests().getBytes(US_ASCII));
-                socket.getInputStream().transferTo(OutputStream.nullOutputStream());
-                break;
+                status.join(); // The replies fit in the server's buffers.
             } catch (ConnectException notYet) {
                 Thread.sleep(RETRY_MILLIS);
             }
@@ -59,14 +57,14 @@ public final class Rehearsal {
             if (!command.keySpecs().isEmpty() && !command.has(CommandFlag.BLOCKING)) {
                 append(
                         requests,
-                        command.name() + " " + command.docs().group() + " 1".repeat(Math.abs(command.arity()) - 2));
+                        command.name() + " " + command.docs().group() + " 1".repeat(Math.max(0, Math.abs(command.arity()) - 2)));
             }
         }
         for (int key = 0; key < KEYS; key++) {
             append(requests, "SET key:" + key + " value" + (key % 2 == 0 ? " PX 1" : ""));
         }
         for (String line :
-                List.of("BLPOP absent 0.3", "EVAL return(redis.call('get','a')) 0", "FLUSHALL", "SHUTDOWN NOSAVE")) {
+                List.of("DEBUG RELOAD", "BGSAVE", "SET key:1 new", "BLPOP absent 0.3", "EVAL return(redis.call('get','a')) 0", "FLUSHALL", "SHUTDOWN NOSAVE")) {
             append(requests, line);
         }
         return requests.toString();

@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence;
 
+import dev.cinnabar.rdb.EmptyValueException;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
@@ -70,7 +71,12 @@ final class Survey implements SnapshotReader.Visitor, AutoCloseable {
 
     @Override
     public void key(SavedKey key, RdbReader value) throws IOException {
-        Type type = values.read(key.encoding(), value).type();
+        Type type;
+        try {
+            type = values.read(key.encoding(), value).type();
+        } catch (EmptyValueException empty) {
+            return; // A load passes over it too.
+        }
         values.discard();
         qualifiedName.clear();
         qualifiedName.writeLength(key.database());

@@ -127,7 +127,7 @@ class ReloadTest {
         Map<String, String> problems = Map.of(
                 "00 0161 0162", "at offset 14: the data ends too early",
                 "00 0161 0162 00 0161 0163 ff", "at offset 19: key \"a\" of database 0: it comes twice",
-                "fe 03 02 0173 00 ff", "at offset 15: key \"s\" of database 3: a set is empty",
+                "fe 03 02 0173 02 00 00 ff", "at offset 17: key \"s\" of database 3: a set has a member twice",
                 "1c 0161", "at offset 10: Cinnabar cannot hold an array",
                 "ff 0100000000000000", "at offset 18: CRC error: the checksum is wrong");
         for (Map.Entry<String, String> problem : problems.entrySet()) {

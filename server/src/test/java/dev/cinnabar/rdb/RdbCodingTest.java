@@ -25,6 +25,32 @@ class RdbCodingTest {
     }
 
     @Test
+    void checksumOfALongTextIsThatOfItsBytesOneByOne() {
+        byte[] text = new byte[100_003];
+        random.nextBytes(text);
+        Crc64 byBytes = new Crc64();
+        for (int i = 0; i < text.length; i++) {
+            byBytes.update(text, i, 1);
+        }
+        assertThat(Crc64.of(Slice.of(text))).isEqualTo(byBytes.getValue());
+    }
+
+    @Test
+    void compressionResumesAfterARunOfStringsThatDefeatedIt() {
+        RdbWriter writer = new RdbWriter(true);
+        byte[] noise = new byte[100];
+        for (int i = 0; i < 1000; i++) {
+            random.nextBytes(noise);
+            writer.writeString(Slice.of(noise));
+        }
+        writer.clear();
+        for (int i = 0; i < 1000; i++) {
+            writer.writeString(Slice.of("a".repeat(100)));
+        }
+        assertThat(writer.size()).isLessThan(20_000);
+    }
+
+    @Test
     void lengthsAndStringsSurviveTheTrip() throws IOException {
         List<Long> lengths = List.of(0L, 63L, 64L, 16_383L, 16_384L, 0xffff_ffffL, 1L << 32, -1L);
         List<Slice> strings = new ArrayList<>();

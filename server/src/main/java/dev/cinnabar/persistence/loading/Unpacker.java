@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence.loading;
 
+import dev.cinnabar.rdb.EmptyValueException;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Slice;
@@ -61,6 +62,8 @@ final class Unpacker {
             try {
                 ValueReader built = from + i == parcel.size() - 1 ? parcel.lastValue : null;
                 store(slot, names[i], built == null ? build(slot) : built, parcel.replacing);
+            } catch (EmptyValueException empty) {
+                // It holds nothing to lose.
             } catch (RdbException problem) {
                 throw problem.about(slot.describe(names[i])).at(slot.offsetInFile + input.offset());
             }

@@ -2,6 +2,7 @@ package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.EmptyValueException.requireElements;
 import static dev.cinnabar.rdb.RdbException.require;
 import static dev.cinnabar.structures.Table.NEVER;
 
@@ -144,7 +145,7 @@ final class HashCodec implements Encoder, Decoder {
                 readPacked(new Listpack(input.readString(blob).text()), timed, target);
             default -> readCounted(encoding, input, origin, target);
         }
-        require((isTable ? table : packed).size() > 0, "a hash is empty");
+        requireElements((isTable ? table : packed).size());
         return isTable ? Kind.HASH_TABLE : timed ? Kind.HASH_PACKED_TIMED : Kind.HASH_PACKED;
     }
 

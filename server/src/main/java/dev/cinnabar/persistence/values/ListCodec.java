@@ -1,6 +1,7 @@
 package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.EmptyValueException.requireElements;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
@@ -104,7 +105,7 @@ final class ListCodec implements Encoder, Decoder {
         for (long nodes = hasNodes ? input.readCount() : 1; nodes > 0; nodes--) {
             append(readNode(encoding, input));
         }
-        require(list.size() > 0, "a list is empty");
+        requireElements(list.size());
         list.finish(limits);
         return Lists.kindOf(list);
     }

@@ -1,6 +1,7 @@
 package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.EmptyValueException.requireElements;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
@@ -109,7 +110,7 @@ final class SetCodec implements Encoder, Decoder {
         while (members.hasNext()) {
             require(set.add(members.next(member)), "a set has a member twice");
         }
-        require(set.size() > 0, "a set is empty");
+        requireElements(set.size());
         return Sets.kindOf(set.encoding());
     }
 

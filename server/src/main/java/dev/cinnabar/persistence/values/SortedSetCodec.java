@@ -2,6 +2,7 @@ package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
+import static dev.cinnabar.rdb.EmptyValueException.requireElements;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Doubles;
@@ -103,7 +104,7 @@ final class SortedSetCodec implements Encoder, Decoder {
                 readPacked(new Listpack(input.readString(blob).text()));
             default -> readCounted(input, encoding == Encoding.SORTED_SET);
         }
-        require(set.size() > 0, "a sorted set is empty");
+        requireElements(set.size());
         return SortedSets.kind(set.isPacked());
     }
 
