@@ -27,8 +27,15 @@ public final class Rehearsal {
     /** The only argument is a directory for the server's files. */
     public static void main(String[] args) throws IOException, InterruptedException {
         int port = freePort();
-        CompletableFuture<Integer> status = CompletableFuture.supplyAsync(() ->
-                ServerProgram.run(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--dir", args[0], "--enable-debug-command", "yes")));
+        CompletableFuture<Integer> status = CompletableFuture.supplyAsync(() -> ServerProgram.run(List.of(
+                "--bind",
+                "127.0.0.1",
+                "--port",
+                Integer.toString(port),
+                "--dir",
+                args[0],
+                "--enable-debug-command",
+                "yes")));
         while (!status.isDone()) {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 socket.getOutputStream().write(requests().getBytes(US_ASCII));
@@ -57,14 +64,21 @@ public final class Rehearsal {
             if (!command.keySpecs().isEmpty() && !command.has(CommandFlag.BLOCKING)) {
                 append(
                         requests,
-                        command.name() + " " + command.docs().group() + " 1".repeat(Math.max(0, Math.abs(command.arity()) - 2)));
+                        command.name() + " " + command.docs().group()
+                                + " 1".repeat(Math.max(0, Math.abs(command.arity()) - 2)));
             }
         }
         for (int key = 0; key < KEYS; key++) {
             append(requests, "SET key:" + key + " value" + (key % 2 == 0 ? " PX 1" : ""));
         }
-        for (String line :
-                List.of("DEBUG RELOAD", "BGSAVE", "SET key:1 new", "BLPOP absent 0.3", "EVAL return(redis.call('get','a')) 0", "FLUSHALL", "SHUTDOWN NOSAVE")) {
+        for (String line : List.of(
+                "DEBUG RELOAD",
+                "BGSAVE",
+                "SET key:1 new",
+                "BLPOP absent 0.3",
+                "EVAL return(redis.call('get','a')) 0",
+                "FLUSHALL",
+                "SHUTDOWN NOSAVE")) {
             append(requests, line);
         }
         return requests.toString();

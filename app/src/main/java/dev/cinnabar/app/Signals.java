@@ -1,6 +1,5 @@
 package dev.cinnabar.app;
 
-import java.lang.reflect.Proxy;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.commands.Server;
@@ -8,6 +7,7 @@ import dev.cinnabar.config.Setting;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.persistence.Shutdown;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.util.List;
 
 /** Turns SIGTERM and SIGINT into a shutdown that can be refused, which the JVM's own hooks cannot. */
@@ -36,15 +36,13 @@ final class Signals {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            Object proxy = Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
-                action.run();
-                return null;
-            });
+            Object proxy =
+                    Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
+                        action.run();
+                        return null;
+                    });
             signal.getMethod("handle", signal, handler)
-                    .invoke(
-                            null,
-                            signal.getConstructor(String.class).newInstance(name),
-                            proxy);
+                    .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this JVM cannot handle signals", e);
         }

@@ -1,7 +1,7 @@
 package dev.cinnabar.keyspace;
 
-import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.LoosePayload;
 
 /** One loop's tool for adding the keys of a snapshot. Nobody is told of them, and none expires on the way in. */
@@ -21,7 +21,8 @@ public final class Restorer {
     public void reserve(int database, long count) {
         keys.guard().requireAll();
         for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
-            keys.table.reserve(store.shard(database, stripe), count / store.stripes().count());
+            keys.table.reserve(
+                    store.shard(database, stripe), count / store.stripes().count());
         }
     }
 

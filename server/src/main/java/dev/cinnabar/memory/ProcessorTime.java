@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
@@ -23,7 +22,6 @@ public record ProcessorTime(double userSeconds, double systemSeconds) {
     public static Optional<ProcessorTime> exact() {
         return GETRUSAGE.flatMap(ProcessorTime::read);
     }
-
 
     private static Optional<ProcessorTime> read(MethodHandle getrusage) {
         try (Arena arena = Arena.ofConfined()) {

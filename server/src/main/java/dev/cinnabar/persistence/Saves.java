@@ -1,6 +1,5 @@
 package dev.cinnabar.persistence;
 
-import dev.cinnabar.persistence.loading.FileInput;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
@@ -16,6 +15,7 @@ import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.persistence.loading.DeadKeys;
+import dev.cinnabar.persistence.loading.FileInput;
 import dev.cinnabar.persistence.loading.LoadedSnapshot;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.persistence.snapshots.BacklogException;
@@ -23,7 +23,6 @@ import dev.cinnabar.persistence.snapshots.Snapshot;
 import dev.cinnabar.persistence.snapshots.Snapshots;
 import dev.cinnabar.stats.Counter;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -221,7 +220,8 @@ public final class Saves {
             conclude(save, new IOException("this embedded server was given no directory"));
             return;
         }
-        Snapshot snapshot = new Snapshot(file()).atCut((workspace, _) -> noteCut(save, workspace));
+        Snapshot snapshot = new Snapshot(file());
+        snapshot.atCut((workspace, _) -> noteCut(save, snapshot, workspace));
         save.snapshot = snapshot;
         snapshot.result().whenComplete((_, failure) -> {
             if (failure instanceof BacklogException) {
@@ -234,7 +234,10 @@ public final class Saves {
         taker.accept(snapshot);
     }
 
-    private void noteCut(Save save, Workspace workspace) {
+    private void noteCut(Save save, Snapshot snapshot, Workspace workspace) {
+        if (server.store().isLoading()) { // It has waited for its turn. Part of the data must not replace a whole file.
+            snapshot.cancel();
+        }
         save.changesAtCut = changesEver();
         save.startMillis = now();
         workspace.counters().increment(Counter.RDB_SAVES);

@@ -1,6 +1,5 @@
 package dev.cinnabar.persistence;
 
-import dev.cinnabar.rdb.EmptyValueException;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
@@ -9,6 +8,7 @@ import dev.cinnabar.commands.sets.ConfiguredSetLimits;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
+import dev.cinnabar.rdb.EmptyValueException;
 import dev.cinnabar.rdb.RdbException;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;

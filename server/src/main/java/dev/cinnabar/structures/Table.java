@@ -1,6 +1,5 @@
 package dev.cinnabar.structures;
 
-import dev.cinnabar.memory.Prefetcher;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.KeyHasher;
@@ -9,6 +8,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.memory.Prefetcher;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;

@@ -49,7 +49,8 @@ class LoadingTest {
     }
 
     private TestServer newServer() {
-        return new TestServer("dir", directory.toString(), "save", "", "appendonly", "no", "enable-debug-command", "yes");
+        return new TestServer(
+                "dir", directory.toString(), "save", "", "appendonly", "no", "enable-debug-command", "yes");
     }
 
     private byte[] saveAndFlush() throws IOException {
@@ -67,7 +68,8 @@ class LoadingTest {
     }
 
     private static byte[] file(String hex) {
-        return Slice.of("REDIS0004" + Slice.of(HexFormat.of().parseHex(hex.replace(" ", "")))).toByteArray();
+        return Slice.of("REDIS0004" + Slice.of(HexFormat.of().parseHex(hex.replace(" ", ""))))
+                .toByteArray();
     }
 
     @Test
@@ -103,8 +105,8 @@ class LoadingTest {
             }
         };
         CompletableFuture<LoadedSnapshot> loaded = new CompletableFuture<>();
-        CompletableFuture<?> over =
-                loading.startUp(file.length, () -> loaded.complete(loading.load(trickle, Long.MAX_VALUE, DeadKeys.DROP)));
+        CompletableFuture<?> over = loading.startUp(
+                file.length, () -> loaded.complete(loading.load(trickle, Long.MAX_VALUE, DeadKeys.DROP)));
         try {
             TestServer.await("it shows progress", () -> client.ask("INFO").matches("(?s).*loaded_perc:[345]\\d\\..*"));
             client.expect("""

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.Cinnabar;
+import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.persistence.snapshots.Snapshot;
 import dev.cinnabar.persistence.snapshots.Snapshots;
 import dev.cinnabar.testing.RespClient;
@@ -108,8 +109,25 @@ class SavesTest {
         assertThat(client.ask("BGSAVE SCHEDULE")).isEqualTo("+Background saving scheduled");
         client.ask("SET a 1");
         diskGoesOn.complete("");
-        TestServer.await("it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
+        TestServer.await(
+                "it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
         assertThat(afterPowerCut("GET a")).isEqualTo("1");
+    }
+
+    @Test
+    void aSaveWhoseTurnComesDuringALoadIsDropped() {
+        stallDisk();
+        Snapshots.of(server.server()).take(new Snapshot(directory.resolve("other")));
+        client.ask("BGSAVE SCHEDULE");
+        Loading.of(server.server()).begin(0);
+        diskGoesOn.complete("");
+        TestServer.await(
+                "both are over",
+                () -> !Snapshots.of(server.server()).isBusy()
+                        && info("rdb_saves").equals("1"));
+        awaitSave();
+        Loading.of(server.server()).end();
+        assertThat(disk.exists(directory.resolve("dump.rdb"))).isFalse();
     }
 
     @Test
@@ -120,7 +138,8 @@ class SavesTest {
         Saves.of(server.server()).tick();
         assertThat(info("rdb_bgsave_in_progress") + info("rdb_saves")).isEqualTo("00");
         client.ask("SET c 1");
-        TestServer.await("it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
+        TestServer.await(
+                "it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
         assertThat(afterPowerCut("DBSIZE")).isEqualTo(":3");
     }
 
@@ -132,7 +151,8 @@ class SavesTest {
         awaitSave();
         assertThat(info("rdb_last_bgsave_status")).isEqualTo("err");
         assertThat(disk.list(directory)).noneMatch(file -> file.toString().contains("temp"));
-        assertThat(List.of(client.ask("SET a 1"), client.ask("PING"), client.ask("EVAL return(redis.call('del','a')) 0")))
+        assertThat(List.of(
+                        client.ask("SET a 1"), client.ask("PING"), client.ask("EVAL return(redis.call('del','a')) 0")))
                 .allMatch(reply -> reply.startsWith("-MISCONF"));
         client.expect("""
                 GET key:1 -> value:1
@@ -169,7 +189,9 @@ class SavesTest {
         assertThat(afterPowerCut("GET saves")).isEqualTo(client.ask("GET saves"));
         assertThat(crashed).hasSizeGreaterThan(5).allSatisfy(files -> {
             try (TestServer next = serverOn(files)) {
-                assertThat(next.connect().ask("STRLEN giant")).as("seed %d", SEED).isEqualTo(":2500001");
+                assertThat(next.connect().ask("STRLEN giant"))
+                        .as("seed %d", SEED)
+                        .isEqualTo(":2500001");
             }
         });
     }
@@ -182,7 +204,8 @@ class SavesTest {
         client.ask("BGSAVE");
         client.ask("FLUSHALL");
         assertThat(info("rdb_bgsave_in_progress")).isEqualTo("0");
-        TestServer.await("it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
+        TestServer.await(
+                "it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
         assertThat(afterPowerCut("DBSIZE")).isEqualTo(":0");
     }
 

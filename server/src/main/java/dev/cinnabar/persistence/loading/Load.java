@@ -1,16 +1,14 @@
 package dev.cinnabar.persistence.loading;
 
-import java.util.function.Consumer;
-import java.util.BitSet;
-import dev.cinnabar.commands.Workspace;
-import dev.cinnabar.keyspace.Restorer;
 import static dev.cinnabar.rdb.RdbException.require;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Restorer;
 import dev.cinnabar.keyspace.Stripes;
 import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.persistence.values.Tools;
@@ -26,6 +24,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.cinnabar.persistence.loading;
 
-import dev.cinnabar.rdb.EmptyValueException;
 import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Slice;
@@ -12,6 +11,7 @@ import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.persistence.loading.Parcel.Slot;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
+import dev.cinnabar.rdb.EmptyValueException;
 import dev.cinnabar.rdb.RdbException;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.SavedKey;

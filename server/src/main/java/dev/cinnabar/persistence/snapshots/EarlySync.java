@@ -1,10 +1,10 @@
 package dev.cinnabar.persistence.snapshots;
 
-import java.nio.file.Path;
-import dev.cinnabar.memory.PageCache;
 import dev.cinnabar.commands.Lifetime;
 import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.memory.PageCache;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,8 @@ final class EarlySync implements AutoCloseable {
         if (bytes - syncedBytes >= BYTES_BETWEEN_SYNCS && last.isDone()) {
             close();
             syncedBytes = bytes;
-            last = CompletableFuture.supplyAsync(() -> sync(bytes), task -> lifetime.startThread("cinnabar-sync", task));
+            last = CompletableFuture.supplyAsync(
+                    () -> sync(bytes), task -> lifetime.startThread("cinnabar-sync", task));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.cinnabar.persistence.snapshots;
 
 import static java.util.Objects.requireNonNull;
-import java.util.BitSet;
+
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;
@@ -17,6 +17,7 @@ import dev.cinnabar.rdb.RecordWriter;
 import dev.cinnabar.rdb.SavedKey;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.Budget;
+import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
