@@ -30,6 +30,7 @@ class ArchitectureTest {
             "persistence",
             "metrics",
             "cluster",
+            "sentinel",
             "catalog",
             "engine");
 

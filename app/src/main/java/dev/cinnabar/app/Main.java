@@ -6,6 +6,7 @@ import dev.cinnabar.rdb.RdbException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point behind {@code bin/cinnabar}. */
@@ -13,6 +14,7 @@ public final class Main {
     private static final int USAGE_ERROR = 2;
     private static final String USAGE = """
             Usage: cinnabar server [redis.conf] [--name value ...] [-]
+                   cinnabar sentinel sentinel.conf [--name value ...]
                    cinnabar check FILE
                    cinnabar --help | --version
 
@@ -22,6 +24,7 @@ public final class Main {
               cinnabar server                       listen on port 6379, and serve this machine's clients
               cinnabar server --port 7000 --requirepass secret
               cinnabar server /etc/redis/redis.conf --loglevel verbose
+              cinnabar sentinel sentinel.conf       watch the servers that the file names, as redis-sentinel does
               cinnabar check dump.rdb               verify a snapshot, and describe it
             """;
 
@@ -39,6 +42,11 @@ public final class Main {
         List<String> rest = arguments.subList(1, arguments.size());
         if (arguments.getFirst().equals("server")) {
             return !rest.isEmpty() && answersQuestion(rest.getFirst()) ? 0 : ServerProgram.run(rest);
+        }
+        if (arguments.getFirst().equals("sentinel")) {
+            List<String> options =
+                    Stream.concat(Stream.of("--sentinel"), rest.stream()).toList();
+            return !rest.isEmpty() && answersQuestion(rest.getFirst()) ? 0 : ServerProgram.run(options);
         }
         if (arguments.getFirst().equals("check")) {
             return rest.size() == 1 && answersQuestion(rest.getFirst()) ? 0 : check(rest);

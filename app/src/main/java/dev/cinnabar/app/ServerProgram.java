@@ -13,6 +13,8 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
 import dev.cinnabar.persistence.StartUp;
+import dev.cinnabar.sentinel.SentinelCatalog;
+import dev.cinnabar.sentinel.SentinelService;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -47,11 +49,13 @@ final class ServerProgram {
     @SuppressWarnings("FutureReturnValueIgnored")
     private int serve() {
         Platform platform = Platform.fastest(log);
-        Engine engine = new Engine(config, Catalog.commands(), platform);
+        Engine engine =
+                new Engine(config, config.isSentinel() ? SentinelCatalog.commands() : Catalog.commands(), platform);
         try {
             Lifetime lifetime = engine.server().lifetime();
             Signals.install(engine.server());
-            CompletableFuture<?> loaded = StartUp.begin(engine.server());
+            CompletableFuture<?> loaded =
+                    config.isSentinel() ? CompletableFuture.completedFuture(null) : StartUp.begin(engine.server());
             listen(engine);
             service.listening(engine.server());
             announce(platform);
@@ -73,7 +77,11 @@ final class ServerProgram {
     /** Those who watch a log file may never see standard error. */
     private void listen(Engine engine) {
         try {
-            engine.listen();
+            if (config.isSentinel()) {
+                SentinelService.start(engine.firstWorkspace(), engine::listen);
+            } else {
+                engine.listen();
+            }
         } catch (ConfigException e) {
             if (log.isFile()) {
                 log.log(WARNING, e.getMessage());

@@ -86,6 +86,9 @@ class MainTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             server --version | 0 | (Redis v=8.8.0)
             serve | 2 | cinnabar: there is no command 'serve'
+            sentinel | 1 | cinnabar: Sentinel needs config file on disk
+            server --sentinel --port 1 | 1 | cinnabar: Sentinel needs config file on disk
+            sentinel none.conf | 1 | none.conf': No such file or directory
             check | 2 | cinnabar: check takes the name of one file
             check none.rdb | 1 | cinnabar: cannot read none.rdb
             server --prot 1 | 1 | cinnabar: command line: 'prot': Bad directive

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.StringJoiner;
 
 /** A pipelining RESP2 client for a server on loopback. It skims replies, so that it keeps up with the server. */
 final class Connection implements AutoCloseable {
@@ -74,7 +75,7 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    /** Runs a command whose reply is a number, a status or a string. */
+    /** Runs a command, and gives its reply as text. The elements of an array are joined by blanks. */
     String ask(String command) throws IOException {
         String[] words = command.split(" +", -1);
         putHeader('*', words.length);
@@ -82,7 +83,18 @@ final class Connection implements AutoCloseable {
             putWord(word.getBytes(ISO_8859_1), word.length());
         }
         flush();
+        return readText();
+    }
+
+    private String readText() throws IOException {
         int type = read();
+        if (type == '*') {
+            StringJoiner elements = new StringJoiner(" ");
+            for (long left = readNumber(); left > 0; left--) {
+                elements.add(readText());
+            }
+            return elements.toString();
+        }
         if (type == '-') {
             throw refusal(readLine());
         }

@@ -7,7 +7,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Collects the declarations from which a {@link CommandTable} is made. */
 public final class Declarations {
@@ -15,6 +17,14 @@ public final class Declarations {
     final Map<Kind, Function<Workspace, Layout>> layouts = new EnumMap<>(Kind.class);
     final Map<InfoSection, List<InfoSection.Source>> infoSources = new EnumMap<>(InfoSection.class);
     int families;
+    private Predicate<String> wanted = _ -> true;
+
+    /** Lets a feature declare itself, but leaves out those of its commands whose names fail the test. */
+    public void only(Predicate<String> names, Consumer<Declarations> feature) {
+        wanted = names;
+        feature.accept(this);
+        wanted = _ -> true;
+    }
 
     /** Every kind of value that is more than its payload needs one. */
     public void layout(Kind kind, Function<Workspace, Layout> constructor) {
@@ -32,7 +42,10 @@ public final class Declarations {
     }
 
     Declaration add(Family<?> family, String name, int arity, BiConsumer<Object, Call> handler) {
-        list.add(new Declaration(list.size(), family, name, arity, handler));
-        return list.getLast();
+        Declaration declaration = new Declaration(list.size(), family, name, arity, handler);
+        if (wanted.test(name)) {
+            list.add(declaration);
+        }
+        return declaration;
     }
 }

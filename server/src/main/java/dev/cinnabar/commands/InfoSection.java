@@ -21,7 +21,8 @@ public enum InfoSection {
     LATENCYSTATS("Latencystats"),
     CLUSTER("Cluster"),
     KEYSPACE("Keyspace"),
-    KEYSIZES("Keysizes");
+    KEYSIZES("Keysizes"),
+    SENTINEL("Sentinel");
 
     /** Writes some of a section's fields. It runs on any thread and holds no lock, and must be quick. */
     public interface Source {
@@ -45,6 +46,15 @@ public enum InfoSection {
 
     InfoSection(String title) {
         this.title = title;
+    }
+
+    /** A sentinel has few of the sections, and one of its own. */
+    public boolean appliesTo(Server server) {
+        return switch (this) {
+            case SERVER, CLIENTS, STATS, CPU -> true;
+            case SENTINEL -> server.config().isSentinel();
+            default -> !server.config().isSentinel();
+        };
     }
 
     public String title() {

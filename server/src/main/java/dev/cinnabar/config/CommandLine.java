@@ -2,6 +2,7 @@ package dev.cinnabar.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param directives the words of each option, as {@link ByteText}, the name without its dashes first
  */
-record CommandLine(@Nullable String file, boolean readsStandardInput, List<List<String>> directives) {
-    static CommandLine parse(List<String> arguments) {
+record CommandLine(@Nullable String file, boolean readsStandardInput, List<List<String>> directives, boolean sentinel) {
+    private static final String SENTINEL = "--" + SentinelLine.NAME;
+
+    /** Options that may have no value. A bare {@code --save} is "off". */
+    private static final Set<String> MAY_BE_BARE = Set.of("save", SentinelLine.NAME);
+
+    /** The option {@code --sentinel} may also come before the file. */
+    static CommandLine parse(List<String> all) {
+        List<String> arguments = all.indexOf(SENTINEL) == 0 ? all.subList(1, all.size()) : all;
         String file = arguments.isEmpty() || arguments.getFirst().startsWith("-") ? null : arguments.getFirst();
         boolean readsStandardInput = false;
         List<List<String>> directives = new ArrayList<>();
@@ -22,7 +30,7 @@ record CommandLine(@Nullable String file, boolean readsStandardInput, List<List<
             } else if (argument.startsWith("--") && !valueDue) {
                 List<String> words = new ArrayList<>(optionWords(argument));
                 directives.add(words);
-                valueDue = words.size() == 1 && !words.getFirst().equalsIgnoreCase("save"); // A bare --save is "off".
+                valueDue = words.size() == 1 && !MAY_BE_BARE.contains(Types.lowerCase(words.getFirst()));
             } else {
                 if (directives.isEmpty()) {
                     directives.add(new ArrayList<>());
@@ -31,7 +39,7 @@ record CommandLine(@Nullable String file, boolean readsStandardInput, List<List<
                 valueDue = false;
             }
         }
-        return new CommandLine(file, readsStandardInput, directives);
+        return new CommandLine(file, readsStandardInput, directives, all.contains(SENTINEL));
     }
 
     /** An option may bring its values along in the same argument, as in {@code "--port 7000"}. */

@@ -29,22 +29,42 @@ public final class Config {
 
     private record Listener(List<Setting<?>> settings, boolean evenIfUnchanged, Runnable apply) {}
 
+    private static final int SENTINEL_PORT = 26_379;
+
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Rename> renames = new ArrayList<>();
     private final List<UserLine> userLines = new ArrayList<>();
+    private final List<SentinelLine> sentinelLines = new ArrayList<>();
     private final @Nullable Path sourceFile;
+    private final boolean sentinel;
     private UserLine.@Nullable Source users;
 
     private volatile boolean keepsFiles;
     private volatile Object[] values =
             Settings.ALL.stream().map(Setting::defaultValue).toArray();
 
-    Config(@Nullable Path sourceFile) {
+    Config(@Nullable Path sourceFile, boolean sentinel) {
         this.sourceFile = sourceFile;
+        this.sentinel = sentinel;
+        if (sentinel) { // As for Redis, since sentinels on other machines must reach it.
+            put(Settings.PORT, SENTINEL_PORT)
+                    .put(Settings.PROTECTED_MODE, false)
+                    .put(Settings.IO_THREADS, 1);
+        }
     }
 
     public static Config defaults() {
-        return new Config(null);
+        return new Config(null, false);
+    }
+
+    /** Whether the server is a sentinel, which holds no data. */
+    public boolean isSentinel() {
+        return sentinel;
+    }
+
+    /** The {@code sentinel} directives that were loaded, in their order. */
+    public synchronized List<SentinelLine> sentinelLines() {
+        return List.copyOf(sentinelLines);
     }
 
     @SuppressWarnings("unchecked") // Only a setting's own type puts a value at its index.
@@ -164,11 +184,16 @@ public final class Config {
     }
 
     /** Does CONFIG REWRITE: makes the {@link #sourceFile} give the present values. */
-    public synchronized void rewrite() {
+    public void rewrite() {
+        rewrite(List.of());
+    }
+
+    /** Also makes these the file's {@code sentinel} directives. Each is given without that word. */
+    public synchronized void rewrite(List<List<String>> sentinelDirectives) {
         if (sourceFile == null) {
             throw new ConfigException("The server is running without a config file");
         }
-        new ConfigRewriter(this, sourceFile).rewrite();
+        new ConfigRewriter(this, sourceFile).rewrite(sentinelDirectives);
     }
 
     static boolean isPattern(String text) {
@@ -181,6 +206,15 @@ public final class Config {
 
     synchronized void addUserLine(UserLine line) {
         userLines.add(line);
+    }
+
+    synchronized void addSentinelLine(SentinelLine line) {
+        if (!sentinel) {
+            throw new ConfigException("sentinel directive while not in sentinel mode; use 'cinnabar sentinel'");
+        }
+        if (!line.words().isEmpty()) { // Alone, it is the option that chose the mode.
+            sentinelLines.add(line);
+        }
     }
 
     synchronized void addRename(Rename rename) {

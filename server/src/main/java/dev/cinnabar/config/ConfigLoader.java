@@ -75,7 +75,7 @@ public final class ConfigLoader {
         CommandLine commandLine = CommandLine.parse(arguments);
         String name = commandLine.file();
         Path file = name == null ? null : ByteText.resolve(Settings.DIR.defaultValue(), ByteText.encode(name));
-        var loader = new ConfigLoader(new Config(file));
+        var loader = new ConfigLoader(new Config(file, commandLine.sentinel()));
         if (file != null) {
             loader.applyText(file.toString(), loader.read(file), 0);
         }
@@ -88,7 +88,14 @@ public final class ConfigLoader {
         }
         commandLine.directives().forEach(words -> loader.apply(new Directive(COMMAND_LINE, words, 0)));
         loader.checkSupported();
-        loader.config.keepFiles();
+        if (!commandLine.sentinel()) {
+            loader.config.keepFiles();
+        } else if (file == null) {
+            throw new ConfigException(
+                    "Sentinel needs config file on disk to save state: cinnabar sentinel sentinel.conf");
+        } else {
+            loader.config.put(Settings.IO_THREADS, 1); // All its state belongs to one loop.
+        }
         return loader.config;
     }
 
@@ -153,7 +160,9 @@ public final class ConfigLoader {
                         "lua-replicate-commands",
                         "io-threads-do-reads" -> directive.arguments(1);
                 case "user" -> config.addUserLine(UserLine.of(directive.words, directive.origin));
-                case "sentinel" -> throw new ConfigException("Sentinel is not built yet");
+                case SentinelLine.NAME ->
+                    config.addSentinelLine(
+                            new SentinelLine(directive.origin, directive.depth > 0, directive.arguments()));
                 case "loadmodule" -> throw new ConfigException("Cinnabar does not load Redis's modules");
                 default -> assign(settingNamed(directive.name()), directive);
             }

@@ -3,10 +3,12 @@ package dev.cinnabar.config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,11 +30,12 @@ final class ConfigRewriter {
         this.file = file;
     }
 
-    void rewrite() {
+    void rewrite(List<List<String>> sentinelDirectives) {
         try {
             String text = Files.exists(file) ? new ConfigLoader(Config.defaults()).read(file) : "";
             lines.addAll(text.lines().toList());
             edit();
+            replaceSentinelLines(sentinelDirectives);
             String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
             TextFiles.replace(file, String.join(lineEnd, lines) + lineEnd);
         } catch (IOException e) {
@@ -111,8 +114,32 @@ final class ConfigRewriter {
                 Stream.concat(Stream.of(user.name()), user.rules().stream()).toList());
     }
 
+    /** A directive stays on the line of the one about the same subject. Those that are new go to the end. */
+    private void replaceSentinelLines(List<List<String>> directives) {
+        Map<List<String>, Queue<String>> bySubject = new LinkedHashMap<>();
+        for (List<String> words : directives) {
+            bySubject
+                    .computeIfAbsent(SentinelLine.subject(words), _ -> new ArrayDeque<>())
+                    .add(line(SentinelLine.NAME, words));
+        }
+        List<String> before = List.copyOf(lines);
+        lines.clear();
+        for (String line : before) {
+            List<String> words = ConfigLoader.wordsOf(line);
+            if (words.isEmpty() || !words.getFirst().equalsIgnoreCase(SentinelLine.NAME)) {
+                lines.add(line);
+            } else {
+                Queue<String> successors = bySubject.get(SentinelLine.subject(words.subList(1, words.size())));
+                if (successors != null && !successors.isEmpty()) {
+                    lines.add(successors.remove());
+                }
+            }
+        }
+        bySubject.values().forEach(rest -> rest.forEach(this::append));
+    }
+
     private Config loadDraft() {
-        Config draft = Config.defaults();
+        Config draft = new Config(null, wanted.isSentinel());
         new ConfigLoader(draft).applyText(file.toString(), String.join("\n", lines), 0);
         return draft;
     }

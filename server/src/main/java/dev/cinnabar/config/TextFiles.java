@@ -1,12 +1,12 @@
 package dev.cinnabar.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
+import dev.cinnabar.disk.SystemDisk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ public final class TextFiles {
                 Files.copy(target, draft, REPLACE_EXISTING, COPY_ATTRIBUTES);
             }
             Files.write(draft, text.getBytes(ISO_8859_1), TRUNCATE_EXISTING, SYNC);
-            Files.move(draft, target, ATOMIC_MOVE);
+            new SystemDisk().renameDurably(draft, target);
         } finally {
             Files.deleteIfExists(draft);
         }

@@ -5,6 +5,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Surroundings;
 import dev.cinnabar.commands.Timing;
+import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.acl.Acl;
 import dev.cinnabar.commands.server.ProcessUsage;
 import dev.cinnabar.config.Config;
@@ -72,6 +73,11 @@ public final class Engine implements AutoCloseable {
 
     public Server server() {
         return server;
+    }
+
+    /** For a feature that lives on one loop. */
+    public Workspace firstWorkspace() {
+        return loops.getFirst().workspace();
     }
 
     Reception reception() {

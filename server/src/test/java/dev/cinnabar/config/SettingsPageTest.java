@@ -65,8 +65,7 @@ class SettingsPageTest {
             %s
             ## Settings of features not built yet
 
-            These accept only the values shown, the first of which is the default. The directives `user`, `sentinel` and
-            `loadmodule` are refused too.
+            These accept only the values shown, the first of which is the default. The directive `loadmodule` is refused too.
             %s""";
 
     @Test

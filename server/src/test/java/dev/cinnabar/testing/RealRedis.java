@@ -22,12 +22,13 @@ public final class RealRedis implements AutoCloseable {
     private final int port;
     private final Process process;
 
-    private RealRedis(List<String> options) throws IOException {
+    private RealRedis(List<String> file, List<String> options) throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
         List<String> command = new ArrayList<>();
         command.add(System.getenv().getOrDefault("REDIS_SERVER", "redis-server"));
+        command.addAll(file);
         command.addAll(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--save", ""));
         command.addAll(options);
         directory = Files.createTempDirectory("redis");
@@ -39,8 +40,16 @@ public final class RealRedis implements AutoCloseable {
 
     /** Starts it with further command-line options, such as {@code "--appendonly", "yes"}, and waits until it serves. */
     public static RealRedis start(String... options) {
+        return start(List.of(), List.of(options));
+    }
+
+    public static RealRedis sentinel(Path file) {
+        return start(List.of(file.toString()), List.of("--dir", file.getParent().toString(), "--sentinel"));
+    }
+
+    private static RealRedis start(List<String> file, List<String> options) {
         try {
-            RealRedis redis = new RealRedis(List.of(options));
+            RealRedis redis = new RealRedis(file, options);
             redis.awaitReady();
             return redis;
         } catch (IOException e) {
@@ -52,7 +61,7 @@ public final class RealRedis implements AutoCloseable {
         BufferedReader output = process.inputReader();
         StringBuilder log = new StringBuilder();
         for (String line = output.readLine(); line != null; line = output.readLine()) {
-            if (line.contains("Ready to accept connections")) {
+            if (line.contains("Ready to accept connections") || line.contains("Sentinel ID is")) {
                 // A full pipe would stall the server.
                 Thread.ofPlatform().daemon().start(this::discardOutput);
                 return;

@@ -86,7 +86,7 @@ public final class SessionCommands {
         client.preferences().name = name;
         client.setResp3(resp3);
         call.reply().setResp3(resp3);
-        greet(call.reply(), client);
+        greet(call.reply(), client, call.server().config().isSentinel());
     }
 
     private static boolean wantsResp3(Arguments args) {
@@ -98,8 +98,8 @@ public final class SessionCommands {
         return version == 3;
     }
 
-    private static void greet(ReplyWriter reply, Client client) {
-        reply.map(7);
+    private static void greet(ReplyWriter reply, Client client, boolean sentinel) {
+        reply.map(sentinel ? 6 : 7);
         reply.bulk("server");
         reply.bulk("redis"); // Jedis turns its cache off for any other name.
         reply.bulk("version");
@@ -109,9 +109,11 @@ public final class SessionCommands {
         reply.bulk("id");
         reply.integer(client.id());
         reply.bulk("mode");
-        reply.bulk("standalone");
-        reply.bulk("role");
-        reply.bulk("master");
+        reply.bulk(sentinel ? "sentinel" : "standalone");
+        if (!sentinel) {
+            reply.bulk("role");
+            reply.bulk("master");
+        }
         reply.bulk("modules");
         reply.array(0);
     }

@@ -9,19 +9,19 @@ import dev.cinnabar.resp.ReplyWriter;
 import java.util.Map;
 
 /** One loop's tool for publishing. It encodes a message once for a channel, and once for each pattern that matches. */
-final class Publisher {
+public final class Publisher {
     private final Subscriptions subscriptions;
     private final Outbox outbox;
     private final ReplyWriter encoder;
 
-    Publisher(Workspace workspace) {
+    public Publisher(Workspace workspace) {
         subscriptions = Subscriptions.of(workspace.server());
         outbox = workspace.outbox();
         encoder = workspace.newReplyWriter();
     }
 
     /** Returns the number of deliveries. */
-    long publish(Slice channel, Slice message) {
+    public long publish(Slice channel, Slice message) {
         long deliveries = publish(Topic.CHANNEL, channel, message);
         Map<Slice, Audience> patterns = subscriptions.audiences(Topic.PATTERN);
         if (patterns.isEmpty()) {

@@ -34,14 +34,18 @@ public final class InfoCommand {
         InfoSection.Fields fields = (name, value) ->
                 text.append(name).append(':').append(oneLine(value)).append("\r\n");
         for (InfoSection section : InfoSection.values()) {
-            if (isWanted(section, call.args())) {
+            if (section.appliesTo(call.server()) && isWanted(section, call.args())) {
                 text.append(text.isEmpty() ? "# " : "\r\n# ")
                         .append(section.title())
                         .append("\r\n");
                 call.server().commands().infoSources(section).forEach(source -> source.report(call.server(), fields));
             }
         }
-        call.reply().verbatim("txt", text.toString());
+        if (call.server().config().isSentinel()) {
+            call.reply().bulk(text.toString());
+        } else {
+            call.reply().verbatim("txt", text.toString());
+        }
     }
 
     /** A file's name could otherwise pose as further fields. */

@@ -45,7 +45,7 @@ final class ServerFigures {
         Path file = server.config().sourceFile();
         fields.put("redis_version", Versions.REDIS);
         fields.put("cinnabar_version", Versions.CINNABAR);
-        fields.put("redis_mode", "standalone");
+        fields.put("redis_mode", server.config().isSentinel() ? "sentinel" : "standalone");
         fields.put(
                 "os",
                 System.getProperty("os.name") + " " + System.getProperty("os.version") + " "

@@ -1,0 +1,26 @@
+package dev.cinnabar.config;
+
+import java.util.List;
+
+/**
+ * A {@code sentinel} directive, which only Sentinel itself can make sense of.
+ *
+ * @param origin the file and line, for an error message
+ * @param included whether it is in another file than the one that Sentinel rewrites
+ * @param words those after {@code sentinel}, as {@link ByteText}
+ */
+public record SentinelLine(String origin, boolean included, List<String> words) {
+    static final String NAME = "sentinel";
+
+    /** Tells which directive a rewritten one replaces: its option and, if it is about a group, that group's name. */
+    static List<String> subject(List<String> words) {
+        return words.stream()
+                .limit(words.size() > 2 ? 2 : 1)
+                .map(Types::lowerCase)
+                .toList();
+    }
+
+    public boolean isFromCommandLine() {
+        return origin.equals(ConfigLoader.COMMAND_LINE);
+    }
+}
