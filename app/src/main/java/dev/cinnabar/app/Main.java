@@ -1,7 +1,12 @@
 package dev.cinnabar.app;
 
+import dev.cinnabar.catalog.Catalog;
+import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.commands.Versions;
+import dev.cinnabar.disk.SystemDisk;
 import dev.cinnabar.persistence.SnapshotCheck;
+import dev.cinnabar.persistence.aof.AofCheck;
+import dev.cinnabar.persistence.aof.AofException;
 import dev.cinnabar.rdb.RdbException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +20,7 @@ public final class Main {
     private static final String USAGE = """
             Usage: cinnabar server [redis.conf] [--name value ...] [-]
                    cinnabar sentinel sentinel.conf [--name value ...]
-                   cinnabar check FILE
+                   cinnabar check [--fix] FILE
                    cinnabar --help | --version
 
             The server takes its settings as redis-server does: from the file, then from standard input if "-" is given,
@@ -26,6 +31,7 @@ public final class Main {
               cinnabar server /etc/redis/redis.conf --loglevel verbose
               cinnabar sentinel sentinel.conf       watch the servers that the file names, as redis-sentinel does
               cinnabar check dump.rdb               verify a snapshot, and describe it
+              cinnabar check --fix appendonlydir    the same for an append-only file; cut damage off, keeping a copy
             """;
 
     private Main() {}
@@ -58,14 +64,29 @@ public final class Main {
         return USAGE_ERROR;
     }
 
-    private static int check(List<String> files) {
+    private static int check(List<String> arguments) {
+        List<String> files =
+                arguments.stream().filter(word -> !word.equals("--fix")).toList();
+        boolean fixing = files.size() < arguments.size();
         if (files.size() != 1) {
             complain("check takes the name of one file");
             return USAGE_ERROR;
         }
+        Path file = Path.of(files.getFirst()).toAbsolutePath();
+        AofCheck aof =
+                new AofCheck(new SystemDisk(), new CommandTable(Catalog.commands(), List.of()), System.out::println);
         try {
-            SnapshotCheck.run(Path.of(files.getFirst()), System.out::println);
+            if (aof.recognises(file)) {
+                aof.run(file, fixing);
+            } else if (fixing) {
+                complain("--fix is only for append-only files");
+                return USAGE_ERROR;
+            } else {
+                SnapshotCheck.run(file, System.out::println);
+            }
             return 0;
+        } catch (AofException problem) {
+            complain(problem.getMessage());
         } catch (RdbException problem) {
             complain(files.getFirst() + " would not load: " + problem.getMessage());
         } catch (IOException problem) {

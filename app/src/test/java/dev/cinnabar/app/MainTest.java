@@ -223,6 +223,6 @@ class MainTest {
         process.toHandle().destroy();
         assertThat(log.readAllLines()).last().asString().endsWith("bye bye...");
         assertThat(exitStatus(process)).isZero();
-        assertThat(directory.toFile().list()).containsExactly("dump.rdb");
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("dump.rdb", "dump.rdb.lock", "appendonlydir");
     }
 }

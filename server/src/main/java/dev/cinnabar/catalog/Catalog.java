@@ -45,6 +45,7 @@ import dev.cinnabar.commands.transactions.TransactionCommands;
 import dev.cinnabar.persistence.DumpCommands;
 import dev.cinnabar.persistence.Reload;
 import dev.cinnabar.persistence.SaveCommands;
+import dev.cinnabar.persistence.aof.AofCommands;
 import dev.cinnabar.scripting.Scripting;
 
 /** Everything that a server can do. */
@@ -56,13 +57,14 @@ public final class Catalog {
         SaveCommands.declare(all); // These two are first, so that their fields lead their sections of INFO.
         InfoCommand.declare(all);
         LimitFigures.declare(all);
+        AofCommands.declare(all);
         ServerCommands.declare(all);
         Monitoring.declare(all);
         AbsentFeatures.declare(all);
         AclCommands.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);
-        DebugCommand.declare(all, Reload::run);
+        DebugCommand.declare(all, Reload::run, AofCommands::reload);
 
         ConnectionCommands.declare(all);
         SessionCommands.declare(all);

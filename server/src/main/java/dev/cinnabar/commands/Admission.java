@@ -43,6 +43,9 @@ public final class Admission {
         }
 
         public @Nullable String refusal(Intent intent) {
+            if (intent.client().isReplaying()) {
+                return null; // What it sends has happened already.
+            }
             for (Gate gate : inOrder) {
                 String refusal = gate.refusal(intent);
                 if (refusal != null) {

@@ -1,8 +1,11 @@
 package dev.cinnabar.commands;
 
+import java.io.Closeable;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** The decision to stop one server. Any thread may take it, and the first counts. */
@@ -10,6 +13,7 @@ public final class Lifetime {
     private final CompletableFuture<@Nullable Throwable> end = new CompletableFuture<>();
 
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private final List<Closeable> resources = new CopyOnWriteArrayList<>();
 
     /** Starts a thread that closing the server waits for. So the task must return soon after the decision. */
     public Thread startThread(String name, Runnable task) {
@@ -28,6 +32,15 @@ public final class Lifetime {
     /** Those of {@link #startThread} that have not ended. */
     public Set<Thread> threads() {
         return Set.copyOf(threads);
+    }
+
+    /** Has the resource closed once all threads have ended. Any thread may call it. */
+    public void closeAtEnd(Closeable resource) {
+        resources.add(resource);
+    }
+
+    public List<Closeable> resources() {
+        return List.copyOf(resources);
     }
 
     public void stop() {

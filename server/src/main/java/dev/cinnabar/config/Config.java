@@ -35,6 +35,7 @@ public final class Config {
     private final List<Rename> renames = new ArrayList<>();
     private final List<UserLine> userLines = new ArrayList<>();
     private final List<SentinelLine> sentinelLines = new ArrayList<>();
+    private final Set<Setting<?>> given = new HashSet<>();
     private final @Nullable Path sourceFile;
     private final boolean sentinel;
     private UserLine.@Nullable Source users;
@@ -85,6 +86,15 @@ public final class Config {
 
     void keepFiles() {
         keepsFiles = true;
+    }
+
+    /** Whether the configuration that the server started with names the setting. */
+    public synchronized boolean isGiven(Setting<?> setting) {
+        return given.contains(setting);
+    }
+
+    synchronized void noteGiven(Setting<?> setting) {
+        given.add(setting);
     }
 
     /** The configuration file that the server was started with. */

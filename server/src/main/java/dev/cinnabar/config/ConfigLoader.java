@@ -193,6 +193,7 @@ public final class ConfigLoader {
         if (setting.equals(Settings.DIR)) {
             config.keepFiles();
         }
+        config.noteGiven(setting);
         lastDirectives.put(setting, directive);
     }
 

@@ -62,6 +62,11 @@ final class ConfigRewriter {
             removeLines(setting, 0);
             append(lineFor(setting));
         }
+        if (!wanted.isSentinel()
+                && !draft.isGiven(Settings.AOF.on)
+                && !wrongIn(draft).contains(Settings.AOF.on)) {
+            append(lineFor(Settings.AOF.on)); // Its default depends on save, and is not Redis's.
+        }
         for (Config.Rename rename : wanted.renames()) {
             if (draft.renames().stream().noneMatch(r -> r.from().equals(rename.from()) && r.to().equals(rename.to()))) {
                 append(line("rename-command", List.of(rename.from(), rename.to())));

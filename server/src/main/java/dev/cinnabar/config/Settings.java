@@ -263,6 +263,7 @@ public final class Settings {
             CATALOG.working("rdbcompression", YES_NO, true, "Whether DUMP and snapshots compress strings with LZF.");
 
     public static final SnapshotSettings SNAPSHOTS = new SnapshotSettings(CATALOG);
+    public static final AofSettings AOF = new AofSettings(CATALOG);
 
     // Events and scripts
 

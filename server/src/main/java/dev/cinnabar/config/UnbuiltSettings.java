@@ -23,7 +23,6 @@ final class UnbuiltSettings {
     private UnbuiltSettings() {}
 
     static void declare(Catalog catalog) {
-        declareAppendOnlyFile(catalog);
         declareOperations(catalog);
         declareReplication(catalog);
         declareCluster(catalog);
@@ -33,23 +32,6 @@ final class UnbuiltSettings {
                 .add("array-sparse-kmin", integer(0, 256), 5);
         catalog.notBuilt("Ordering by locale", "C", "POSIX").add("locale-collate", TEXT, "");
         catalog.notBuilt("Lua's deprecated API").add("lua-enable-deprecated-api", YES_NO, false, IMMUTABLE, HIDDEN);
-    }
-
-    private static void declareAppendOnlyFile(Catalog catalog) {
-        catalog.notBuilt("Persistence")
-                .add("appendonly", YES_NO, false)
-                .add("appendfsync", oneOf("everysec", "always", "no"), "everysec")
-                .add("appendfilename", TEXT, "appendonly.aof", IMMUTABLE)
-                .add("appenddirname", TEXT, "appendonlydir", IMMUTABLE)
-                .add("no-appendfsync-on-rewrite", YES_NO, false)
-                .add("auto-aof-rewrite-min-size", size(0), 64L << 20)
-                .add("aof-disable-auto-gc", YES_NO, false, HIDDEN)
-                .add("aof-load-corrupt-tail-max-size", longInteger(0), 0L)
-                .add("aof-load-truncated", YES_NO, true)
-                .add("aof-rewrite-incremental-fsync", YES_NO, true)
-                .add("aof-timestamp-enabled", YES_NO, false)
-                .add("aof-use-rdb-preamble", YES_NO, true);
-        catalog.notBuilt("Persistence", "0").add("auto-aof-rewrite-percentage", integer(0), 100);
     }
 
     private static void declareOperations(Catalog catalog) {

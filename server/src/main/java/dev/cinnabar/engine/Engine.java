@@ -13,6 +13,8 @@ import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.metrics.MetricsEndpoint;
+import java.io.Closeable;
+import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -116,10 +118,19 @@ public final class Engine implements AutoCloseable {
         }
         Timing.of(server).pulse().close();
         metrics.close();
+        server.lifetime().resources().forEach(this::release);
         listeners.removeUnixSocket();
         server.store().close();
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void release(Closeable resource) {
+        try {
+            resource.close();
+        } catch (IOException problem) {
+            server.log().log(System.Logger.Level.WARNING, "Cannot close a file: " + problem.getMessage());
         }
     }
 

@@ -20,7 +20,8 @@ public final class Durability {
     }
 
     /** The log cannot be stored for now. Only those who wrote its unsafe part go on waiting, so that reads continue. */
-    public void fail() {
+    public void failAt(long position) {
+        safePosition = position;
         failing = true;
         wakeWaiters();
     }

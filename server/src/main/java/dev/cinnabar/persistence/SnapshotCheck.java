@@ -38,10 +38,18 @@ public final class SnapshotCheck {
 
     /** Reports line by line. Throws {@link RdbException} if the file would not load. */
     public static void run(Path file, Consumer<String> report) throws IOException {
-        new SnapshotCheck(report).check(file);
+        long ignored = Files.size(file) - ofPreamble(file, report);
+        if (ignored > 0) {
+            report.accept("Ignored after the end: " + ignored + " bytes");
+        }
     }
 
-    private void check(Path file) throws IOException {
+    /** The same for a snapshot that commands may follow. Returns where it ends. */
+    public static long ofPreamble(Path file, Consumer<String> report) throws IOException {
+        return new SnapshotCheck(report).check(file);
+    }
+
+    private long check(Path file) throws IOException {
         try (InputStream input = Files.newInputStream(file);
                 Heap heap = Heap.over(AddressSpace.portable());
                 Survey survey = new Survey(toolsOn(heap), this::count)) {
@@ -50,10 +58,8 @@ public final class SnapshotCheck {
             report.accept("RDB version " + reader.version() + ", " + size + " bytes");
             reader.readAll(survey);
             summarise(survey);
-            if (reader.offset() < size) {
-                report.accept("Ignored after the end: " + (size - reader.offset()) + " bytes");
-            }
             report.accept(reader.isChecksummed() ? "Sound, with a correct checksum" : "Sound, but without a checksum");
+            return reader.offset();
         }
     }
 

@@ -1,13 +1,10 @@
 package dev.cinnabar.persistence;
 
-import static java.lang.System.Logger.Level.INFO;
-
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
-import dev.cinnabar.persistence.loading.DeadKeys;
-import dev.cinnabar.persistence.loading.Loading;
+import dev.cinnabar.persistence.aof.Recovery;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 
 /** Brings a new server's data in from its files. */
@@ -16,17 +13,13 @@ public final class StartUp {
 
     /** Call it before the server listens. It answers LOADING until the result is there, and stops if that is a failure. */
     public static CompletableFuture<?> begin(Server server) {
-        Saves saves = Saves.of(server);
-        if (!server.config().keepsFiles()) {
-            server.config().put(Settings.SNAPSHOTS.save, List.of());
-        } else if (server.disk().exists(saves.file())) {
-            return Loading.of(server).startUp(0, () -> {
-                long start = System.nanoTime();
-                saves.load(DeadKeys.DROP);
-                double seconds = (double) (System.nanoTime() - start) / 1e9;
-                server.log().log(INFO, String.format(Locale.ROOT, "DB loaded from disk: %.3f seconds", seconds));
-            });
+        Config config = server.config();
+        if (!config.keepsFiles()) {
+            config.put(Settings.SNAPSHOTS.save, List.of());
         }
-        return CompletableFuture.completedFuture(null);
+        if (!config.isGiven(Settings.AOF.on)) {
+            config.put(Settings.AOF.on, !config.get(Settings.SNAPSHOTS.save).isEmpty());
+        }
+        return new Recovery(server).start();
     }
 }

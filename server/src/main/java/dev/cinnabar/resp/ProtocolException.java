@@ -4,7 +4,7 @@ package dev.cinnabar.resp;
 public final class ProtocolException extends Exception {
     private static final long serialVersionUID = 1;
 
-    ProtocolException(String cause) {
+    public ProtocolException(String cause) {
         super("Protocol error: " + cause, null, false, false);
     }
 }

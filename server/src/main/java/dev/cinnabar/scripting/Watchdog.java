@@ -68,6 +68,8 @@ final class Watchdog {
             throw new CancellationException("the server is stopping");
         } else if (!timing) {
             startTiming(0);
+        } else if (server.store().isLoading()) {
+            return; // It is being replayed: nobody may kill it, and no batch of requests is running.
         } else if (longRun == null) {
             long threshold = server.config().get(Settings.BUSY_REPLY_THRESHOLD);
             if (threshold > 0 && NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= threshold) {

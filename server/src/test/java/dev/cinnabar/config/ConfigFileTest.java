@@ -85,9 +85,9 @@ class ConfigFileTest {
         String outer = write("outer.conf", "include '" + inner + "'");
         assertThatThrownBy(() -> load(outer))
                 .hasMessage(inner + ":2: 'port x': argument couldn't be parsed into an integer");
-        assertThatThrownBy(() -> load(write("a.conf", "appendonly yes")))
+        assertThatThrownBy(() -> load(write("a.conf", "array-sparse-kmax 1")))
                 .hasMessageEndingWith(
-                        "a.conf:1: 'appendonly yes': Persistence is not built yet, so appendonly accepts only no");
+                        "a.conf:1: 'array-sparse-kmax 1': The array type is not built yet, so array-sparse-kmax accepts only 10");
         assertThatThrownBy(() -> load("--port")).hasMessage("command line: 'port': wrong number of arguments");
         assertThatThrownBy(() -> load("missing.conf")).hasMessageEndingWith("missing.conf': No such file or directory");
     }
@@ -142,6 +142,7 @@ class ConfigFileTest {
                     dir %1$s
                     timeout 0
                     requirepass "a\\nport 1"
+                    appendonly yes
                     rename-command flushall ""
                     """.formatted(directory));
         }

@@ -49,7 +49,7 @@ class ReplayTest {
         }
     }
 
-    private static List<List<String>> commands(Generator generator) {
+    static List<List<String>> commands(Generator generator) {
         return Stream.generate(generator::step)
                 .limit(STEPS_BETWEEN_COMPARISONS)
                 .flatMap(List::stream)
@@ -68,13 +68,13 @@ class ReplayTest {
         return client;
     }
 
-    private static List<Reply> send(RespClient client, List<List<String>> commands) {
+    static List<Reply> send(RespClient client, List<List<String>> commands) {
         commands.forEach(command -> client.queue(command.toArray()));
         client.flush();
         return commands.stream().map(_ -> client.read()).toList();
     }
 
-    private static void compare(RespClient original, RespClient copy, Generator generator, long seed) {
+    static void compare(RespClient original, RespClient copy, Generator generator, long seed) {
         for (int database = 0; database < DATABASES; database++) {
             original.call("SELECT", database);
             copy.call("SELECT", database);
@@ -103,8 +103,8 @@ class ReplayTest {
         assertThat(same).as("%s%n%s%n%s", check, original, copy).isTrue();
     }
 
-    /** As in Redis, the log does not say when a consumer was last there. */
+    /** As in Redis, the log does not say when a consumer was last there. Only Redis has a radix tree. */
     private static String withoutVisits(Reply stream) {
-        return stream.toString().replaceAll("(seen-time|active-time)\\W+\\d+", "");
+        return stream.toString().replaceAll("(seen-time|active-time|radix-tree-nodes)\\W+\\d+", "");
     }
 }

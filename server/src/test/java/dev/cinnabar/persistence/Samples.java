@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Random;
 
 /** Values of every type and form, and a way to compare them that does not go through RDB. */
-final class Samples {
+public final class Samples {
     private static final long FAR = 4_000_000_000_000L;
     private static final List<String> EDGES = List.of(
             "",
@@ -44,7 +44,7 @@ final class Samples {
     private Samples() {}
 
     /** Those whose names start with "table" have no order of their own. */
-    static List<String> fill(RespClient client) {
+    public static List<String> fill(RespClient client) {
         for (int i = 0; i < EDGES.size(); i++) {
             String edge = EDGES.get(i);
             run(client, "SET", "string" + i, edge);
@@ -105,7 +105,7 @@ final class Samples {
     }
 
     /** All that a client can learn about the value. */
-    static String describe(RespClient client, String key) {
+    public static String describe(RespClient client, String key) {
         String type = client.call("TYPE", key).text();
         Object contents = switch (type) {
             case "string" -> client.call("GET", key);
@@ -164,7 +164,7 @@ final class Samples {
     }
 
     /** A copy with a few bytes changed, or cut short. */
-    static byte[] damage(byte[] sound, Random random) {
+    public static byte[] damage(byte[] sound, Random random) {
         byte[] bytes = Arrays.copyOf(sound, random.nextInt(10) == 0 ? 1 + random.nextInt(sound.length) : sound.length);
         for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
             // Most of the structure is near the ends.

@@ -48,7 +48,10 @@ public final class TestServer implements AutoCloseable {
     }
 
     private TestServer(Declarations commands, Disk disk, String... settings) {
-        Config config = Config.defaults().set("bind", "127.0.0.1").set("io-threads", "4");
+        Config config = Config.defaults()
+                .set("bind", "127.0.0.1")
+                .set("io-threads", "4")
+                .set("appendonly", "no");
         for (int i = 0; i < settings.length; i += 2) {
             config.set(settings[i], settings[i + 1]);
         }

@@ -49,6 +49,7 @@ public final class DebugCommand {
                     "text",
                     "Answers with this error.",
                     call -> call.reply().error(call.args().text(2))),
+            new Subcommand("LOADAOF", 2, 2, "", "Replaces all data with that of the append-only file.", this::loadAof),
             new Subcommand("LOG", 3, 3, "message", "Writes to the log.", DebugCommand::log),
             new Subcommand("OBJECT", 3, 3, "key", "Tells where and how a value is stored.", DebugCommand::object),
             new Subcommand(
@@ -93,14 +94,16 @@ public final class DebugCommand {
             new Subcommand("HELP", 2, 2, "", "Lists the subcommands.", this::help));
 
     private final Consumer<Call> reloader;
+    private final Consumer<Call> aofLoader;
 
-    private DebugCommand(Consumer<Call> reloader) {
+    private DebugCommand(Consumer<Call> reloader, Consumer<Call> aofLoader) {
+        this.aofLoader = aofLoader;
         this.reloader = reloader;
     }
 
-    /** RELOAD reaches parts of the server that lie above this one, so its handler is passed in. */
-    public static void declare(Declarations all, Consumer<Call> reloader) {
-        all.family("server", _ -> new DebugCommand(reloader))
+    /** RELOAD and LOADAOF reach parts of the server that lie above this one, so their handlers are passed in. */
+    public static void declare(Declarations all, Consumer<Call> reloader, Consumer<Call> aofLoader) {
+        all.family("server", _ -> new DebugCommand(reloader, aofLoader))
                 .add("debug", -2, DebugCommand::debug)
                 .flags(ADMIN, NOSCRIPT, LOADING, STALE)
                 .roaming()
@@ -138,6 +141,10 @@ public final class DebugCommand {
 
     private void reload(Call call) {
         reloader.accept(call);
+    }
+
+    private void loadAof(Call call) {
+        aofLoader.accept(call);
     }
 
     private static void log(Call call) {

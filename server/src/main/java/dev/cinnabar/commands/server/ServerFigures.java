@@ -33,7 +33,6 @@ final class ServerFigures {
         all.info(InfoSection.SERVER, (server, fields) -> listeners(server.config(), fields));
         all.info(InfoSection.CLIENTS, ServerFigures::clients);
         all.info(InfoSection.THREADS, ServerFigures::threads);
-        all.info(InfoSection.PERSISTENCE, ServerFigures::persistence);
         all.info(InfoSection.REPLICATION, ServerFigures::replication);
         all.info(InfoSection.CLUSTER, (_, fields) -> fields.put("cluster_enabled", 0));
         all.info(InfoSection.KEYSPACE, ServerFigures::keyspace);
@@ -110,14 +109,6 @@ final class ServerFigures {
         fields.put("blocked_clients", server.waiters().count() + server.pause().heldCount());
         fields.put("total_blocking_keys", server.waiters().keyCount());
         fields.put("total_blocking_keys_on_nokey", server.waiters().keysWatchedForLoss());
-    }
-
-    /** Nothing is loaded or saved yet, and clients wait on these fields to learn that. */
-    private static void persistence(Server server, Fields fields) {
-        fields.put("aof_enabled", 0);
-        fields.put("aof_rewrite_in_progress", 0);
-        fields.put("aof_rewrite_scheduled", 0);
-        fields.put("aof_rewrites", 0);
     }
 
     private static void replication(Server server, Fields fields) {

@@ -45,7 +45,7 @@ final class Scribe {
                 "temp-" + ProcessHandle.current().pid() + "-" + snapshot.file.getFileName());
         Config config = server.config();
         checksummed = config.get(Settings.SNAPSHOTS.checksum);
-        syncsEarly = config.get(Settings.SNAPSHOTS.incrementalSync) && !snapshot.isStreamed();
+        syncsEarly = config.get(snapshot.earlySync) && !snapshot.isStreamed();
         delayNanos = MICROSECONDS.toNanos(config.get(Settings.SNAPSHOTS.keySaveDelay));
     }
 

@@ -1,6 +1,8 @@
 package dev.cinnabar.persistence.snapshots;
 
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Setting;
+import dev.cinnabar.config.Settings;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -18,6 +20,7 @@ public final class Snapshot {
 
     final Path file;
     Cut atCut = (_, _) -> {};
+    Setting<Boolean> earlySync = Settings.SNAPSHOTS.incrementalSync;
 
     @Nullable
     LongConsumer onGrowth;
@@ -44,6 +47,12 @@ public final class Snapshot {
      */
     public Snapshot streamed(LongConsumer action) {
         onGrowth = action;
+        return this;
+    }
+
+    /** Names the setting that says whether the file is also synced while it grows. */
+    public Snapshot syncedEarlyIf(Setting<Boolean> setting) {
+        earlySync = setting;
         return this;
     }
 

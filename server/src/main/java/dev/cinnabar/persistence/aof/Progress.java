@@ -1,0 +1,228 @@
+package dev.cinnabar.persistence.aof;
+
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.Objects.requireNonNull;
+
+import dev.cinnabar.commands.Admission;
+import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.Intent;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.config.AofSettings.Fsync;
+import dev.cinnabar.config.Settings;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much of the log is written and synced, and so which replies may go out and when a sync is due. It does no I/O, and
+ * is thread-safe.
+ *
+ * <pre>
+ * always     what is synced is safe
+ * everysec   what is written is safe, while no write has waited two seconds for its sync
+ * no         what is written is safe
+ * </pre>
+ */
+final class Progress {
+    static final long NONE = -1;
+
+    private static final long SYNC_INTERVAL_MILLIS = 1000;
+    private static final long MOST_UNSYNCED_MILLIS = 2000;
+    private static final long NAP_MILLIS = 100;
+
+    private final Server server;
+    private final InstantSource clock;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private volatile long synced = NONE;
+    private long written;
+    private long safe;
+    private @Nullable IOException failure;
+    private boolean rewriting;
+    private boolean delayed;
+    private long delays;
+
+    /** When the first write came that no finished sync covers, and the first that no started one does. */
+    private long unsyncedSince;
+
+    private long uncoveredSince;
+    private long covered;
+
+    Progress(Server server) {
+        this.server = server;
+        clock = server.store().clock();
+        server.config().onChange(Settings.AOF.fsync, _ -> reconsider());
+        server.config().onChange(Settings.AOF.noSyncOnRewrite, _ -> reconsider());
+        server.lifetime().whenOver(this::reconsider);
+    }
+
+    /** Or {@link #NONE}, while no manifest lists the file that is being written. */
+    long syncedPosition() {
+        return synced;
+    }
+
+    void onSynced(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    synchronized boolean hasFailed() {
+        return failure != null;
+    }
+
+    synchronized IOException failure() {
+        return requireNonNull(failure);
+    }
+
+    synchronized boolean isSyncing() {
+        return synced != NONE && covered > synced && failure == null;
+    }
+
+    synchronized long delays() {
+        return delays;
+    }
+
+    synchronized void setRewriting(boolean on) {
+        rewriting = on;
+        reconsider();
+    }
+
+    /** A file has all of the log up to this position. */
+    synchronized void opened(long position, long syncedPosition) {
+        if (synced == NONE || failure != null) {
+            unsyncedSince = clock.millis();
+            uncoveredSince = unsyncedSince;
+        }
+        synced = Math.max(synced, syncedPosition);
+        covered = synced;
+        recovered(position);
+        listeners.forEach(Runnable::run);
+    }
+
+    synchronized void closed(long position) {
+        synced = NONE;
+        recovered(position);
+        listeners.forEach(Runnable::run);
+    }
+
+    /** No file is there to take the log. */
+    synchronized void skipped(long position) {
+        if (failure == null) {
+            written = position;
+            report();
+        }
+    }
+
+    synchronized void written(long position) {
+        if (written == covered) {
+            uncoveredSince = clock.millis();
+            unsyncedSince = written == synced ? uncoveredSince : unsyncedSince;
+            notifyAll();
+        }
+        written = position;
+        report();
+    }
+
+    synchronized void failed(IOException cause) {
+        if (failure == null) {
+            server.log().log(WARNING, "Error writing to the AOF file: " + cause.getMessage() + ". Writes are refused");
+        }
+        failure = cause;
+        String error = "MISCONF Errors writing to the AOF file: " + cause.getMessage();
+        server.admission().set(Admission.Stage.LOG_FAILURE, intent -> isRefused(intent) ? error : null);
+        report();
+    }
+
+    synchronized void recovered(long position) {
+        if (failure != null) {
+            server.log().log(WARNING, "AOF write error looks solved, so writes are accepted again");
+            server.admission().clear(Admission.Stage.LOG_FAILURE);
+        }
+        failure = null;
+        written(position);
+        notifyAll();
+    }
+
+    /** Returns the position that a sync covers if it starts now. */
+    synchronized long startSync() {
+        covered = written;
+        return written;
+    }
+
+    synchronized void synced(long position) {
+        if (synced != NONE && position > synced) {
+            synced = position;
+            unsyncedSince = position == covered ? uncoveredSince : unsyncedSince;
+            delayed = false;
+            report();
+            listeners.forEach(Runnable::run);
+        }
+    }
+
+    /** Returns false if the server is stopping instead. */
+    synchronized boolean awaitDueSync() throws InterruptedException {
+        while (!server.lifetime().isOver()) {
+            if (synced == NONE || covered == written || policy() == Fsync.NO) {
+                wait();
+                continue;
+            }
+            // A clock that was set back makes it due too.
+            long left = SYNC_INTERVAL_MILLIS - Math.abs(clock.millis() - uncoveredSince);
+            if (policy() == Fsync.ALWAYS || left <= 0) {
+                return true;
+            }
+            wait(Math.min(left, NAP_MILLIS));
+        }
+        return false;
+    }
+
+    private synchronized void reconsider() {
+        report();
+        notifyAll();
+    }
+
+    private void report() {
+        safe = Math.max(safe, safePosition());
+        if (failure == null) {
+            server.writeLog().durability().advanceTo(safe);
+        } else {
+            server.writeLog().durability().failAt(safe);
+        }
+    }
+
+    private long safePosition() {
+        if (synced == NONE || synced == written) {
+            return written;
+        }
+        return switch (policy()) {
+            case ALWAYS -> synced;
+            case EVERYSEC -> isSyncLate() ? synced : written;
+            case NO -> written;
+        };
+    }
+
+    private boolean isSyncLate() {
+        boolean late = clock.millis() - unsyncedSince >= MOST_UNSYNCED_MILLIS;
+        if (late && !delayed) {
+            delayed = true;
+            delays++;
+        }
+        return late;
+    }
+
+    private Fsync policy() {
+        return rewriting && server.config().get(Settings.AOF.noSyncOnRewrite)
+                ? Fsync.NO
+                : server.config().get(Settings.AOF.fsync);
+    }
+
+    /** As in Redis, PING is refused too, so that health checks notice. */
+    private static boolean isRefused(Intent intent) {
+        return switch (intent.origin()) {
+            case CLIENT ->
+                intent.anyHas(CommandFlag.WRITE) || intent.command().name().equals("ping");
+            case SCRIPT -> intent.anyHas(CommandFlag.WRITE);
+            case SCRIPT_THAT_WROTE -> false;
+        };
+    }
+}
