@@ -136,7 +136,9 @@ public final class Stopwatch {
     private void count(Command command, Call call, long nanos, int calls) {
         boolean quick = nanos < QUICK_NANOS;
         long estimate = quick ? nanos * calls : nanos;
-        counters.add(command.id(), CommandCounter.NANOS, estimate);
+        if (!call.isWaiting()) { // It is not a call yet, and may be refused when it wakes.
+            counters.add(command.id(), CommandCounter.NANOS, estimate);
+        }
         if (call.mayWait()) { // Otherwise it is part of a transaction's or a script's time.
             counters.add(Counter.COMMAND_NANOS, estimate);
         }

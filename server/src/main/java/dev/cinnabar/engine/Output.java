@@ -1,5 +1,6 @@
 package dev.cinnabar.engine;
 
+import io.netty.handler.ssl.SslHandler;
 import dev.cinnabar.config.OutputLimits.Limit;
 import dev.cinnabar.memory.Loans.Loan;
 import io.netty.buffer.ByteBuf;
@@ -26,11 +27,16 @@ final class Output {
     private static final long NOT_OVER = -1;
 
     private final Channel channel;
+
+    /** The JDK encrypts from arrays, and would first copy anything else to one. The result waits off the heap. */
+    private final boolean encrypted;
+
     private long backlogBytes = USUAL_BACKLOG_BYTES;
     private long overSoftLimitSinceMillis = NOT_OVER;
 
     Output(Channel channel) {
         this.channel = channel;
+        encrypted = channel.pipeline().get(SslHandler.class) != null;
     }
 
     long pendingBytes() {
@@ -70,10 +76,14 @@ final class Output {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.
     void write(byte[] bytes, int length) {
-        ByteBuf piece = length >= LARGE_PIECE_BYTES && pendingBytes() > MOST_POOLED_BYTES
-                ? Unpooled.directBuffer(length)
-                : channel.alloc().directBuffer(length);
-        channel.write(piece.writeBytes(bytes, 0, length), channel.voidPromise());
+        channel.write(newPiece(length).writeBytes(bytes, 0, length), channel.voidPromise());
+    }
+
+    private ByteBuf newPiece(int length) {
+        if (length >= LARGE_PIECE_BYTES && pendingBytes() > MOST_POOLED_BYTES) {
+            return Unpooled.directBuffer(length);
+        }
+        return encrypted ? channel.alloc().heapBuffer(length) : channel.alloc().directBuffer(length);
     }
 
     /** The socket reads the value where it is stored. */

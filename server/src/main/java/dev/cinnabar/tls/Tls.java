@@ -1,11 +1,14 @@
 package dev.cinnabar.tls;
 
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBuf;
 import static dev.cinnabar.config.Settings.TLS;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.TlsSettings.Demand;
+import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
 import java.util.concurrent.Executor;
@@ -99,8 +102,19 @@ public final class Tls {
         return loaded;
     }
 
+    /** The JDK decrypts arrays in one pass, and other buffers by a slower way. */
+    private static ByteBuf gatherOnHeap(ByteBufAllocator allocator, ByteBuf gathered, ByteBuf arrived) {
+        try {
+            ByteBuf copy = allocator.heapBuffer(arrived.readableBytes()).writeBytes(arrived);
+            return ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(allocator, gathered, copy);
+        } finally {
+            arrived.release();
+        }
+    }
+
     private static SslHandler handler(SSLEngine engine, Executor handshakes) {
         SslHandler handler = new SslHandler(engine, handshakes);
+        handler.setCumulator(Tls::gatherOnHeap);
         handler.setCloseNotifyFlushTimeoutMillis(FAREWELL_MILLIS);
         return handler;
     }
