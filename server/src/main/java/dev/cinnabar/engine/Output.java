@@ -1,6 +1,5 @@
 package dev.cinnabar.engine;
 
-import io.netty.handler.ssl.SslHandler;
 import dev.cinnabar.config.OutputLimits.Limit;
 import dev.cinnabar.memory.Loans.Loan;
 import io.netty.buffer.ByteBuf;
@@ -8,6 +7,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
 import java.util.List;
 

@@ -52,6 +52,10 @@ record Metric(String name, String field, String help) {
             new Metric("acl_access_denied_key_total", "acl_access_denied_key", "Requests refused for a key."),
             new Metric(
                     "acl_access_denied_channel_total", "acl_access_denied_channel", "Requests refused for a channel."),
+            new Metric(
+                    "acl_access_denied_tls_cert_total",
+                    "acl_access_denied_tls_cert",
+                    "Client certificates that named no user."),
             new Metric("loading_dump_file", "loading", "1 while data is being loaded."),
             new Metric("rdb_changes_since_last_save", "rdb_changes_since_last_save", "Changes that no snapshot holds."),
             new Metric("rdb_bgsave_in_progress", "rdb_bgsave_in_progress", "1 while a snapshot is being saved."),

@@ -1,13 +1,13 @@
 package dev.cinnabar.tls;
 
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.ByteBuf;
 import static dev.cinnabar.config.Settings.TLS;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.TlsSettings.Demand;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
