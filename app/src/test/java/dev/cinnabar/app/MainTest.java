@@ -103,6 +103,7 @@ class MainTest {
         try (ServerSocket taken = takePort()) {
             Process process = start(arguments.replace("TAKEN", Integer.toString(taken.getLocalPort())));
             assertThat(process.inputReader().readAllLines())
+                    .filteredOn(said -> !said.contains("maxclients has been reduced")) // By this test's own ulimit.
                     .singleElement()
                     .asString()
                     .contains(line);
