@@ -29,6 +29,7 @@ class ArchitectureTest {
             "scripting",
             "persistence",
             "metrics",
+            "replication",
             "cluster",
             "sentinel",
             "catalog",

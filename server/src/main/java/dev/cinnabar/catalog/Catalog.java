@@ -46,6 +46,7 @@ import dev.cinnabar.persistence.DumpCommands;
 import dev.cinnabar.persistence.Reload;
 import dev.cinnabar.persistence.SaveCommands;
 import dev.cinnabar.persistence.aof.AofCommands;
+import dev.cinnabar.replication.Replication;
 import dev.cinnabar.scripting.Scripting;
 
 /** Everything that a server can do. */
@@ -108,6 +109,7 @@ public final class Catalog {
         StreamCommands.declare(all);
 
         Scripting.declare(all);
+        Replication.declare(all);
         return all;
     }
 }

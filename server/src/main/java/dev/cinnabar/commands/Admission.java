@@ -68,6 +68,10 @@ public final class Admission {
         publish();
     }
 
+    public synchronized boolean isSet(Stage stage) {
+        return byStage.containsKey(stage);
+    }
+
     public synchronized void clear(Stage stage) {
         if (byStage.remove(stage) != null) {
             publish();

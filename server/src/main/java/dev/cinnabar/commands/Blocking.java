@@ -65,6 +65,26 @@ public final class Blocking {
         return waiter != null && interrupt(waiter, error);
     }
 
+    /** Ends a client's wait with an error, and then its connection. For roaming commands. */
+    public void dismiss(Client client, String error) {
+        if (unblock(client, error)) {
+            Loop owner = workspace
+                    .server()
+                    .workspaces()
+                    .get(client.link().loopIndex())
+                    .loop();
+            owner.execute(client.link()::closeAfterReply);
+        }
+    }
+
+    void serveConditional() {
+        for (Waiter waiter : List.copyOf(waiters.conditional)) {
+            if (waiter.wait.condition != null && waiter.wait.condition.getAsBoolean()) {
+                runAgain(waiter);
+            }
+        }
+    }
+
     void cancel(Waiter waiter) {
         lock(waiter);
         if (!waiter.ended) {
@@ -80,6 +100,9 @@ public final class Blocking {
             waiter.timeout = workspace.loop().roamAfter(waiter.wait.timeoutMillis, () -> interrupt(waiter, null));
         }
         scheduleRetry(waiter, waiter.wait);
+        if (waiter.wait.condition != null) {
+            waiters.reconsider(workspace.server()); // It may have come true since the command looked.
+        }
     }
 
     private void serve(ReadyKey changed) {
@@ -159,7 +182,7 @@ public final class Blocking {
         }
         reply.setResp3(waiter.client.isResp3());
         if (error == null) {
-            reply.nilArray();
+            waiter.wait.atTimeout.accept(reply);
         } else {
             reply.error(error);
         }

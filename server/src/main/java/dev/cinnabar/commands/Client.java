@@ -45,6 +45,7 @@ public final class Client {
     private boolean subscriber;
     private boolean monitor;
     private boolean replaying;
+    private boolean replica;
     private long lastActiveMillis;
     private long filePosition;
     private long replicationOffset;
@@ -137,6 +138,15 @@ public final class Client {
         this.replaying = replaying;
     }
 
+    /** Whether it is sent the stream of writes. It is never paused, and is closed by the rules of replication alone. */
+    public boolean isReplica() {
+        return replica;
+    }
+
+    void markAsReplica() {
+        replica = true;
+    }
+
     /** Where its last write ends in the append-only file's feed. */
     public long filePosition() {
         return filePosition;
@@ -205,7 +215,7 @@ public final class Client {
     }
 
     public OutputLimits.Limit limitAmong(OutputLimits limits) {
-        return subscriber ? limits.pubsub() : limits.normal();
+        return replica ? OutputLimits.Limit.NONE : subscriber ? limits.pubsub() : limits.normal();
     }
 
     /** Null except between MULTI and the end of its EXEC or DISCARD. */

@@ -3,6 +3,8 @@ package dev.cinnabar.commands;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,6 +15,8 @@ public final class Clients {
     private final AtomicLong lastId = new AtomicLong();
     private final AtomicInteger count = new AtomicInteger();
     private final Map<Long, Client> byId = new ConcurrentSkipListMap<>();
+
+    private final Set<Client> replicas = ConcurrentHashMap.newKeySet();
 
     public long nextId() {
         return lastId.incrementAndGet();
@@ -28,7 +32,18 @@ public final class Clients {
         return true;
     }
 
+    /** Only for the client's own command. */
+    public void markAsReplica(Client client) {
+        client.markAsReplica();
+        replicas.add(client);
+    }
+
+    public int replicaCount() {
+        return replicas.size();
+    }
+
     public void remove(Client client) {
+        replicas.remove(client);
         if (byId.remove(client.id()) != null) {
             count.decrementAndGet();
         }

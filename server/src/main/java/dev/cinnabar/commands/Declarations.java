@@ -16,6 +16,7 @@ public final class Declarations {
     final List<Declaration> list = new ArrayList<>();
     final Map<Kind, Function<Workspace, Layout>> layouts = new EnumMap<>(Kind.class);
     final Map<InfoSection, List<InfoSection.Source>> infoSources = new EnumMap<>(InfoSection.class);
+    private final List<DebugSubcommand> debugSubcommands = new ArrayList<>();
     int families;
     private Predicate<String> wanted = _ -> true;
 
@@ -34,6 +35,15 @@ public final class Declarations {
     /** Adds fields to a section of INFO, after those declared so far. */
     public void info(InfoSection section, InfoSection.Source source) {
         infoSources.computeIfAbsent(section, _ -> new ArrayList<>()).add(source);
+    }
+
+    /** Adds a subcommand to DEBUG, for a feature that lies above it. */
+    public void debug(DebugSubcommand subcommand) {
+        debugSubcommands.add(subcommand);
+    }
+
+    public List<DebugSubcommand> debugSubcommands() {
+        return List.copyOf(debugSubcommands);
     }
 
     /** Opens a family. The group is that of COMMAND DOCS, and the categories are its commands' default. */

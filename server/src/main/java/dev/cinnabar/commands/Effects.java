@@ -88,7 +88,7 @@ public final class Effects {
     }
 
     /** Puts all that was gathered in the log, as one unit. The locks under which it happened must still be held. */
-    void commit() {
+    public void commit() {
         changed = false;
         if (uncommitted) {
             appendUnits();

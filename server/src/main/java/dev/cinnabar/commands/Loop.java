@@ -1,6 +1,7 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.net.Dialer;
+import dev.cinnabar.net.Wire;
 import java.util.concurrent.Future;
 
 /** An event loop, as commands see it. */
@@ -27,4 +28,7 @@ public interface Loop {
 
     /** Opens connections to other servers. Only the loop itself may use it. Listeners run like {@link #execute}. */
     Dialer dialer();
+
+    /** Makes a client that runs a primary's requests. The wire is this loop's, and closes with the client. */
+    Client attend(Wire wire, Upstream upstream);
 }

@@ -1,6 +1,7 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.keyspace.Store;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -15,7 +16,9 @@ public final class Pause {
 
     private final Store store;
     private final Set<Client> held = new LinkedHashSet<>();
+    private final Set<Object> writeHolders = new HashSet<>();
     private volatile boolean active;
+    private boolean timed;
     private boolean readsToo;
     private long endMillis;
     private @Nullable Future<?> timer;
@@ -30,21 +33,41 @@ public final class Pause {
         long end = workspace.keys().now() + millis;
         synchronized (this) {
             readsToo |= includingReads;
-            if (!active || end > endMillis) {
+            if (!timed || end > endMillis) {
                 cancelTimer();
                 endMillis = end;
                 timer = workspace.loop().roamAfter(millis, () -> endIfDueAt(end));
             }
-            active = true;
-            store.pauseExpiryUntil(Long.MAX_VALUE);
+            timed = true;
+            update();
+        }
+    }
+
+    /** A pause of writes that only its holder ends. It is turned on under every stripe. */
+    public synchronized void holdWrites(Object holder, boolean on) {
+        if (on) {
+            writeHolders.add(holder);
+            update();
+        } else if (writeHolders.remove(holder)) {
+            release();
         }
     }
 
     public synchronized void end() {
         cancelTimer();
-        active = false;
+        timed = false;
         readsToo = false;
-        store.pauseExpiryUntil(0);
+        release();
+    }
+
+    private void update() {
+        active = timed || !writeHolders.isEmpty();
+        store.pauseExpiryUntil(active ? Long.MAX_VALUE : 0);
+    }
+
+    /** A client that another pause applies to is held again. */
+    private void release() {
+        update();
         for (Client client : held) {
             client.detach(Held.class);
             client.link().resume(NO_REPLY);
@@ -58,7 +81,7 @@ public final class Pause {
 
     /** Suspends the client, and returns true, if the pause applies to a command that may write, or to one that cannot. */
     public synchronized boolean holds(Client client, boolean mayWrite) {
-        if (!active || !(readsToo || mayWrite)) {
+        if (!active || !(readsToo || mayWrite) || client.isReplica()) {
             return false;
         }
         held.add(client);

@@ -5,8 +5,12 @@ import dev.cinnabar.bytes.LongDouble;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.CommandException;
+import dev.cinnabar.resp.ReplyWriter;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a blocking command waits for. */
 public final class Wait {
@@ -19,6 +23,10 @@ public final class Wait {
     final Map<Integer, Slice> replacedArguments = new HashMap<>();
     boolean wakesOnLoss;
     long retryMillis = FOR_EVER;
+    Consumer<ReplyWriter> atTimeout = ReplyWriter::nilArray;
+
+    @Nullable
+    BooleanSupplier condition;
 
     /** Waits until one of the keys, which stand side by side among the arguments, is changed and has this type. */
     public Wait(Type type, int firstKey, int keyCount, long timeoutMillis) {
@@ -26,6 +34,14 @@ public final class Wait {
         this.firstKey = firstKey;
         this.keyCount = keyCount;
         this.timeoutMillis = timeoutMillis;
+    }
+
+    /** For a roaming command: waits for no key, but until {@link Waiters#reconsider} finds the condition true. */
+    public static Wait until(BooleanSupplier condition, long timeoutMillis, Consumer<ReplyWriter> atTimeout) {
+        Wait wait = new Wait(Type.STRING, 0, 0, timeoutMillis);
+        wait.condition = condition;
+        wait.atTimeout = atTimeout;
+        return wait;
     }
 
     /** Reads a timeout in seconds, which may have a fraction, and gives it in milliseconds. */

@@ -6,6 +6,7 @@ import dev.cinnabar.keyspace.KeyIndex;
 import dev.cinnabar.keyspace.Stripes;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** All the server's blocked commands, by key and in order of arrival. Stripe locks guard them. */
@@ -14,6 +15,12 @@ public final class Waiters {
     private final KeyIndex<SequencedSet<Waiter>> needingToken;
     private final KeyIndex<SequencedSet<Waiter>> wokenByLoss;
     private final AtomicInteger count = new AtomicInteger();
+
+    /** Those that wait for a condition. The roaming token guards them. */
+    final SequencedSet<Waiter> conditional = new LinkedHashSet<>();
+
+    private volatile boolean anyConditional;
+    private final AtomicBoolean reconsidering = new AtomicBoolean();
     private final AtomicInteger withTimeout = new AtomicInteger();
 
     Waiters(Stripes stripes) {
@@ -43,8 +50,22 @@ public final class Waiters {
         return needingToken.size() > 0 && guard.holdsAnyOf(needingToken);
     }
 
+    /** Has the conditions that clients wait for asked again, soon. Any thread may call it. */
+    public void reconsider(Server server) {
+        if (anyConditional && !reconsidering.getAndSet(true)) {
+            server.roam(workspace -> {
+                reconsidering.set(false);
+                workspace.blocking().serveConditional();
+            });
+        }
+    }
+
     void add(Waiter waiter) {
         count.incrementAndGet();
+        if (waiter.wait.condition != null) {
+            conditional.add(waiter);
+            anyConditional = true;
+        }
         if (waiter.wait.timeoutMillis != Wait.FOR_EVER) {
             withTimeout.incrementAndGet();
         }
@@ -59,6 +80,10 @@ public final class Waiters {
 
     void remove(Waiter waiter) {
         count.decrementAndGet();
+        if (waiter.wait.condition != null) {
+            conditional.remove(waiter);
+            anyConditional = !conditional.isEmpty();
+        }
         if (waiter.wait.timeoutMillis != Wait.FOR_EVER) {
             withTimeout.decrementAndGet();
         }

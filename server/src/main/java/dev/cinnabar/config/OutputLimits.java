@@ -8,10 +8,12 @@ import java.util.List;
 public record OutputLimits(Limit normal, Limit replica, Limit pubsub) {
     static final ValueType<OutputLimits> TYPE = new Type();
     static final OutputLimits DEFAULT =
-            new OutputLimits(new Limit(0, 0, 0), new Limit(256 << 20, 64 << 20, 60), new Limit(32 << 20, 8 << 20, 60));
+            new OutputLimits(Limit.NONE, new Limit(256 << 20, 64 << 20, 60), new Limit(32 << 20, 8 << 20, 60));
 
     /** A client is closed at the hard limit, or after the given time at the soft one. Zero bytes means no limit. */
     public record Limit(long hardBytes, long softBytes, long softSeconds) {
+        public static final Limit NONE = new Limit(0, 0, 0);
+
         @Override
         public String toString() {
             return hardBytes + " " + softBytes + " " + softSeconds;

@@ -288,6 +288,8 @@ public final class Settings {
             2L << 30,
             "How far one run of a script may grow the Java heap. Redis has no such setting.");
 
+    public static final ReplicationSettings REPLICATION = new ReplicationSettings(CATALOG);
+
     static {
         // Valkey's stock file uses these names.
         CATALOG.alsoKnownAs(SLOWLOG_LOG_SLOWER_THAN, "commandlog-execution-slower-than");

@@ -2,7 +2,6 @@ package dev.cinnabar.config;
 
 import static dev.cinnabar.config.Setting.Mark.HIDDEN;
 import static dev.cinnabar.config.Setting.Mark.IMMUTABLE;
-import static dev.cinnabar.config.Setting.Mark.SENSITIVE;
 import static dev.cinnabar.config.Types.TEXT;
 import static dev.cinnabar.config.Types.YES_NO;
 import static dev.cinnabar.config.Types.integer;
@@ -24,7 +23,6 @@ final class UnbuiltSettings {
 
     static void declare(Catalog catalog) {
         declareOperations(catalog);
-        declareReplication(catalog);
         declareCluster(catalog);
         catalog.notBuilt("The array type")
                 .add("array-slice-size", integer(256, 65536), 4096)
@@ -39,40 +37,6 @@ final class UnbuiltSettings {
                 .add("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no")
                 .add("oom-score-adj-values", words("three integers"), List.of("0", "200", "800"))
                 .add("socket-mark-id", longInteger(0, 0xFFFF_FFFFL), 0L, IMMUTABLE);
-    }
-
-    private static void declareReplication(Catalog catalog) {
-        catalog.notBuilt("Replication", "no one")
-                .add("replicaof slaveof", words("host and port"), List.of(), IMMUTABLE);
-        catalog.notBuilt("Replication", "0")
-                .add("repl-diskless-sync-delay", integer(0), 5)
-                .add("shutdown-timeout", integer(0), 10);
-        catalog.notBuilt("Replication", "panic")
-                .add("propagation-error-behavior", oneOf("ignore", "panic", "panic-on-replicas"), "ignore");
-        catalog.notBuilt("Replication")
-                .add("masterauth", TEXT, "", SENSITIVE)
-                .add("masteruser", TEXT, "", SENSITIVE)
-                .add("min-replicas-max-lag min-slaves-max-lag", integer(0), 10)
-                .add("min-replicas-to-write min-slaves-to-write", integer(0), 0)
-                .add("repl-backlog-size", size(1), 1L << 20)
-                .add("repl-backlog-ttl", longInteger(0), 3600L)
-                .add("repl-disable-tcp-nodelay", YES_NO, false)
-                .add("repl-diskless-load", oneOf("disabled", "on-empty-db", "swapdb", "flushdb"), "disabled")
-                .add("repl-diskless-sync", YES_NO, true)
-                .add("repl-diskless-sync-max-replicas", integer(0), 0)
-                .add("repl-ping-replica-period repl-ping-slave-period", integer(1), 10)
-                .add("repl-rdb-channel", YES_NO, true, HIDDEN)
-                .add("repl-timeout", integer(1), 60)
-                .add("replica-announce-ip slave-announce-ip", TEXT, "")
-                .add("replica-announce-port slave-announce-port", PORT, 0)
-                .add("replica-announced", YES_NO, true)
-                .add("replica-full-sync-buffer-limit", size(0), 0L)
-                .add("replica-ignore-disk-write-errors", YES_NO, false)
-                .add("replica-lazy-flush slave-lazy-flush", YES_NO, false)
-                .add("replica-priority slave-priority", integer(0), 100)
-                .add("replica-read-only slave-read-only", YES_NO, true)
-                .add("replica-serve-stale-data slave-serve-stale-data", YES_NO, true)
-                .add("lazyexpire-nested-arbitrary-keys", YES_NO, true, HIDDEN);
     }
 
     private static void declareCluster(Catalog catalog) {

@@ -151,7 +151,8 @@ final class Batch {
     private Rest parse(Connection connection) throws ProtocolException {
         RequestParser parser = connection.parser;
         QueryBuffer input = connection.input;
-        parser.setLimits(config.get(Settings.PROTO_MAX_BULK_LEN), connection.isAuthenticated());
+        long longest = connection.replayer == null ? config.get(Settings.PROTO_MAX_BULK_LEN) : QueryBuffer.MOST_BYTES;
+        parser.setLimits(longest, connection.isAuthenticated());
         parsingDatabase = connection.client.database();
         int first = size;
         int to = input.start() + Math.min(input.size(), connection.allowedInputBytes());
@@ -222,9 +223,12 @@ final class Batch {
     }
 
     private boolean dispatch(Connection connection, Request request) {
-        return connection.client.preferences().isMuted()
+        if (!connection.client.preferences().isMuted()) {
+            return dispatcher.dispatch(connection, request.command, request.args, reply);
+        }
+        return connection.replayer == null
                 ? muffler.dispatch(connection, request.command, request.args)
-                : dispatcher.dispatch(connection, request.command, request.args, reply);
+                : connection.replayer.dispatch(dispatcher, request.command, request.args, request.wireBytes);
     }
 
     private void refuse(Connection connection, ProtocolException cause) {

@@ -9,6 +9,8 @@ import dev.cinnabar.commands.tracking.Invalidator;
 import dev.cinnabar.commands.transactions.WatchedKeys;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.KeyObserver;
+import dev.cinnabar.keyspace.Store;
+import dev.cinnabar.replication.LocalDeadlines;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
 import java.util.List;
@@ -22,6 +24,8 @@ final class Changes implements KeyObserver {
     private final Invalidator invalidator;
     private final Counters counters;
     private final Effects effects;
+    private final Store store;
+    private final LocalDeadlines localDeadlines;
 
     Changes(Workspace workspace) {
         this.workspace = workspace;
@@ -31,6 +35,8 @@ final class Changes implements KeyObserver {
         watchedKeys = WatchedKeys.of(workspace.server());
         counters = workspace.counters();
         effects = workspace.effects();
+        store = workspace.server().store();
+        localDeadlines = LocalDeadlines.of(workspace.server());
     }
 
     @Override
@@ -49,6 +55,9 @@ final class Changes implements KeyObserver {
         blocking.keyChanged(database, key);
         watchedKeys.modified(database, key);
         invalidator.modified(key);
+        if (store.isReplica()) {
+            localDeadlines.noteChange(workspace, database, key);
+        }
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.commands.Client;
-import dev.cinnabar.commands.Link;
+import dev.cinnabar.commands.RawLink;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.limits.ClientMemory;
@@ -21,10 +21,12 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.util.concurrent.Future;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client's socket and buffers, owned by one loop. Netty's callbacks only take note; the loop runs the requests.
@@ -33,7 +35,7 @@ import javax.net.ssl.SSLException;
  * before they read. Requests that arrived before the peer hung up are still run, as they would have been had they been run
  * on arrival.
  */
-final class Connection extends ChannelInboundHandlerAdapter implements Link, ReplySink.Borrowing {
+final class Connection extends ChannelInboundHandlerAdapter implements RawLink, ReplySink.Borrowing {
     static final long NOT_HELD = -1;
 
     private static final int QUERY_LIMIT_BEFORE_AUTH = 1024 * 1024;
@@ -71,6 +73,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     /** The position of the log that its output waits for. */
     long heldUntil = NOT_HELD;
 
+    /** On a replica's connection to its primary, the source of its input. */
+    @Nullable
+    Replayer replayer;
+
     private final EventLoop loop;
     private final Server server;
     private final Counters counters;
@@ -96,8 +102,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
         counters = loop.workspace().counters();
         input = new QueryBuffer(loop.queryArrays());
         output = new Output(channel);
-        client = new Client(server.clients().nextId(), this, now(), false);
-        client.logOut(server);
+        client = new Client(server.clients().nextId(), this, now(), true);
         memory = ClientMemory.of(server).open(client);
     }
 
@@ -119,6 +124,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
 
     /** How much input its query buffer limit allows, beside what it has queued since MULTI. */
     int allowedInputBytes() {
+        if (replayer != null) {
+            return QueryBuffer.MOST_BYTES;
+        }
         long limit = isAuthenticated()
                 ? Math.min(server.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), QueryBuffer.MOST_BYTES)
                 : QUERY_LIMIT_BEFORE_AUTH;
@@ -130,6 +138,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
     void ranDry() {
         if (input.size() > 0 && input.size() > allowedInputBytes()) {
             drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
+        } else if (replayer != null && replayer.refill()) {
+            loop.serveLater(this);
         } else if (inputEnded) {
             closeAfterReply();
         } else {
@@ -170,6 +180,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
                 && state != State.SUSPENDED
                 && !client.isSubscriber()
                 && !client.isMonitor()
+                && !client.isReplica()
                 && !queued
                 && !isHeld()
                 && (nowMillis - client.lastActiveMillis()) / 1000 > idleLimitSeconds) {
@@ -254,6 +265,27 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link, Rep
             loop.execute(this::awaitReader);
         }
         return true;
+    }
+
+    @Override
+    public void send(byte[] bytes, int length) {
+        output.write(bytes, length);
+        loop.flushLater(this);
+    }
+
+    @Override
+    public void whenSent(Runnable action) {
+        output.whenDrained(action);
+    }
+
+    @Override
+    public void allowDelay() {
+        channel.config().setOption(ChannelOption.TCP_NODELAY, false);
+    }
+
+    @Override
+    public void noticeInput() {
+        loop.serveLater(this);
     }
 
     @Override

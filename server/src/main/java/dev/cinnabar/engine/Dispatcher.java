@@ -71,6 +71,10 @@ final class Dispatcher {
         evictor = Evictor.of(workspace);
     }
 
+    boolean isNested() {
+        return nested;
+    }
+
     void readClock() {
         if (!nested) {
             keys.readClock();
@@ -116,6 +120,7 @@ final class Dispatcher {
         }
         boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
                 && admission.gates() == gates
+                && !connection.client.hasLeft() // So a former primary writes nothing once its link has been cut.
                 && !isPaused(connection, command, args)
                 && (!store.isCapturing() || readiness.allows(connection.client, command, args));
         if (goes) {
@@ -183,11 +188,15 @@ final class Dispatcher {
             return "ERR Can't execute '" + command.name()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
         }
-        if (connection.client.isMonitor() && intentOf(connection, command, args).touchesData()) {
+        if ((connection.client.isMonitor() || connection.client.isReplica())
+                && intentOf(connection, command, args).touchesData()) {
             return "ERR Replica can't interact with the keyspace"; // To Redis, a monitor is a kind of replica.
         }
         String busy = command.has(CommandFlag.ALLOW_BUSY) ? null : server.busyError();
-        return busy != null || gates.isEmpty() ? busy : gates.refusal(intentOf(connection, command, args));
+        if (busy != null && !connection.client.isReplaying()) {
+            return busy;
+        }
+        return gates.isEmpty() ? null : gates.refusal(intentOf(connection, command, args));
     }
 
     /** A refused request spoils the client's transaction, and a refused EXEC ends it. */

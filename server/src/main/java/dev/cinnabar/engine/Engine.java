@@ -13,6 +13,7 @@ import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.metrics.MetricsEndpoint;
+import dev.cinnabar.replication.Replication;
 import java.io.Closeable;
 import java.io.IOException;
 import java.security.SecureRandom;
@@ -59,6 +60,7 @@ public final class Engine implements AutoCloseable {
         });
         loops.forEach(loop -> threads.add(loop.thread()));
         threads.add(acceptLoop.thread());
+        Replication.of(server).prepare();
         threads.forEach(Thread::start);
     }
 
@@ -94,15 +96,19 @@ public final class Engine implements AutoCloseable {
         if (!tcp && config.file(Settings.UNIXSOCKET) == null) {
             throw new ConfigException("Configured to not listen anywhere");
         }
-        listeners.open();
-        metrics.listen();
+        open();
     }
 
     /** Like {@link #listen}, on a port that the system picks and that becomes the {@code port} setting. */
     public void listenOnFreePort() {
         server.config().put(Settings.PORT, listeners.openFreePort());
+        open();
+    }
+
+    private void open() {
         listeners.open();
         metrics.listen();
+        Replication.of(server).start();
     }
 
     @Override
@@ -117,6 +123,7 @@ public final class Engine implements AutoCloseable {
             interrupted |= join(server.lifetime().threads());
         }
         Timing.of(server).pulse().close();
+        Replication.of(server).close();
         metrics.close();
         server.lifetime().resources().forEach(this::release);
         listeners.removeUnixSocket();

@@ -2,13 +2,16 @@ package dev.cinnabar.engine;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.Loop;
 import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Upstream;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.lua.LuaState;
 import dev.cinnabar.net.Dialer;
+import dev.cinnabar.net.Wire;
 import dev.cinnabar.resp.ReplyWriter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -114,6 +117,15 @@ final class EventLoop implements Loop {
     @Override
     public Dialer dialer() {
         return dialer;
+    }
+
+    @Override
+    public Client attend(Wire wire, Upstream upstream) {
+        readClock();
+        Connection connection = ((SocketWire) wire).newConnection();
+        connection.replayer = new Replayer(connection, upstream);
+        server.clients().add(connection.client, Long.MAX_VALUE);
+        return connection.client;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.cinnabar.engine;
 
+import dev.cinnabar.commands.Upstream;
 import io.netty.buffer.ByteBuf;
 
 /**
@@ -11,6 +12,7 @@ final class QueryBuffer {
     static final int MOST_BYTES = Integer.MAX_VALUE - 16;
 
     private static final int ALWAYS_KEPT_BYTES = 128 * 1024;
+    private static final int PIECE_BYTES = 48 * 1024;
     private static final byte[] NO_BYTES = {};
 
     private final ArrayPool pool;
@@ -50,6 +52,17 @@ final class QueryBuffer {
         }
         data.getBytes(data.readerIndex(), array, end, length);
         end += length;
+    }
+
+    /** {@link #append}s what the upstream has, up to a piece that stays in the cache. Returns how much that was. */
+    int fill(Upstream upstream, long expectedBytes) {
+        int most = Math.min(PIECE_BYTES, MOST_BYTES - size());
+        if (most > array.length - end) {
+            makeRoom(size() + most, expectedBytes);
+        }
+        int length = upstream.read(array, end, most);
+        end += length;
+        return length;
     }
 
     void consume(int length) {

@@ -77,6 +77,7 @@ final class Reception {
         Peer peer = Peer.of(channel, config.get(Settings.UNIXSOCKET));
         loop.readClock();
         Connection connection = new Connection(loop, channel, peer);
+        connection.client.logOut(server);
         if (!peer.isLocal() && config.get(Settings.PROTECTED_MODE) && !acl.defaultUserHasPassword()) {
             turnAway(loop, channel, PROTECTED);
         } else if (!server.clients().add(connection.client, config.get(Settings.MAXCLIENTS))) {

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens TCP connections on one loop, from {@code bind-source-addr}. */
+/** Opens TCP connections on one loop, from {@code bind-source-addr}, and with TLS if {@code tls-replication} is on. */
 final class SocketDialer implements Dialer {
     private final EventLoop loop;
     private final Transport transport;
@@ -54,6 +54,9 @@ final class SocketDialer implements Dialer {
             channel.config().setOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0);
             if (config.get(Settings.TCP_KEEPALIVE) > 0) {
                 transport.keepAlive(channel, config.get(Settings.TCP_KEEPALIVE));
+            }
+            if (config.get(Settings.TLS.replication)) {
+                channel.pipeline().addLast(loop.workspace().server().tls().connecting(Runnable::run));
             }
             wire.connect(channel, new InetSocketAddress(remote, address.port()), local);
         });

@@ -1,6 +1,7 @@
 package dev.cinnabar.engine;
 
 import dev.cinnabar.net.Wire;
+import dev.cinnabar.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -14,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** An outgoing connection, owned by one loop. */
@@ -22,7 +24,10 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     private final Listener listener;
     private final List<byte[]> early = new ArrayList<>();
     private @Nullable Channel channel;
-    private boolean connected;
+
+    /** Null until it is connected. */
+    private @Nullable Peer peer;
+
     private boolean open = true;
     private long unsentBytes;
 
@@ -41,8 +46,13 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
         whenDone(loop.register(fresh), () -> whenDone(fresh.connect(remote, local), this::start));
     }
 
+    /** A connection with this wire's addresses, whose closing closes it. The wire goes on doing the reading. */
+    Connection newConnection() {
+        return new Connection(loop, Objects.requireNonNull(channel), Objects.requireNonNull(peer));
+    }
+
     void fail(Throwable cause) {
-        end(Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName()));
+        end(Tls.explain(cause));
     }
 
     @Override
@@ -112,21 +122,21 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof RuntimeException) {
+        if (cause instanceof RuntimeException && !(cause.getCause() instanceof SSLException)) {
             loop.workspace().server().log().log(System.Logger.Level.WARNING, "Closing an outgoing connection", cause);
         }
         fail(cause);
     }
 
     private void start() {
-        connected = true;
+        peer = Peer.of(Objects.requireNonNull(channel), "");
         early.forEach(this::write);
         early.clear();
         listener.connected();
     }
 
     private void write(byte[] bytes) {
-        if (connected && channel != null) {
+        if (peer != null && channel != null) {
             whenDone(channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)), () -> unsentBytes -= bytes.length);
         } else {
             early.add(bytes);

@@ -102,6 +102,10 @@ public final class Keyspace {
         replaying = on;
     }
 
+    public boolean isReplaying() {
+        return replaying;
+    }
+
     public void readClock() {
         now = store.clock().millis();
         usage.setTime(now);

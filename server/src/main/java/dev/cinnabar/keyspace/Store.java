@@ -54,6 +54,7 @@ public final class Store implements AutoCloseable {
 
     private volatile boolean loading;
     private volatile boolean sweeping = true;
+    private volatile boolean replica;
     private volatile long expiryPausedUntil;
 
     public Store(Heap heap, int databaseCount, int loops, long hashSeed, InstantSource clock) {
@@ -125,8 +126,17 @@ public final class Store implements AutoCloseable {
         expiryPausedUntil = millis;
     }
 
+    /** A replica hides dead keys too, and leaves deleting them to its primary. It is set under every stripe. */
+    public void setReplica(boolean on) {
+        replica = on;
+    }
+
+    public boolean isReplica() {
+        return replica;
+    }
+
     public boolean isExpiryPaused(long now) {
-        return now < expiryPausedUntil;
+        return replica || now < expiryPausedUntil;
     }
 
     public Census census(int database) {

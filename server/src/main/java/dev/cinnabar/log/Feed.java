@@ -77,6 +77,11 @@ public final class Feed {
         return position.get();
     }
 
+    /** The one that the stream has selected, or {@link #NO_DATABASE}. For a task that holds every stripe. */
+    public int database() {
+        return database;
+    }
+
     /** Makes the next effect start with a SELECT, for a reader that joins here. */
     public void forgetDatabase() {
         appending.lock();

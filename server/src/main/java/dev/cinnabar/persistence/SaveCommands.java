@@ -16,6 +16,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.Link;
+import dev.cinnabar.commands.Wait;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.persistence.loading.Loading;
@@ -29,6 +30,8 @@ import java.util.stream.IntStream;
 
 /** The commands that save a snapshot, on request or on the way out. */
 public final class SaveCommands {
+    private static final String SHUTDOWN_FAILED = "ERR Errors trying to SHUTDOWN. Check logs.";
+
     private final Saves saves;
     private final Snapshots snapshots;
     private final Shutdown shutdown;
@@ -130,6 +133,9 @@ public final class SaveCommands {
                 || options.containsAll(Set.of("nosave", "save"))) {
             throw CommandException.syntax();
         }
+        if (call.isRetry()) {
+            throw new CommandException(SHUTDOWN_FAILED);
+        }
         String busyError = call.server().busyError();
         if (busyError != null && !options.contains("nosave")) {
             throw new CommandException(busyError);
@@ -137,8 +143,11 @@ public final class SaveCommands {
         call.server().log().log(WARNING, "User requested shutdown...");
         if (busyError != null) {
             call.server().lifetime().stop();
+        } else if (call.mayWait() && shutdown.defer(call.workspace(), options)) {
+            call.await(Wait.until(() -> !shutdown.isRequested(), Wait.FOR_EVER, reply -> reply.error(SHUTDOWN_FAILED)));
+            return;
         } else if (!shutdown.attempt(call.workspace(), options)) {
-            throw new CommandException("ERR Errors trying to SHUTDOWN. Check logs.");
+            throw new CommandException(SHUTDOWN_FAILED);
         }
         call.client().link().closeAfterReply();
     }

@@ -25,6 +25,7 @@ import dev.cinnabar.stats.Counter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -39,6 +40,11 @@ public final class Saves {
             + " to persist to disk. Commands that may modify the data set are disabled, because this instance is"
             + " configured to report errors during writes if RDB snapshotting fails (stop-writes-on-bgsave-error"
             + " option). Please check the Redis logs for details about the RDB error.";
+
+    /** Hears of the file that the server starts from, on the loading thread. It may keep dead keys. */
+    public interface LoadObserver extends DeadKeys {
+        void loaded(Map<String, String> fields);
+    }
 
     /** One save, which may take several snapshots. */
     private static final class Save {
@@ -58,6 +64,7 @@ public final class Saves {
     private final Server server;
     private final Config config;
     private final Snapshots snapshots;
+    private volatile @Nullable LoadObserver loadObserver;
     private @Nullable Save background;
     private boolean failing;
     private long savedMillis;
@@ -94,6 +101,18 @@ public final class Saves {
         savedChanges = changesEver();
     }
 
+    public void observeLoads(LoadObserver observer) {
+        loadObserver = observer;
+    }
+
+    /** The data is that of a snapshot with these fields. */
+    public void noteLoaded(Map<String, String> fields) {
+        LoadObserver observer = loadObserver;
+        if (observer != null) {
+            observer.loaded(fields);
+        }
+    }
+
     /** {@link Loading#load}s the file. Returns null if there is none. */
     public @Nullable LoadedSnapshot load(DeadKeys deadKeys) throws IOException {
         Path path = file();
@@ -103,7 +122,12 @@ public final class Saves {
         try (DiskFile file = server.disk().openToRead(path)) {
             Loading loading = Loading.of(server);
             loading.begin(file.size());
-            return loading.load(new FileInput(path, file), file.size(), deadKeys);
+            LoadObserver observer = loadObserver;
+            DeadKeys keeping =
+                    (fields, key) -> deadKeys.keeps(fields, key) || (observer != null && observer.keeps(fields, key));
+            LoadedSnapshot loaded = loading.load(new FileInput(path, file), file.size(), keeping);
+            noteLoaded(loaded.fields());
+            return loaded;
         } catch (IOException problem) {
             throw new IOException(path + ": " + ConfigException.reason(problem), problem);
         }

@@ -28,12 +28,23 @@ public final class Shutdown {
         void run(Workspace workspace) throws IOException;
     }
 
+    /** Something that is worth waiting for first, unless the option is {@code now}. */
+    public interface Delay {
+        /** Asked again and again, with the roaming token, until it says no. */
+        boolean holdsUp(Workspace workspace);
+
+        /** The server goes on after all. */
+        void end();
+    }
+
     private final Server server;
     private final Saves saves;
     private final List<Step> steps = new CopyOnWriteArrayList<>();
 
     /** The options of a {@link #request} that has not been settled. */
     private final AtomicReference<@Nullable Collection<String>> pending = new AtomicReference<>();
+
+    private volatile @Nullable Delay delay;
 
     private Shutdown(Server server) {
         this.server = server;
@@ -47,6 +58,10 @@ public final class Shutdown {
     /** The step runs with the token and every stripe, before the last save. It is skipped while the data is not whole. */
     public void beforeStop(Step step) {
         steps.add(step);
+    }
+
+    public void setDelay(Delay first) {
+        delay = first;
     }
 
     /** Whether a {@link #request} is waiting or being carried out. */
@@ -76,8 +91,18 @@ public final class Shutdown {
         boolean waiting = pending.getAndSet(null) != null;
         if (waiting) {
             server.log().log(INFO, "Shutdown manually aborted.");
+            goOn();
         }
         return waiting;
+    }
+
+    /** If there is something to wait for, makes a request of it and returns true. For a roaming command. */
+    boolean defer(Workspace workspace, Collection<String> options) {
+        boolean deferred = isDelayed(workspace, options);
+        if (deferred && pending.getAndSet(options) == null) {
+            server.roam(this::carryOut);
+        }
+        return deferred;
     }
 
     /** Returns whether the server is now stopping. For a roaming command or task. */
@@ -85,6 +110,8 @@ public final class Shutdown {
         workspace.keys().guard().requireAll();
         if (!server.store().isLoading() && !makeDataSafe(workspace, options)) {
             server.log().log(WARNING, "Errors trying to shut down the server. Check the logs for more information.");
+            pending.set(null);
+            goOn();
             return false;
         }
         server.pause().start(workspace, PAUSE_MILLIS, false); // Other loops finish their turns.
@@ -95,15 +122,28 @@ public final class Shutdown {
     @SuppressWarnings("FutureReturnValueIgnored")
     private void carryOut(Workspace workspace) {
         Collection<String> options = pending.get();
-        if (options == null) {
+        if (options == null || server.lifetime().isOver()) {
             return;
         }
-        if (DebugSwitches.of(server).ticksPaused && !options.contains("force")) { // As for Redis.
+        boolean ticksPaused = DebugSwitches.of(server).ticksPaused && !options.contains("force"); // As for Redis.
+        if (ticksPaused || isDelayed(workspace, options)) {
             workspace.loop().roamAfter(POLL_MILLIS, () -> carryOut(workspace));
         } else {
             attempt(workspace, options);
-            pending.set(null);
         }
+    }
+
+    private boolean isDelayed(Workspace workspace, Collection<String> options) {
+        Delay first = delay;
+        return first != null && !options.contains("now") && first.holdsUp(workspace);
+    }
+
+    private void goOn() {
+        Delay first = delay;
+        if (first != null) {
+            first.end();
+        }
+        server.waiters().reconsider(server);
     }
 
     private boolean makeDataSafe(Workspace workspace, Collection<String> options) {

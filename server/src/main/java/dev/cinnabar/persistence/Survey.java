@@ -4,8 +4,13 @@ import static dev.cinnabar.rdb.RdbException.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.sets.ConfiguredSetLimits;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
 import dev.cinnabar.rdb.EmptyValueException;
@@ -18,6 +23,7 @@ import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.set.MemberSet;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +33,10 @@ import java.util.Map;
  * Learns whether a snapshot would load, without loading it: each value is built and freed again. It keeps the names of the
  * keys, off the heap, to find any that comes twice.
  */
-final class Survey implements SnapshotReader.Visitor, AutoCloseable {
+public final class Survey implements SnapshotReader.Visitor, AutoCloseable {
+    /** The libraries are sources, which have not been compiled. */
+    public record Findings(long keys, List<Slice> libraries) {}
+
     interface Inspector {
         /** May refuse a key whose value is sound. */
         void inspect(SavedKey key, Type type) throws RdbException;
@@ -48,6 +57,21 @@ final class Survey implements SnapshotReader.Visitor, AutoCloseable {
         root = new LoosePayload(tools.allocator());
         seen = new MemberSet(tools.allocator(), tools.newTable(), new ConfiguredSetLimits(tools.config()))
                 .create(root, MemberSet.Encoding.TABLE);
+    }
+
+    /** Throws if the server could not load the snapshot. For a thread that is no loop, with an allocator of its own. */
+    public static Findings of(Server server, Allocator allocator, InputStream input) throws IOException {
+        Store store = server.store();
+        Tools tools = new Tools(allocator, store.hasher(), server.config(), store.clock());
+        Inspector room = (key, _) -> require(key.database() < store.databaseCount(), "the server has fewer databases");
+        try (Survey survey = new Survey(tools, room)) {
+            new SnapshotReader(input, Long.MAX_VALUE, server.config().get(Settings.SNAPSHOTS.checksum)).readAll(survey);
+            return new Findings(survey.seen.size(), survey.libraries);
+        } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
+            throw new IOException("the data does not fit in memory: " + noRoom.getMessage(), noRoom);
+        } finally {
+            allocator.flush();
+        }
     }
 
     Map<Slice, Slice> fields() {

@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Slice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.channels.WritableByteChannel;
 import java.util.Locale;
 
 /**
@@ -13,13 +14,13 @@ import java.util.Locale;
  * and the checksum corrected for the difference without reading anything back.
  */
 public final class SnapshotWriter {
-    private final SeekableByteChannel file;
+    private final WritableByteChannel file;
     private final boolean checksummed;
     private final Crc64 checksum = new Crc64();
     private long size;
 
     /** The file must be empty. */
-    public SnapshotWriter(SeekableByteChannel file, boolean checksummed) throws IOException {
+    public SnapshotWriter(WritableByteChannel file, boolean checksummed) throws IOException {
         this.file = file;
         this.checksummed = checksummed;
         append(header(Rdb.OLDEST_WRITTEN_VERSION));
@@ -41,7 +42,7 @@ public final class SnapshotWriter {
         write(bytes);
     }
 
-    /** Does not sync the file. For {@link Rdb#OLDEST_WRITTEN_VERSION} it only appends. */
+    /** Does not sync the file. For {@link Rdb#OLDEST_WRITTEN_VERSION} it only appends; for others the file must be seekable. */
     public void finish(int version) throws IOException {
         append(ByteBuffer.wrap(new byte[] {(byte) Opcodes.END}));
         Slice header = header(version);
@@ -50,9 +51,10 @@ public final class SnapshotWriter {
         append(ByteBuffer.allocate(Long.BYTES)
                 .putLong(0, Long.reverseBytes(checksummed ? corrected : Rdb.NO_CHECKSUM)));
         if (version != Rdb.OLDEST_WRITTEN_VERSION) {
-            file.position(0);
+            SeekableByteChannel seekable = (SeekableByteChannel) file;
+            seekable.position(0);
             write(ByteBuffer.wrap(header.array()));
-            file.position(size);
+            seekable.position(size);
         }
     }
 

@@ -19,10 +19,10 @@ enum ScriptFlag {
         return word;
     }
 
-    /** The flags of a command that runs a script. One that declares nothing, not even a shebang, leaves them as they are. */
+    /** The flags of a command that runs a script. One that declares nothing, not even a shebang, only may not run on stale data. */
     static int commandFlags(int flagBits, @Nullable Set<ScriptFlag> declared) {
         if (declared == null) {
-            return flagBits;
+            return flagBits & ~CommandFlag.STALE.bit();
         }
         int bits = flagBits & ~(CommandFlag.STALE.bit() | CommandFlag.MAY_REPLICATE.bit());
         if (!declared.contains(NO_WRITES)) {

@@ -97,7 +97,7 @@ class ConfigFileTest {
         for (String line : List.of(
                 "requirepass s3cret b",
                 "requirepas s3cret",
-                "masterauth s3cret",
+                "masterauth s3cret b",
                 "requirepass 's3cret",
                 "user a '>s3cret")) {
             assertThatThrownBy(() -> load(write("a.conf", line)))

@@ -8,14 +8,20 @@ import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The log of generated commands, run while deadlines pass, rebuilds the same data when it is replayed a year later. */
 class ReplayTest {
+    /** As in Redis, the log does not say when a consumer was last there. Only Redis has a radix tree. */
+    static final String VISITS = "seen-time|active-time|radix-tree-nodes";
+
     private static final int STEPS_BETWEEN_COMPARISONS = 100;
     private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
     private static final int DATABASES = 16;
@@ -50,8 +56,12 @@ class ReplayTest {
     }
 
     static List<List<String>> commands(Generator generator) {
+        return commands(generator, STEPS_BETWEEN_COMPARISONS);
+    }
+
+    static List<List<String>> commands(Generator generator, int steps) {
         return Stream.generate(generator::step)
-                .limit(STEPS_BETWEEN_COMPARISONS)
+                .limit(steps)
                 .flatMap(List::stream)
                 .filter(check -> check.comparison() != Comparison.IGNORED
                         || !check.command().contains("DEL"))
@@ -75,36 +85,56 @@ class ReplayTest {
     }
 
     static void compare(RespClient original, RespClient copy, Generator generator, long seed) {
+        assertThat(differences(original, copy, generator, VISITS))
+                .as("seed %d", seed)
+                .isEmpty();
+    }
+
+    /** Figures of streams whose names match the pattern may differ. */
+    static List<String> differences(RespClient original, RespClient copy, Generator generator, String ignored) {
+        List<String> differences = new ArrayList<>();
         for (int database = 0; database < DATABASES; database++) {
             original.call("SELECT", database);
             copy.call("SELECT", database);
-            List<String> keys = original.call("KEYS", "*").texts();
-            assertThat(copy.call("KEYS", "*").texts()).as("seed %d", seed).containsExactlyInAnyOrderElementsOf(keys);
-            for (String key : keys) {
-                for (Check check :
-                        generator.inspect(key, original.call("TYPE", key).text())) {
-                    if (!check.command().contains("ENCODING")) { // It follows from a history that the log shortens.
-                        compare(
-                                check,
-                                original.call(check.command().toArray()),
-                                copy.call(check.command().toArray()));
-                    }
+            Set<String> keys = new TreeSet<>(original.call("KEYS", "*").texts());
+            Set<String> copiedKeys = new TreeSet<>(copy.call("KEYS", "*").texts());
+            if (!keys.equals(copiedKeys)) {
+                differences.add("Database %d has %s, but its copy %s".formatted(database, keys, copiedKeys));
+            }
+            keys.forEach(key -> compare(original, copy, key, generator, ignored, differences));
+        }
+        return differences;
+    }
+
+    private static void compare(
+            RespClient original,
+            RespClient copy,
+            String key,
+            Generator generator,
+            String ignored,
+            List<String> differences) {
+        String type = original.call("TYPE", key).text();
+        for (Check check : type.equals("none") ? List.<Check>of() : generator.inspect(key, type)) {
+            if (!check.command().contains("ENCODING")) { // It follows from a history that the log shortens.
+                Reply expected = original.call(check.command().toArray());
+                Reply copied = copy.call(check.command().toArray());
+                if (!isSame(check, expected, copied, ignored)) {
+                    differences.add(
+                            "%s%n%s%n%s".formatted(check, without(ignored, expected), without(ignored, copied)));
                 }
             }
         }
     }
 
-    private static void compare(Check check, Reply original, Reply copy) {
-        boolean same = switch (check.comparison()) {
-            case STREAM -> withoutVisits(original).equals(withoutVisits(copy));
+    private static boolean isSame(Check check, Reply original, Reply copy, String ignored) {
+        return switch (check.comparison()) {
+            case STREAM -> without(ignored, original).equals(without(ignored, copy));
             case MILLIS -> original.equals(copy);
             default -> check.comparison().accepts(copy, original);
         };
-        assertThat(same).as("%s%n%s%n%s", check, original, copy).isTrue();
     }
 
-    /** As in Redis, the log does not say when a consumer was last there. Only Redis has a radix tree. */
-    private static String withoutVisits(Reply stream) {
-        return stream.toString().replaceAll("(seen-time|active-time|radix-tree-nodes)\\W+\\d+", "");
+    private static String without(String figures, Reply stream) {
+        return stream.toString().replaceAll("(" + figures + "), [^,]+, ", "");
     }
 }

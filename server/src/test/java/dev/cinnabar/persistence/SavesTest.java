@@ -11,15 +11,15 @@ import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.SimulatedDisk;
 import dev.cinnabar.testing.SimulatedDisk.Step;
 import dev.cinnabar.testing.TestServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -243,18 +243,11 @@ class SavesTest {
         client.ask("HSETEX newer-than-the-header EX 1000 FIELDS 1 f v");
         client.ask("DEBUG POPULATE 20000");
         Path file = directory.resolve("dump.rdb");
-        List<byte[]> seen = new CopyOnWriteArrayList<>();
-        AtomicLong readable = new AtomicLong();
-        disk.setHook((step, _) -> {
-            if (step == Step.WRITE) {
-                seen.add(Arrays.copyOf(disk.contents(file), (int) readable.get()));
-            }
-        });
-        Snapshot snapshot = new Snapshot(file).streamed(readable::set);
+        ByteArrayOutputStream sent = new ByteArrayOutputStream();
+        Snapshot snapshot = new Snapshot(file).streamedTo(Channels.newChannel(sent));
         Snapshots.of(server.server()).take(snapshot);
-        assertThat(snapshot.result().get(60, SECONDS)).isEqualTo(readable.get());
-        byte[] whole = disk.contents(file);
-        assertThat(seen).hasSizeGreaterThan(4).allMatch(part -> Arrays.equals(part, Arrays.copyOf(whole, part.length)));
+        assertThat(snapshot.result().get(60, SECONDS)).isEqualTo(sent.size());
+        disk.put(file, sent.toByteArray());
         client.expect("""
                 DEBUG RELOAD NOSAVE -> +OK
                 DBSIZE -> :20001""");

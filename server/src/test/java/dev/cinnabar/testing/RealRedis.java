@@ -22,13 +22,12 @@ public final class RealRedis implements AutoCloseable {
     private final int port;
     private final Process process;
 
-    private RealRedis(List<String> file, List<String> options) throws IOException {
+    private RealRedis(List<String> program, List<String> options) throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
         List<String> command = new ArrayList<>();
-        command.add(System.getenv().getOrDefault("REDIS_SERVER", "redis-server"));
-        command.addAll(file);
+        command.addAll(program);
         command.addAll(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--save", ""));
         command.addAll(options);
         directory = Files.createTempDirectory("redis");
@@ -40,20 +39,33 @@ public final class RealRedis implements AutoCloseable {
 
     /** Starts it with further command-line options, such as {@code "--appendonly", "yes"}, and waits until it serves. */
     public static RealRedis start(String... options) {
-        return start(List.of(), List.of(options));
+        return start(List.of(redisServer()), List.of(options));
+    }
+
+    /** The same for Valkey, which {@code VALKEY_SERVER} names. */
+    public static RealRedis startValkey(String... options) {
+        return start(List.of(System.getenv().getOrDefault("VALKEY_SERVER", "valkey-server")), List.of(options));
     }
 
     public static RealRedis sentinel(Path file) {
-        return start(List.of(file.toString()), List.of("--dir", file.getParent().toString(), "--sentinel"));
+        return start(
+                List.of(redisServer(), file.toString()),
+                List.of("--dir", file.getParent().toString(), "--sentinel"));
     }
 
-    private static RealRedis start(List<String> file, List<String> options) {
+    private static String redisServer() {
+        return System.getenv().getOrDefault("REDIS_SERVER", "redis-server");
+    }
+
+    private static RealRedis start(List<String> program, List<String> options) {
         try {
-            RealRedis redis = new RealRedis(file, options);
+            RealRedis redis = new RealRedis(program, options);
             redis.awaitReady();
             return redis;
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot run redis-server: put it on the path or set REDIS_SERVER", e);
+            throw new UncheckedIOException(
+                    "Cannot run " + program.getFirst() + ": put it on the path, or set REDIS_SERVER or VALKEY_SERVER",
+                    e);
         }
     }
 

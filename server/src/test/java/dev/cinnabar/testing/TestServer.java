@@ -142,6 +142,10 @@ public final class TestServer implements AutoCloseable {
         server().config().put(Settings.MAXCLIENTS, 10_000L);
         Acl.of(server()).change("default", List.of("on", "nopass", "allkeys", "allcommands"));
         try (RespClient client = new RespClient(port())) {
+            if (server().store().isReplica()) {
+                await("it is a primary", () -> client.ask("REPLICAOF NO ONE").equals("+OK"));
+            }
+            server().config().put(Settings.REPLICATION.minReplicas, 0);
             assertThat(client.ask("FLUSHALL")).isEqualTo("+OK");
         }
         await(

@@ -139,9 +139,10 @@ public final class ClientListCommands {
 
     private static Predicate<Client> ofType(Arguments args, int index) {
         return switch (args.text(index).toLowerCase(Locale.ROOT)) {
-            case "normal" -> client -> !client.describe().has('P');
+            case "normal" -> client -> !client.describe().has('P') && !client.isReplica() && !client.isReplaying();
             case "pubsub" -> client -> client.describe().has('P');
-            case "master", "replica", "slave" -> _ -> false;
+            case "master" -> Client::isReplaying;
+            case "replica", "slave" -> Client::isReplica;
             default -> throw new CommandException("ERR Unknown client type '" + args.text(index) + "'");
         };
     }

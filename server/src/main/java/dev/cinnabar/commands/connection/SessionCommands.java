@@ -17,6 +17,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Errands;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Secrets;
+import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.User;
 import dev.cinnabar.commands.Versions;
 import dev.cinnabar.commands.Workspace;
@@ -86,7 +87,7 @@ public final class SessionCommands {
         client.preferences().name = name;
         client.setResp3(resp3);
         call.reply().setResp3(resp3);
-        greet(call.reply(), client, call.server().config().isSentinel());
+        greet(call.reply(), client, call.server());
     }
 
     private static boolean wantsResp3(Arguments args) {
@@ -98,7 +99,8 @@ public final class SessionCommands {
         return version == 3;
     }
 
-    private static void greet(ReplyWriter reply, Client client, boolean sentinel) {
+    private static void greet(ReplyWriter reply, Client client, Server server) {
+        boolean sentinel = server.config().isSentinel();
         reply.map(sentinel ? 6 : 7);
         reply.bulk("server");
         reply.bulk("redis"); // Jedis turns its cache off for any other name.
@@ -112,7 +114,7 @@ public final class SessionCommands {
         reply.bulk(sentinel ? "sentinel" : "standalone");
         if (!sentinel) {
             reply.bulk("role");
-            reply.bulk("master");
+            reply.bulk(server.store().isReplica() ? "replica" : "master");
         }
         reply.bulk("modules");
         reply.array(0);

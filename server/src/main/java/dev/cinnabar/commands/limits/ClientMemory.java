@@ -130,6 +130,6 @@ public final class ClientMemory {
     }
 
     private static long countedBytes(Client client) {
-        return client.hasLeft() || client.isReplaying() ? 0 : client.memoryBytes() & -STEP_BYTES;
+        return client.hasLeft() || client.isReplaying() || client.isReplica() ? 0 : client.memoryBytes() & -STEP_BYTES;
     }
 }

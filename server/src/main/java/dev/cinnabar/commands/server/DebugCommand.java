@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.DebugSubcommand;
 import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.strings.Strings;
@@ -18,6 +19,7 @@ import dev.cinnabar.config.Sizes;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -30,80 +32,80 @@ import java.util.function.Consumer;
 public final class DebugCommand {
     private static final long NAP_NANOS = 10_000_000;
 
-    private record Subcommand(
-            String name, int leastWords, int mostWords, String syntax, String summary, Consumer<Call> handler) {}
-
-    private final List<Subcommand> subcommands = List.of(
-            new Subcommand("DIGEST", 2, 2, "", "Returns a fingerprint of all data.", Digests::ofEverything),
-            new Subcommand(
+    private final List<DebugSubcommand> subcommands = new ArrayList<>(List.of(
+            new DebugSubcommand("DIGEST", 2, 2, "", "Returns a fingerprint of all data.", Digests::ofEverything),
+            new DebugSubcommand(
                     "DIGEST-VALUE",
                     2,
                     Integer.MAX_VALUE,
                     "[key]...",
                     "Returns fingerprints of values.",
                     Digests::ofValues),
-            new Subcommand(
+            new DebugSubcommand(
                     "ERROR",
                     3,
                     3,
                     "text",
                     "Answers with this error.",
                     call -> call.reply().error(call.args().text(2))),
-            new Subcommand("LOADAOF", 2, 2, "", "Replaces all data with that of the append-only file.", this::loadAof),
-            new Subcommand("LOG", 3, 3, "message", "Writes to the log.", DebugCommand::log),
-            new Subcommand("OBJECT", 3, 3, "key", "Tells where and how a value is stored.", DebugCommand::object),
-            new Subcommand(
+            new DebugSubcommand(
+                    "LOADAOF", 2, 2, "", "Replaces all data with that of the append-only file.", this::loadAof),
+            new DebugSubcommand("LOG", 3, 3, "message", "Writes to the log.", DebugCommand::log),
+            new DebugSubcommand("OBJECT", 3, 3, "key", "Tells where and how a value is stored.", DebugCommand::object),
+            new DebugSubcommand(
                     "PAUSE-CRON",
                     3,
                     3,
                     "<0 | 1>",
                     "Stops or starts all work that runs on a timer.",
                     DebugCommand::pauseCron),
-            new Subcommand(
+            new DebugSubcommand(
                     "POPULATE", 3, 5, "count [prefix [size]]", "Makes numbered string keys.", DebugCommand::populate),
-            new Subcommand("PROTOCOL", 3, 3, "type", "Answers with a sample of a reply type.", SampleReplies::reply),
-            new Subcommand(
+            new DebugSubcommand(
+                    "PROTOCOL", 3, 3, "type", "Answers with a sample of a reply type.", SampleReplies::reply),
+            new DebugSubcommand(
                     "QUICKLIST-PACKED-THRESHOLD",
                     3,
                     3,
                     "size",
                     "Gives list elements of this size a block each; 0 undoes it.",
                     DebugCommand::setListThreshold),
-            new Subcommand(
+            new DebugSubcommand(
                     "RELOAD",
                     2,
                     Integer.MAX_VALUE,
                     "[NOSAVE] [NOFLUSH] [MERGE]",
                     "Saves the snapshot and loads it again.",
                     this::reload),
-            new Subcommand(
+            new DebugSubcommand(
                     "SET-ACTIVE-EXPIRE",
                     3,
                     3,
                     "<0 | 1>",
                     "Stops or starts the removal of dead keys that no command meets.",
                     DebugCommand::setActiveExpire),
-            new Subcommand(
+            new DebugSubcommand(
                     "SET-DISABLE-DENY-SCRIPTS",
                     3,
                     3,
                     "<0 | 1>",
                     "Lets scripts call the commands that they otherwise may not, or stops that.",
                     DebugCommand::setScriptsMayCallAnything),
-            new Subcommand("SLEEP", 3, 3, "seconds", "Holds up every command with keys.", DebugCommand::sleep),
-            new Subcommand("HELP", 2, 2, "", "Lists the subcommands.", this::help));
+            new DebugSubcommand("SLEEP", 3, 3, "seconds", "Holds up every command with keys.", DebugCommand::sleep),
+            new DebugSubcommand("HELP", 2, 2, "", "Lists the subcommands.", this::help)));
 
     private final Consumer<Call> reloader;
     private final Consumer<Call> aofLoader;
 
-    private DebugCommand(Consumer<Call> reloader, Consumer<Call> aofLoader) {
+    private DebugCommand(Consumer<Call> reloader, Consumer<Call> aofLoader, List<DebugSubcommand> further) {
+        subcommands.addAll(subcommands.size() - 1, further);
         this.aofLoader = aofLoader;
         this.reloader = reloader;
     }
 
     /** RELOAD and LOADAOF reach parts of the server that lie above this one, so their handlers are passed in. */
     public static void declare(Declarations all, Consumer<Call> reloader, Consumer<Call> aofLoader) {
-        all.family("server", _ -> new DebugCommand(reloader, aofLoader))
+        all.family("server", _ -> new DebugCommand(reloader, aofLoader, all.debugSubcommands()))
                 .add("debug", -2, DebugCommand::debug)
                 .flags(ADMIN, NOSCRIPT, LOADING, STALE)
                 .roaming()
@@ -122,20 +124,21 @@ public final class DebugCommand {
                     + " configuration file, and then restart the server.");
         }
         subcommands.stream()
-                .filter(known ->
-                        args.is(1, known.name) && args.count() >= known.leastWords && args.count() <= known.mostWords)
+                .filter(known -> args.is(1, known.name())
+                        && args.count() >= known.leastWords()
+                        && args.count() <= known.mostWords())
                 .findFirst()
                 .orElseThrow(() -> CommandException.badSubcommand(args, "DEBUG"))
-                .handler
+                .handler()
                 .accept(call);
     }
 
     private void help(Call call) {
         call.reply().array(1 + 2L * subcommands.size());
         call.reply().status("DEBUG <subcommand> [<arg> [value] [opt] ...]. Subcommands are:");
-        for (Subcommand subcommand : subcommands) {
-            call.reply().status((subcommand.name + " " + subcommand.syntax).strip());
-            call.reply().status("    " + subcommand.summary);
+        for (DebugSubcommand subcommand : subcommands) {
+            call.reply().status((subcommand.name() + " " + subcommand.syntax()).strip());
+            call.reply().status("    " + subcommand.summary());
         }
     }
 

@@ -2,12 +2,10 @@ package dev.cinnabar.commands.server;
 
 import static dev.cinnabar.commands.CommandFlag.FAST;
 import static dev.cinnabar.commands.CommandFlag.LOADING;
-import static dev.cinnabar.commands.CommandFlag.NOSCRIPT;
 import static dev.cinnabar.commands.CommandFlag.READONLY;
 import static dev.cinnabar.commands.CommandFlag.STALE;
 
 import dev.cinnabar.commands.Call;
-import dev.cinnabar.commands.Category;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Versions;
@@ -24,11 +22,6 @@ public final class ServerCommands {
                 .tips("nondeterministic_output")
                 .since("2.6.0")
                 .summary("Returns the Unix time, as seconds and microseconds.");
-        family.add("role", 1, ServerCommands::role)
-                .flags(NOSCRIPT, LOADING, STALE, FAST)
-                .categories(Category.ADMIN, Category.DANGEROUS)
-                .since("2.8.12")
-                .summary("Tells the server's part in replication: always a primary with no replicas.");
         family.add("lolwut", -1, ServerCommands::lolwut)
                 .flags(READONLY, FAST)
                 .since("5.0.0")
@@ -41,13 +34,6 @@ public final class ServerCommands {
         call.reply().array(2);
         call.reply().bulk(time.getEpochSecond());
         call.reply().bulk(time.getNano() / 1000);
-    }
-
-    private void role(Call call) {
-        call.reply().array(3);
-        call.reply().bulk("master");
-        call.reply().integer(0);
-        call.reply().array(0);
     }
 
     private void lolwut(Call call) {

@@ -24,7 +24,7 @@ final class ServerFigures {
     private static final int TICKS_PER_SECOND = 10;
 
     /** What stays the same for a server's whole life. */
-    private record Identity(String runId, String replicationId) {}
+    private record Identity(String runId) {}
 
     private ServerFigures() {}
 
@@ -33,7 +33,6 @@ final class ServerFigures {
         all.info(InfoSection.SERVER, (server, fields) -> listeners(server.config(), fields));
         all.info(InfoSection.CLIENTS, ServerFigures::clients);
         all.info(InfoSection.THREADS, ServerFigures::threads);
-        all.info(InfoSection.REPLICATION, ServerFigures::replication);
         all.info(InfoSection.CLUSTER, (_, fields) -> fields.put("cluster_enabled", 0));
         all.info(InfoSection.KEYSPACE, ServerFigures::keyspace);
     }
@@ -100,7 +99,8 @@ final class ServerFigures {
 
     private static void clients(Server server, Fields fields) {
         ClientBuffers.Survey buffers = ClientBuffers.survey(server);
-        fields.put("connected_clients", server.clients().count());
+        fields.put(
+                "connected_clients", server.clients().count() - server.clients().replicaCount());
         fields.put("cluster_connections", 0);
         fields.put("maxclients", server.config().get(Settings.MAXCLIENTS));
         fields.put("client_recent_max_input_buffer", buffers.mostInputBytes());
@@ -109,15 +109,6 @@ final class ServerFigures {
         fields.put("blocked_clients", server.waiters().count() + server.pause().heldCount());
         fields.put("total_blocking_keys", server.waiters().keyCount());
         fields.put("total_blocking_keys_on_nokey", server.waiters().keysWatchedForLoss());
-    }
-
-    private static void replication(Server server, Fields fields) {
-        fields.put("role", "master");
-        fields.put("connected_slaves", 0);
-        fields.put("master_failover_state", "no-failover");
-        fields.put("master_replid", identity(server).replicationId);
-        fields.put("master_repl_offset", 0);
-        fields.put("repl_backlog_active", 0);
     }
 
     private static void keyspace(Server server, Fields fields) {
@@ -133,7 +124,7 @@ final class ServerFigures {
     }
 
     private static Identity identity(Server server) {
-        return server.feature(Identity.class, _ -> new Identity(randomId(), randomId()));
+        return server.feature(Identity.class, _ -> new Identity(randomId()));
     }
 
     private static String randomId() {

@@ -110,6 +110,9 @@ public final class Recovery {
 
     private void refuseToIgnoreSnapshot(Standing log) throws IOException {
         Standing snapshot = readIgnored(saves.file(), () -> Standing.ofSnapshot(disk, saves.file()));
+        if (snapshot != null && snapshot.position().equals(log.position())) {
+            saves.noteLoaded(Standing.fieldsOf(disk, saves.file())); // It describes the very data that was loaded.
+        }
         if (snapshot == null || snapshot.blank()) {
             return;
         }

@@ -12,7 +12,9 @@ import dev.cinnabar.rdb.SnapshotReader;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +28,14 @@ record Standing(Path file, Position position, boolean blank) {
 
     static Standing ofSnapshot(Disk disk, Path path) throws IOException {
         try (DiskFile file = disk.openToRead(path)) {
-            Head head = new Head();
-            SnapshotReader reader = new SnapshotReader(Channels.newInputStream(file), file.size(), false);
-            boolean more = true;
-            while (more && !head.hasData) {
-                more = reader.next(head);
-            }
-            return of(path, file, head.position, head.hasData || reader.offset() < file.size());
+            Head head = new Head(file);
+            return of(path, file, Position.parse(head.fields.getOrDefault(Position.FIELD, "")), head.hasData);
+        }
+    }
+
+    static Map<String, String> fieldsOf(Disk disk, Path snapshot) throws IOException {
+        try (DiskFile file = disk.openToRead(snapshot)) {
+            return new Head(file).fields;
         }
     }
 
@@ -81,16 +84,21 @@ record Standing(Path file, Position position, boolean blank) {
 
     /** Reading stops at the first key or library. */
     private static final class Head implements SnapshotReader.Visitor {
-        @Nullable
-        Position position;
-
+        final Map<String, String> fields = new HashMap<>();
         boolean hasData;
+
+        Head(DiskFile file) throws IOException {
+            SnapshotReader reader = new SnapshotReader(Channels.newInputStream(file), file.size(), false);
+            boolean more = true;
+            while (more && !hasData) {
+                more = reader.next(this);
+            }
+            hasData |= reader.offset() < file.size();
+        }
 
         @Override
         public void field(Slice name, Slice value) {
-            if (name.toString().equals(Position.FIELD)) {
-                position = Position.parse(value.toString());
-            }
+            fields.put(name.toString(), value.toString());
         }
 
         @Override

@@ -6,18 +6,19 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
-import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.persistence.snapshots.Spool.Piece;
 import dev.cinnabar.rdb.Rdb;
 import dev.cinnabar.rdb.SnapshotWriter;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Empties a {@link Spool} into a snapshot's file, on a thread of its own. Nothing else of a snapshot waits for the disk. */
 final class Scribe {
@@ -45,7 +46,7 @@ final class Scribe {
                 "temp-" + ProcessHandle.current().pid() + "-" + snapshot.file.getFileName());
         Config config = server.config();
         checksummed = config.get(Settings.SNAPSHOTS.checksum);
-        syncsEarly = config.get(snapshot.earlySync) && !snapshot.isStreamed();
+        syncsEarly = config.get(snapshot.earlySync);
         delayNanos = MICROSECONDS.toNanos(config.get(Settings.SNAPSHOTS.keySaveDelay));
     }
 
@@ -65,14 +66,14 @@ final class Scribe {
 
     /** Returns the file's size once the spool has closed. */
     long write() throws IOException {
-        if (snapshot.isStreamed()) {
-            try (DiskFile file = disk.create(snapshot.file)) {
-                return writeTo(file);
-            }
+        if (snapshot.stream != null) {
+            return writeTo(snapshot.stream, null);
         }
         long[] size = {0};
         disk.replace(snapshot.file, temporary, file -> {
-            size[0] = writeTo(file);
+            try (EarlySync sync = new EarlySync(server.lifetime(), temporary, file)) {
+                size[0] = writeTo(file, syncsEarly ? sync : null);
+            }
             for (Snapshots.Step step : beforeRename) {
                 step.run();
             }
@@ -81,19 +82,17 @@ final class Scribe {
         return size[0];
     }
 
-    private long writeTo(DiskFile file) throws IOException {
-        try (EarlySync sync = new EarlySync(server.lifetime(), temporary, file)) {
+    private long writeTo(WritableByteChannel file, @Nullable EarlySync sync) throws IOException {
+        try {
             SnapshotWriter output = new SnapshotWriter(file, checksummed);
             for (Piece piece; (piece = spool.take()) != null; ) {
                 write(piece, output);
-                announce(output);
-                if (syncsEarly) {
+                if (sync != null) {
                     sync.reached(output.size());
                 }
                 count(piece.keys());
             }
             output.finish(snapshot.isStreamed() ? Rdb.OLDEST_WRITTEN_VERSION : version.get());
-            announce(output);
             return output.size();
         } finally {
             for (Aside aside : asides) {
@@ -120,12 +119,6 @@ final class Scribe {
             aside.copyTo(output);
             asides.remove(aside);
             aside.discard();
-        }
-    }
-
-    private void announce(SnapshotWriter output) {
-        if (snapshot.onGrowth != null) {
-            snapshot.onGrowth.accept(output.size());
         }
     }
 

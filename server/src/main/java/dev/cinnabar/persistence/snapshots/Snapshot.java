@@ -3,11 +3,11 @@ package dev.cinnabar.persistence.snapshots;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Setting;
 import dev.cinnabar.config.Settings;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One order for {@link Snapshots}, and its outcome. It is described before it is handed in. */
@@ -23,13 +23,13 @@ public final class Snapshot {
     Setting<Boolean> earlySync = Settings.SNAPSHOTS.incrementalSync;
 
     @Nullable
-    LongConsumer onGrowth;
+    WritableByteChannel stream;
 
     private final CompletableFuture<Long> result = new CompletableFuture<>();
     private @Nullable Spool spool;
     private boolean cancelled;
 
-    /** Unless it is {@link #streamed}, the file appears whole and synced, or not at all. */
+    /** Unless it is {@link #streamedTo} a channel, the file appears whole and synced, or not at all. */
     public Snapshot(Path file) {
         this.file = file;
     }
@@ -40,13 +40,11 @@ public final class Snapshot {
     }
 
     /**
-     * Has the file written in place, for reading while it grows. It is neither synced nor removed after a failure. No byte
-     * changes once written, so its header states the oldest version, whatever it turns out to hold.
-     *
-     * @param action is told the length that can be read, on the writing thread
+     * Has it written to the channel instead, which may wait for a disk but not for a socket. No byte changes once written, so
+     * its header states the oldest version, whatever it turns out to hold. The file's name is then only for temporary ones.
      */
-    public Snapshot streamed(LongConsumer action) {
-        onGrowth = action;
+    public Snapshot streamedTo(WritableByteChannel channel) {
+        stream = channel;
         return this;
     }
 
@@ -57,7 +55,7 @@ public final class Snapshot {
     }
 
     public boolean isStreamed() {
-        return onGrowth != null;
+        return stream != null;
     }
 
     /** The file's size, or why there is none. What depends on it runs on any thread, so it must not wait. */

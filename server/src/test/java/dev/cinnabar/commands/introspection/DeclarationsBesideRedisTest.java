@@ -107,7 +107,7 @@ class DeclarationsBesideRedisTest {
                         .map(Reply::text)
                         .toList())
                 .as("settings that Redis does not have")
-                .containsExactlyInAnyOrder("metrics-port", "metrics-bind", "script-max-memory");
+                .containsExactlyInAnyOrder("metrics-port", "metrics-bind", "script-max-memory", "repl-spill-limit");
         for (int i = 0; i < expected.items().size(); i += 2) {
             String name = expected.get(i).text();
             if (!Set.of("port", "dir", "io-threads").contains(name)) {

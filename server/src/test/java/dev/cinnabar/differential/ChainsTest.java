@@ -1,0 +1,142 @@
+package dev.cinnabar.differential;
+
+import static dev.cinnabar.testing.Replicas.awaitCatchUp;
+import static dev.cinnabar.testing.Replicas.awaitInfo;
+import static dev.cinnabar.testing.Replicas.follow;
+import static dev.cinnabar.testing.Replicas.info;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cinnabar.testing.RealRedis;
+import dev.cinnabar.testing.RespClient;
+import dev.cinnabar.testing.TestServer;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Chains of Cinnabar and its peers, joined and broken during generated writes, end with the same data everywhere. */
+@Tag("peer")
+class ChainsTest {
+    private static final int WRITERS = 3;
+    private static final int STEPS_PER_PIPELINE = 20;
+    private static final long STEPS_PER_PHASE = Long.getLong("count", 2000);
+    private static final long SEED = Long.getLong("seed", 1);
+
+    /** Each server has its own storage, and Valkey has no idempotent producers. */
+    private static final String OWN_FIGURES = ReplayTest.VISITS + "|(radix-tree|idmp|pids|iids)-\\w+";
+
+    private static final String SCRIPT = """
+            redis.call('sadd', KEYS[1], ARGV[1], math.random(100), math.random(100))
+            redis.call('set', KEYS[2], redis.call('spop', KEYS[1]) .. redis.call('time')[2], 'px', ARGV[1])
+            redis.call('xadd', KEYS[3], 'maxlen', 5, '*', 'n', redis.call('incr', KEYS[4]))""";
+
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private final AtomicLong steps = new AtomicLong();
+    private volatile boolean writing = true;
+    private Family family;
+
+    @AfterEach
+    void stop() throws Exception {
+        writing = false;
+        for (AutoCloseable each : opened) {
+            each.close();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cinnabar cinnabar redis",
+                "redis cinnabar cinnabar",
+                "cinnabar redis cinnabar",
+                "valkey cinnabar cinnabar"
+            })
+    void endWithEqualContents(String products) throws IOException {
+        family = DifferentialTest.family("all");
+        List<Integer> ports =
+                Stream.of(products.split(" ", -1)).map(this::start).toList();
+        List<RespClient> chain = ports.stream().map(this::connect).toList();
+        List<CompletableFuture<Void>> writers = IntStream.range(0, WRITERS)
+                .mapToObj(index -> startWriter(connect(ports.getFirst()), index))
+                .toList();
+        for (int index = 1; index < chain.size(); index++) {
+            awaitWrites();
+            follow(chain.get(index), ports.get(index - 1));
+        }
+        for (RespClient upper : chain.subList(0, 2)) {
+            awaitWrites();
+            assertThat(upper.ask("CLIENT KILL TYPE replica")).isEqualTo(":1");
+            awaitInfo(upper, "sync_partial_ok", 1);
+        }
+        awaitWrites();
+        writing = false;
+        writers.forEach(CompletableFuture::join);
+        for (int index = 1; index < chain.size(); index++) {
+            assertThat(lastingDifferences(chain.getFirst(), chain.get(index)))
+                    .as("server %d, seed %d", index, SEED)
+                    .isEmpty();
+            assertThat(info(chain.get(index), "unexpected_error_replies")).isEqualTo("0");
+            assertThat(info(chain.get(index - 1), "sync_full")).isEqualTo("1");
+        }
+    }
+
+    private int start(String product) {
+        String prefix = product.equals("cinnabar") ? "" : "--";
+        String[] settings = {prefix + "repl-diskless-sync-delay", "0", prefix + "repl-backlog-size", "64mb"};
+        if (product.equals("cinnabar")) {
+            return open(new TestServer(settings)).port();
+        }
+        return open(product.equals("redis") ? RealRedis.start(settings) : RealRedis.startValkey(settings))
+                .port();
+    }
+
+    private RespClient connect(int port) {
+        return open(new RespClient(port));
+    }
+
+    private <T extends AutoCloseable> T open(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+
+    private CompletableFuture<Void> startWriter(RespClient client, int index) {
+        Generator generator = new Generator(family, SEED * WRITERS + index);
+        return CompletableFuture.runAsync(
+                () -> {
+                    while (writing) {
+                        List<List<String>> commands =
+                                new ArrayList<>(ReplayTest.commands(generator, STEPS_PER_PIPELINE));
+                        String millis = Integer.toString(1 + generator.random().nextInt(50));
+                        commands.add(
+                                List.of("EVAL", SCRIPT, "4", "lua-set", "lua-text", "lua-stream", "lua-n", millis));
+                        ReplayTest.send(client, commands);
+                        steps.addAndGet(STEPS_PER_PIPELINE);
+                    }
+                },
+                task -> Thread.ofPlatform().daemon().start(task));
+    }
+
+    private void awaitWrites() {
+        long goal = steps.get() + STEPS_PER_PHASE;
+        TestServer.await("more has been written", () -> steps.get() >= goal);
+    }
+
+    /** A deadline may pass between the two looks at a key, but not every time. */
+    private List<String> lastingDifferences(RespClient primary, RespClient replica) {
+        List<String> differences = List.of();
+        for (int look = 0; look == 0 || (look < 5 && !differences.isEmpty()); look++) {
+            awaitCatchUp(primary, replica);
+            differences = ReplayTest.differences(primary, replica, new Generator(family, SEED), OWN_FIGURES);
+        }
+        return differences;
+    }
+}
