@@ -1,5 +1,6 @@
 package dev.cinnabar.app;
 
+import dev.cinnabar.persistence.loading.Loading;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
@@ -51,6 +52,9 @@ final class ServerProgram {
         Platform platform = Platform.fastest(log);
         Engine engine =
                 new Engine(config, config.isSentinel() ? SentinelCatalog.commands() : Catalog.commands(), platform);
+        // A server that cannot have its port leaves the files alone, and one whose files are damaged has introduced itself.
+        CompletableFuture<Boolean> announced = new CompletableFuture<>();
+        Loading.of(engine.server()).startUpOnlyAfter(announced);
         try {
             Lifetime lifetime = engine.server().lifetime();
             Signals.install(engine.server());
@@ -59,6 +63,7 @@ final class ServerProgram {
             listen(engine);
             service.listening(engine.server());
             announce(platform);
+            announced.complete(true);
             loaded.thenRun(this::announceReadiness);
             HeapTrimmer.start();
             boolean clean = lifetime.await() == null;
@@ -70,6 +75,7 @@ final class ServerProgram {
             }
             return clean ? 0 : FAILURE;
         } finally {
+            announced.cancel(false);
             engine.close();
         }
     }

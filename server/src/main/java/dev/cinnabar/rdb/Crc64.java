@@ -21,9 +21,7 @@ public final class Crc64 {
         }
     }
 
-    /** Three of them nearly fill 32 KB. */
-    private static final int LANE_BYTES = 10_920;
-
+    private static final int LANE_BYTES = 4096;
     private static final long LANE_FACTOR = withZeros(Long.MIN_VALUE, LANE_BYTES);
 
     private long value;

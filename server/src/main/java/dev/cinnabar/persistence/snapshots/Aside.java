@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence.snapshots;
 
+import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.disk.Disk;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.rdb.SnapshotWriter;
@@ -54,6 +55,7 @@ final class Aside {
                     throw new EOFException(path + " was cut short");
                 }
                 target.append(bytes.flip());
+                Guard.yieldCore();
             }
         }
         for (ByteBuf block : held) {

@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence.snapshots;
 
+import dev.cinnabar.keyspace.Guard;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.cinnabar.commands.Server;
@@ -91,6 +92,7 @@ final class Scribe {
                     sync.reached(output.size());
                 }
                 count(piece.keys());
+                Guard.yieldCore(); // A loop that shares this core would otherwise wait for a whole time slice.
             }
             output.finish(snapshot.isStreamed() ? Rdb.OLDEST_WRITTEN_VERSION : version.get());
             return output.size();
