@@ -1,6 +1,7 @@
 package dev.cinnabar;
 
 import dev.cinnabar.catalog.Catalog;
+import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
@@ -43,6 +44,7 @@ public final class Cinnabar implements AutoCloseable {
     @Override
     public void close() {
         if (engine.server().config().keepsFiles()) {
+            DebugSwitches.of(engine.server()).ticksPaused = false; // Or the request would wait for ever.
             Shutdown.of(engine.server()).request(List.of("force"));
         }
         engine.close();

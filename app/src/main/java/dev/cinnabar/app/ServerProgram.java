@@ -1,6 +1,5 @@
 package dev.cinnabar.app;
 
-import dev.cinnabar.persistence.loading.Loading;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
@@ -14,6 +13,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
 import dev.cinnabar.persistence.StartUp;
+import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.sentinel.SentinelCatalog;
 import dev.cinnabar.sentinel.SentinelService;
 import java.util.List;
@@ -52,7 +52,8 @@ final class ServerProgram {
         Platform platform = Platform.fastest(log);
         Engine engine =
                 new Engine(config, config.isSentinel() ? SentinelCatalog.commands() : Catalog.commands(), platform);
-        // A server that cannot have its port leaves the files alone, and one whose files are damaged has introduced itself.
+        // A server that cannot have its port leaves the files alone, and one whose files are damaged has introduced
+        // itself.
         CompletableFuture<Boolean> announced = new CompletableFuture<>();
         Loading.of(engine.server()).startUpOnlyAfter(announced);
         try {

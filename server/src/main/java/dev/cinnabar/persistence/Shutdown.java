@@ -125,7 +125,7 @@ public final class Shutdown {
         if (options == null || server.lifetime().isOver()) {
             return;
         }
-        boolean ticksPaused = DebugSwitches.of(server).ticksPaused && !options.contains("force"); // As for Redis.
+        boolean ticksPaused = DebugSwitches.of(server).ticksPaused; // Redis takes up a signal at its next tick.
         if (ticksPaused || isDelayed(workspace, options)) {
             workspace.loop().roamAfter(POLL_MILLIS, () -> carryOut(workspace));
         } else {

@@ -1,8 +1,8 @@
 package dev.cinnabar.persistence.snapshots;
 
-import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.disk.Disk;
 import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.rdb.SnapshotWriter;
 import io.netty.buffer.ByteBuf;
 import java.io.EOFException;

@@ -1,12 +1,12 @@
 package dev.cinnabar.persistence.snapshots;
 
-import dev.cinnabar.keyspace.Guard;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
+import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.persistence.snapshots.Spool.Piece;
 import dev.cinnabar.rdb.Rdb;
 import dev.cinnabar.rdb.SnapshotWriter;
