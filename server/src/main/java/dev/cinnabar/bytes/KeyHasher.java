@@ -10,16 +10,33 @@ import com.dynatrace.hash4j.hashing.Hashing;
  * therefore meet only one server's hasher.
  */
 public final class KeyHasher {
+    /** The bits from here up choose the stripe. Tables use those below. */
+    public static final int STRIPE_SHIFT = 48;
+
     private final Hasher64 hasher;
+    private final boolean bySlot;
 
     public KeyHasher(long seed) {
+        this(seed, false);
+    }
+
+    /** In a cluster, a key's stripe is its slot. */
+    public KeyHasher(long seed, boolean bySlot) {
         hasher = Hashing.komihash5_0(seed);
+        this.bySlot = bySlot;
+    }
+
+    public boolean isBySlot() {
+        return bySlot;
     }
 
     public long hash(Slice key) {
         long hash = key.tableHash();
         if (hash == 0) {
             hash = skew(hasher.hashBytesToLong(key.array(), key.offset(), key.length()));
+            if (bySlot) {
+                hash = (hash & ((1L << STRIPE_SHIFT) - 1)) | ((long) HashSlots.of(key) << STRIPE_SHIFT);
+            }
             key.rememberTableHash(hash);
         }
         return hash;

@@ -1,5 +1,6 @@
 package dev.cinnabar.catalog;
 
+import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.acl.AclCommands;
 import dev.cinnabar.commands.bitmaps.BitCommands;
@@ -110,6 +111,7 @@ public final class Catalog {
 
         Scripting.declare(all);
         Replication.declare(all);
+        Cluster.declare(all);
         return all;
     }
 }

@@ -1,5 +1,6 @@
 package dev.cinnabar.commands;
 
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     /** In the order in which Redis checks them. */
     public enum Stage {
+        CLUSTER,
         MEMORY,
         SNAPSHOT_FAILURE,
         LOG_FAILURE,
@@ -28,14 +30,36 @@ public final class Admission {
         /** The error to answer with, or null. */
         @Nullable
         String refusal(Intent intent);
+
+        /** Whether it must be asked {@link #refusalUnderLocks} too. */
+        default boolean looksAtKeys() {
+            return false;
+        }
+
+        /** For a client's request that has passed all gates, and holds its locks. */
+        default @Nullable String refusalUnderLocks(Intent intent) {
+            return null;
+        }
     }
 
     /** The gates at one moment. */
     public static final class Gates {
         private final Gate[] inOrder;
 
+        private final @Nullable Gate keyGate;
+
         private Gates(Gate... inOrder) {
             this.inOrder = inOrder;
+            keyGate =
+                    Arrays.stream(inOrder).filter(Gate::looksAtKeys).findFirst().orElse(null);
+        }
+
+        public boolean looksAtKeys() {
+            return keyGate != null;
+        }
+
+        public @Nullable String refusalUnderLocks(Intent intent) {
+            return keyGate == null || intent.client().isReplaying() ? null : keyGate.refusalUnderLocks(intent);
         }
 
         public boolean isEmpty() {

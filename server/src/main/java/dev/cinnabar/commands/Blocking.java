@@ -85,6 +85,28 @@ public final class Blocking {
         }
     }
 
+    /** Gives an error for a waiter on the key, or null to leave it waiting. */
+    public interface Objection {
+        @Nullable
+        String to(Client client, Slice key, boolean writes);
+    }
+
+    /** Ends the waits that there is an objection to. The caller holds every stripe. */
+    public void unblockIf(Objection objection) {
+        if (waiters.count() == 0) {
+            return;
+        }
+        for (Client client : workspace.server().clients().all()) {
+            Waiter waiter = client.state(Waiter.class);
+            if (waiter != null && !waiter.allKeys.isEmpty()) {
+                String error = objection.to(client, waiter.allKeys.getFirst(), waiter.command.has(CommandFlag.WRITE));
+                if (error != null) {
+                    interrupt(waiter, error);
+                }
+            }
+        }
+    }
+
     void cancel(Waiter waiter) {
         lock(waiter);
         if (!waiter.ended) {

@@ -41,6 +41,9 @@ public final class ClientDescription {
         if (client.link().isUnixSocket()) {
             line.flag('U');
         }
+        if (client.preferences().readsFromReplica) {
+            line.flag('r');
+        }
         if (client.preferences().noEvict) {
             line.flag('e');
         }

@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Locale;
 
 /** The reply of every HELP subcommand. */
-final class Help {
+public final class Help {
     private Help() {}
 
-    static void reply(Call call, String container) {
+    public static void reply(Call call, String container) {
         List<Command> subcommands = call.server().commands().all().stream()
                 .filter(command -> command.name().startsWith(container + "|"))
                 .toList();

@@ -18,12 +18,16 @@ public final class Intent {
         SCRIPT_THAT_WROTE
     }
 
+    public static final int NO_SLOT = -1;
+
     private final Workspace workspace;
     private final Arguments queuedArgs = new Arguments();
     private @Nullable Client client;
     private @Nullable Command command;
     private Arguments args = queuedArgs;
     private Origin origin = Origin.CLIENT;
+    private boolean boundToOneSlot;
+    private int scriptSlot = NO_SLOT;
     private int flagsOfAny;
     private int flagsOfAll;
 
@@ -44,6 +48,20 @@ public final class Intent {
             include(transaction);
         }
         return this;
+    }
+
+    /** Called as a script starts, with the slot of its declared keys. In a cluster, most with a shebang must keep to one. */
+    public void startScript(boolean keepsToOneSlot, int slot) {
+        boundToOneSlot = keepsToOneSlot;
+        scriptSlot = slot;
+    }
+
+    /** Notes that the running script uses the slot, and tells whether it may. */
+    public boolean keepsToOneSlot(int slot) {
+        if (scriptSlot == NO_SLOT) {
+            scriptSlot = slot;
+        }
+        return !boundToOneSlot || scriptSlot == slot;
     }
 
     /** Clears a flag that the running script is exempt from. */

@@ -9,6 +9,10 @@ public interface Link {
 
     boolean isUnixSocket();
 
+    default boolean isTls() {
+        return false;
+    }
+
     /** Whether the peer is on a loopback address or a Unix socket. */
     boolean isLocal();
 

@@ -19,6 +19,11 @@ public final class Preferences {
 
     public Replies replies = Replies.ON;
 
+    /** From ASKING until the end of the next request or transaction. */
+    public boolean asking;
+
+    public boolean readsFromReplica;
+
     public boolean isMuted() {
         return replies != Replies.ON;
     }
@@ -41,6 +46,7 @@ public final class Preferences {
         name = "";
         noEvict = false;
         noTouch = false;
+        readsFromReplica = false;
         replies = Replies.ON;
     }
 }

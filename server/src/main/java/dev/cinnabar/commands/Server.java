@@ -1,9 +1,11 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.log.Log;
+import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.stats.LatencyEvents;
 import dev.cinnabar.stats.Statistics;
 import dev.cinnabar.tls.Tls;
@@ -74,6 +76,21 @@ public final class Server {
     /** Redis's notice level is INFO, its verbose DEBUG, and its debug TRACE. */
     public System.Logger log() {
         return log;
+    }
+
+    public boolean isCluster() {
+        return config.get(Settings.CLUSTER.enabled);
+    }
+
+    public void refuseInCluster(String error) {
+        if (isCluster()) {
+            throw new CommandException(error);
+        }
+    }
+
+    /** As HELLO and INFO name it. */
+    public String mode() {
+        return config.isSentinel() ? "sentinel" : isCluster() ? "cluster" : "standalone";
     }
 
     public Log writeLog() {

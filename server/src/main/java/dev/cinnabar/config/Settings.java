@@ -122,6 +122,7 @@ public final class Settings {
             CATALOG.working("enable-debug-command", oneOf(Access.values()), Access.NO, "Who may use DEBUG.", IMMUTABLE);
 
     public static final TlsSettings TLS = new TlsSettings(CATALOG);
+    public static final ClusterSettings CLUSTER = new ClusterSettings(CATALOG);
 
     // The process
 

@@ -21,6 +21,16 @@ final class Types {
 
     private Types() {}
 
+    static ValueType<String> matching(String pattern, String complaint) {
+        Function<String, String> check = text -> {
+            if (!text.matches(pattern)) {
+                throw new ConfigException(complaint);
+            }
+            return text;
+        };
+        return new OneWord<>("text", check, text -> text);
+    }
+
     /** A name within a directory, for the setting of this name. */
     static ValueType<String> fileName(String setting) {
         Function<String, String> check = text -> {

@@ -17,8 +17,6 @@ import java.util.List;
  * so that nobody relies on it. When a feature arrives, its settings move to {@link Settings}.
  */
 final class UnbuiltSettings {
-    private static final ValueType<Integer> PORT = integer(0, 65535);
-
     private UnbuiltSettings() {}
 
     static void declare(Catalog catalog) {
@@ -40,28 +38,8 @@ final class UnbuiltSettings {
     }
 
     private static void declareCluster(Catalog catalog) {
-        catalog.notBuilt("Cluster mode")
-                .add("cluster-enabled", YES_NO, false, IMMUTABLE)
-                .add("cluster-config-file", TEXT, "nodes.conf", IMMUTABLE)
-                .add("cluster-port", PORT, 0, IMMUTABLE)
-                .add("cluster-allow-pubsubshard-when-down", YES_NO, true)
-                .add("cluster-allow-reads-when-down", YES_NO, false)
-                .add("cluster-allow-replica-migration", YES_NO, true)
-                .add("cluster-announce-bus-port", PORT, 0)
-                .add("cluster-announce-hostname", TEXT, "")
-                .add("cluster-announce-human-nodename", TEXT, "")
-                .add("cluster-announce-ip", TEXT, "")
-                .add("cluster-announce-port", PORT, 0)
-                .add("cluster-announce-tls-port", PORT, 0)
+        catalog.notBuilt("Atomic migration, and statistics by slot")
                 .add("cluster-compatibility-sample-ratio", integer(0, 100), 0)
-                .add("cluster-link-sendbuf-limit", size(0), 0L)
-                .add("cluster-migration-barrier", integer(0), 1)
-                .add("cluster-node-timeout", longInteger(0), 15_000L)
-                .add("cluster-ping-interval", longInteger(0), 0L, HIDDEN)
-                .add("cluster-preferred-endpoint-type", oneOf("ip", "hostname", "unknown-endpoint"), "ip")
-                .add("cluster-replica-no-failover cluster-slave-no-failover", YES_NO, false)
-                .add("cluster-replica-validity-factor cluster-slave-validity-factor", integer(0), 10)
-                .add("cluster-require-full-coverage", YES_NO, true)
                 .add("cluster-slot-migration-handoff-max-lag-bytes", size(0), 1L << 20)
                 .add("cluster-slot-migration-max-archived-tasks", integer(1), 32, HIDDEN)
                 .add("cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0), 60_000L, HIDDEN)

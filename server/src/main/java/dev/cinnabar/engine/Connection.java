@@ -23,6 +23,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.util.concurrent.Future;
 import javax.net.ssl.SSLException;
@@ -301,6 +302,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     @Override
     public boolean isUnixSocket() {
         return peer.isUnixSocket();
+    }
+
+    @Override
+    public boolean isTls() {
+        return channel.pipeline().get(SslHandler.class) != null;
     }
 
     @Override

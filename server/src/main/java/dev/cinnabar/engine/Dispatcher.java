@@ -3,6 +3,7 @@ package dev.cinnabar.engine;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Call;
@@ -11,6 +12,7 @@ import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Pause;
+import dev.cinnabar.commands.Preferences;
 import dev.cinnabar.commands.Restrictions.Occasion;
 import dev.cinnabar.commands.Runner;
 import dev.cinnabar.commands.Server;
@@ -84,8 +86,18 @@ final class Dispatcher {
     }
 
     /** Returns false, having done nothing, if the request must be tried again later. */
-    @SuppressWarnings("ReferenceEquality")
     boolean dispatch(Connection connection, @Nullable Command command, Arguments args, ReplyWriter reply) {
+        Preferences preferences = connection.client.preferences();
+        boolean wasAsking = preferences.asking;
+        boolean done = attempt(connection, command, args, reply);
+        if (wasAsking && done && connection.client.transaction() == null && !args.is(0, "ASKING")) {
+            preferences.asking = false;
+        }
+        return done;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean attempt(Connection connection, @Nullable Command command, Arguments args, ReplyWriter reply) {
         connection.client.noteCommand(command);
         if (command == null) {
             rejectUnknown(connection, args, reply);
@@ -102,16 +114,7 @@ final class Dispatcher {
         }
         Transaction transaction = connection.client.transaction();
         if (transaction != null && !command.isUnqueued()) {
-            if (isPaused(connection, command, args) || awaitsScript(command)) {
-                return false;
-            }
-            if (transaction.add(command, args)) {
-                catchUp(connection.client, reply);
-                reply.raw(QUEUED);
-            } else {
-                reject(connection.client, command, reply, "OOM command not allowed: the transaction is too large");
-            }
-            return true;
+            return enqueue(connection, transaction, command, args, reply);
         }
         if (nested || (command.isLockFreeWhenBusy() && server.busyError() != null)) {
             catchUp(connection.client, reply);
@@ -123,11 +126,43 @@ final class Dispatcher {
                 && !connection.client.hasLeft() // So a former primary writes nothing once its link has been cut.
                 && !isPaused(connection, command, args)
                 && (!store.isCapturing() || readiness.allows(connection.client, command, args));
-        if (goes) {
+        if (goes && (!gates.looksAtKeys() || admitsKeys(connection, command, args, reply))) {
             run(command, callFor(connection, args, reply));
         }
         guard.releaseAll();
         return goes;
+    }
+
+    private boolean enqueue(
+            Connection connection, Transaction transaction, Command command, Arguments args, ReplyWriter reply) {
+        if (isPaused(connection, command, args) || awaitsScript(command)) {
+            return false;
+        }
+        if (!nested && admission.gates().looksAtKeys()) {
+            boolean locked =
+                    locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING);
+            boolean admitted = locked && admitsKeys(connection, command, args, reply);
+            guard.releaseAll();
+            if (!admitted) {
+                return locked;
+            }
+        }
+        if (transaction.add(command, args)) {
+            catchUp(connection.client, reply);
+            reply.raw(QUEUED);
+        } else {
+            reject(connection.client, command, reply, "OOM command not allowed: the transaction is too large");
+        }
+        return true;
+    }
+
+    /** Under the request's locks. It answers a request that it does not admit. */
+    private boolean admitsKeys(Connection connection, Command command, Arguments args, ReplyWriter reply) {
+        String refusal = admission.gates().refusalUnderLocks(intentOf(connection, command, args));
+        if (refusal != null) {
+            reject(connection.client, command, reply, refusal);
+        }
+        return refusal == null;
     }
 
     /** Only the script's end, or its becoming busy, decides whether a request is queued or spoils its transaction. */
@@ -208,8 +243,8 @@ final class Dispatcher {
             if (!nested) {
                 guard.releaseAll();
             }
-            runner.reject(
-                    command, reply, "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
+            String abort = "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", "");
+            runner.reject(command, reply, Cluster.isItsRefusal(error) ? error : abort);
         } else {
             runner.reject(command, reply, error);
         }

@@ -1,5 +1,7 @@
 package dev.cinnabar.engine;
 
+import dev.cinnabar.bytes.KeyHasher;
+import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** One running server. Closing it ends its threads and frees its sockets and memory. */
 public final class Engine implements AutoCloseable {
@@ -30,26 +33,32 @@ public final class Engine implements AutoCloseable {
     private final Reception reception;
     private final Listeners listeners;
     private final MetricsEndpoint metrics;
+    private final @Nullable Bus bus;
     private boolean closed;
 
     /** Starts the loops. Clients can come after {@link #listen} or {@link #listenOnFreePort}. */
     public Engine(Config config, Declarations declarations, Platform platform) {
         CommandTable commands = new CommandTable(declarations, config.renames());
         int loopCount = config.get(Settings.IO_THREADS);
+        boolean isCluster = config.get(Settings.CLUSTER.enabled);
+        if (isCluster) {
+            config.put(Settings.DATABASES, 1);
+        }
         Store store = new Store(
                 platform.heap(),
                 config.get(Settings.DATABASES),
                 loopCount,
-                new SecureRandom().nextLong(),
+                new KeyHasher(new SecureRandom().nextLong(), isCluster),
                 platform.clock());
         server = new Server(config, commands, store, platform.disk(), platform.log());
-        loadSecurity();
+        readOwnFiles();
         ProcessUsage.descriptorLimit().ifPresent(limit -> DescriptorLimit.enforce(server, limit));
         for (int index = 0; index < loopCount; index++) {
             loops.add(new EventLoop(index, loopCount, server, platform.transport()));
         }
         loops.forEach(loop -> server.workspaces().add(loop.workspace()));
-        AcceptLoop acceptLoop = new AcceptLoop(server, platform.transport());
+        SideLoop acceptLoop =
+                new SideLoop(server, "cinnabar-accept", platform.transport().newAcceptingHandlerFactory());
         reception = new Reception(server, platform.transport(), loops, acceptLoop.executor());
         listeners = new Listeners(server, platform.transport(), acceptLoop, reception);
         metrics = new MetricsEndpoint(server);
@@ -60,15 +69,23 @@ public final class Engine implements AutoCloseable {
         });
         loops.forEach(loop -> threads.add(loop.thread()));
         threads.add(acceptLoop.thread());
+        bus = isCluster ? new Bus(server, platform.transport()) : null;
+        if (bus != null) {
+            threads.add(bus.thread());
+            Cluster.of(server).prepare();
+        }
         Replication.of(server).prepare();
         threads.forEach(Thread::start);
     }
 
     /** Before any thread or socket exists. */
-    private void loadSecurity() {
+    private void readOwnFiles() {
         try {
             Acl.of(server);
             server.tls().load();
+            if (server.isCluster()) {
+                Cluster.of(server).readFile();
+            }
         } catch (ConfigException e) {
             server.store().close();
             throw e;
@@ -96,17 +113,20 @@ public final class Engine implements AutoCloseable {
         if (!tcp && config.file(Settings.UNIXSOCKET) == null) {
             throw new ConfigException("Configured to not listen anywhere");
         }
-        open();
+        open(false);
     }
 
     /** Like {@link #listen}, on a port that the system picks and that becomes the {@code port} setting. */
     public void listenOnFreePort() {
         server.config().put(Settings.PORT, listeners.openFreePort());
-        open();
+        open(true);
     }
 
-    private void open() {
+    private void open(boolean onFreePort) {
         listeners.open();
+        if (bus != null) {
+            bus.open(listeners, onFreePort);
+        }
         metrics.listen();
         Replication.of(server).start();
     }
@@ -127,6 +147,7 @@ public final class Engine implements AutoCloseable {
         metrics.close();
         server.lifetime().resources().forEach(this::release);
         listeners.removeUnixSocket();
+        Cluster.of(server).close();
         server.store().close();
         if (interrupted) {
             Thread.currentThread().interrupt();

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * One thread that owns some connections and runs their commands to completion. Each turn has four phases: read what has
  * arrived, run it in batches, write the replies, and do a slice of housekeeping.
  */
-final class EventLoop implements Loop {
+final class EventLoop implements Loop, SocketOwner {
     /** After this many requests the replies go out, so that clients can work while the loop does. */
     private static final int REQUESTS_PER_TURN = 4096;
 
@@ -82,7 +82,7 @@ final class EventLoop implements Loop {
         replies = new Replies(this, server.writeLog());
         inboxWriter = workspace.newReplyWriter();
         housekeeping = new Housekeeping(workspace, loops);
-        dialer = new SocketDialer(this, transport);
+        dialer = new SocketDialer(this, transport, Settings.TLS.replication);
     }
 
     @Override
@@ -122,7 +122,7 @@ final class EventLoop implements Loop {
     @Override
     public Client attend(Wire wire, Upstream upstream) {
         readClock();
-        Connection connection = ((SocketWire) wire).newConnection();
+        Connection connection = ((SocketWire) wire).newConnection(this);
         connection.replayer = new Replayer(connection, upstream);
         server.clients().add(connection.client, Long.MAX_VALUE);
         return connection.client;
@@ -154,7 +154,13 @@ final class EventLoop implements Loop {
         }
     }
 
-    ChannelFuture register(Channel channel) {
+    @Override
+    public Server server() {
+        return server;
+    }
+
+    @Override
+    public ChannelFuture register(Channel channel) {
         return ((EventLoopGroup) io).register(channel);
     }
 

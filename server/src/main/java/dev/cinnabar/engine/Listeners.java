@@ -38,13 +38,13 @@ final class Listeners {
     private final Server server;
     private final Config config;
     private final Transport transport;
-    private final AcceptLoop loop;
+    private final SideLoop loop;
     private final Reception reception;
     private final Port plain;
     private final Port secure;
     private boolean ownsUnixSocket;
 
-    Listeners(Server server, Transport transport, AcceptLoop loop, Reception reception) {
+    Listeners(Server server, Transport transport, SideLoop loop, Reception reception) {
         this.server = server;
         this.config = server.config();
         this.transport = transport;
@@ -66,6 +66,11 @@ final class Listeners {
     /** Listens for plain connections on a port that the system picks, and returns it. */
     int openFreePort() {
         return plain.open(0);
+    }
+
+    /** Listens on a further port for good, and returns its number, which the system picks if it is 0. */
+    int openOther(int number, Consumer<Channel> receiver) {
+        return new Port(Settings.CLUSTER.port, receiver).open(number);
     }
 
     /** Both ports close before either opens, so that one can take the other's number. */

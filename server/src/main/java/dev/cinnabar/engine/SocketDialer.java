@@ -1,6 +1,7 @@
 package dev.cinnabar.engine;
 
 import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Setting;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Dialer;
@@ -17,16 +18,18 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens TCP connections on one loop, from {@code bind-source-addr}, and with TLS if {@code tls-replication} is on. */
+/** Opens TCP connections on one loop, from {@code bind-source-addr}, and with TLS if the given setting is on. */
 final class SocketDialer implements Dialer {
-    private final EventLoop loop;
+    private final SocketOwner loop;
     private final Transport transport;
     private final Config config;
+    private final Setting<Boolean> usesTls;
 
-    SocketDialer(EventLoop loop, Transport transport) {
+    SocketDialer(SocketOwner loop, Transport transport, Setting<Boolean> usesTls) {
         this.loop = loop;
         this.transport = transport;
-        config = loop.workspace().config();
+        config = loop.server().config();
+        this.usesTls = usesTls;
     }
 
     @Override
@@ -55,8 +58,8 @@ final class SocketDialer implements Dialer {
             if (config.get(Settings.TCP_KEEPALIVE) > 0) {
                 transport.keepAlive(channel, config.get(Settings.TCP_KEEPALIVE));
             }
-            if (config.get(Settings.TLS.replication)) {
-                channel.pipeline().addLast(loop.workspace().server().tls().connecting(Runnable::run));
+            if (config.get(usesTls)) {
+                channel.pipeline().addLast(loop.server().tls().connecting(Runnable::run));
             }
             wire.connect(channel, new InetSocketAddress(remote, address.port()), local);
         });

@@ -15,12 +15,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** An outgoing connection, owned by one loop. */
+/** A connection with another server, owned by one thread. */
 final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
-    private final EventLoop loop;
+    private final SocketOwner loop;
     private final Listener listener;
     private final List<byte[]> early = new ArrayList<>();
     private @Nullable Channel channel;
@@ -31,9 +32,28 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     private boolean open = true;
     private long unsentBytes;
 
-    SocketWire(EventLoop loop, Listener listener) {
+    SocketWire(SocketOwner loop, Listener listener) {
         this.loop = loop;
         this.listener = listener;
+    }
+
+    @SuppressWarnings("NullAway") // The acceptor may use the wire, but no event comes before it has returned.
+    private SocketWire(SocketOwner loop, Channel accepted, Function<Wire, Listener> acceptor) {
+        this.loop = loop;
+        channel = accepted;
+        peer = Peer.of(accepted, "");
+        listener = acceptor.apply(this);
+    }
+
+    /** Takes over a connection that has just been accepted. The acceptor runs on the owner, and gives its listener. */
+    static void adopt(SocketOwner owner, Channel accepted, Function<Wire, Listener> acceptor) {
+        accepted.config().setAutoRead(false);
+        owner.register(accepted).addListener(registered -> {
+            if (registered.isSuccess()) {
+                accepted.pipeline().addLast(new SocketWire(owner, accepted, acceptor));
+                accepted.config().setAutoRead(true);
+            }
+        });
     }
 
     boolean isOpen() {
@@ -47,8 +67,8 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     }
 
     /** A connection with this wire's addresses, whose closing closes it. The wire goes on doing the reading. */
-    Connection newConnection() {
-        return new Connection(loop, Objects.requireNonNull(channel), Objects.requireNonNull(peer));
+    Connection newConnection(EventLoop owner) {
+        return new Connection(owner, Objects.requireNonNull(channel), Objects.requireNonNull(peer));
     }
 
     void fail(Throwable cause) {
@@ -123,7 +143,7 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof RuntimeException && !(cause.getCause() instanceof SSLException)) {
-            loop.workspace().server().log().log(System.Logger.Level.WARNING, "Closing an outgoing connection", cause);
+            loop.server().log().log(System.Logger.Level.WARNING, "Closing a connection with another server", cause);
         }
         fail(cause);
     }

@@ -4,6 +4,8 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Table;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,27 @@ public final class Databases {
             size += table.size(shard(stripe));
         }
         return size;
+    }
+
+    /** In a cluster. It counts dead keys too. */
+    public long sizeOfSlot(int slot) {
+        keys.guard().require(slot);
+        return table.size(shard(slot));
+    }
+
+    /** In a cluster. It returns dead keys too. */
+    public List<Slice> keysOfSlot(int slot, long most) {
+        keys.guard().require(slot);
+        List<Slice> names = new ArrayList<>();
+        long cursor = 0;
+        do {
+            found.clear();
+            cursor = table.scan(shard(slot), cursor, found);
+            for (int i = 0; i < found.size() && names.size() < most; i++) {
+                names.add(view.bind(found.get(i)).key(key).copy());
+            }
+        } while (cursor != 0 && names.size() < most);
+        return names;
     }
 
     /** Visits every live key. The visitor only reads. */

@@ -31,7 +31,7 @@ public final class Guard {
     Guard(Stripes stripes, int loop) {
         this.stripes = stripes;
         owner = loop + 1;
-        alone = stripes.count() == 1;
+        alone = stripes.hasOneLoop;
         held = new int[stripes.count() + 1];
         isHeld = new boolean[stripes.count() + 1];
     }
@@ -112,7 +112,7 @@ public final class Guard {
 
     /** Holds off every command with keys until this one ends. For roaming commands. */
     public void requireAll() {
-        for (int stripe = 0; stripe < stripes.count(); stripe++) {
+        for (int stripe = 0; !alone && stripe < stripes.count(); stripe++) {
             require(stripe);
         }
     }

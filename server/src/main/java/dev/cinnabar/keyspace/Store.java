@@ -57,12 +57,12 @@ public final class Store implements AutoCloseable {
     private volatile boolean replica;
     private volatile long expiryPausedUntil;
 
-    public Store(Heap heap, int databaseCount, int loops, long hashSeed, InstantSource clock) {
+    public Store(Heap heap, int databaseCount, int loops, KeyHasher hasher, InstantSource clock) {
         this.heap = heap;
         this.clock = clock;
         memory = heap.memory();
         allocator = heap.newAllocator();
-        hasher = new KeyHasher(hashSeed);
+        this.hasher = hasher;
         table = new Table(allocator, hasher);
         stripes = new Stripes(loops, hasher);
         databases = new AtomicLongArray(databaseCount);

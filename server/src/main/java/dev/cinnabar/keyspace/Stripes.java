@@ -1,12 +1,13 @@
 package dev.cinnabar.keyspace;
 
+import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Slice;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
  * Cuts the keys of all databases into stripes, each with a lock, and holds the roaming token. Loops use them through a
- * {@link Guard}. A server with one loop has one stripe, and never locks it.
+ * {@link Guard}. A server with one loop has one stripe, and never locks it. In a cluster each slot is a stripe.
  */
 public final class Stripes {
     static final int FREE = 0;
@@ -17,7 +18,9 @@ public final class Stripes {
     private static final int INTS_PER_LOCK = 32; // Two cache lines, since processors fetch them in pairs.
 
     private final KeyHasher hasher;
+    final boolean hasOneLoop;
     private final int count;
+    private final int intsPerLock;
     private final AtomicIntegerArray owners;
 
     /** The stripe that the token's holder waits for. Others leave it alone, or a hot key could starve that holder. */
@@ -30,8 +33,13 @@ public final class Stripes {
 
     Stripes(int loops, KeyHasher hasher) {
         this.hasher = hasher;
-        count = loops == 1 ? 1 : Math.min(Integer.highestOneBit(loops * STRIPES_PER_LOOP), MOST_STRIPES);
-        owners = new AtomicIntegerArray((count + 2) * INTS_PER_LOCK);
+        hasOneLoop = loops == 1;
+        int forLoops = hasOneLoop ? 1 : Math.min(Integer.highestOneBit(loops * STRIPES_PER_LOOP), MOST_STRIPES);
+        count = hasher.isBySlot() ? HashSlots.COUNT : forLoops;
+        intsPerLock = hasher.isBySlot()
+                ? 1
+                : INTS_PER_LOCK; // So many seldom meet in a cache line, and would not fit the cache.
+        owners = new AtomicIntegerArray((count + 2) * intsPerLock);
     }
 
     public int count() {
@@ -43,7 +51,7 @@ public final class Stripes {
     }
 
     int of(long hash) {
-        return (int) (hash >>> 48) & (count - 1);
+        return (int) (hash >>> KeyHasher.STRIPE_SHIFT) & (count - 1);
     }
 
     /** Ends all waiting, for a server that stops with locks held. */
@@ -68,7 +76,7 @@ public final class Stripes {
         owners.setRelease(indexOf(lock), FREE);
     }
 
-    private static int indexOf(int lock) {
-        return (lock + 1) * INTS_PER_LOCK;
+    private int indexOf(int lock) {
+        return (lock + 1) * intsPerLock;
     }
 }

@@ -65,8 +65,42 @@ public final class Replication {
         AppendOnly.of(server).onSynced(dataset::fileSynced);
         List<String> primary = server.config().get(Settings.REPLICATION.replicaof);
         if (!primary.isEmpty()) {
-            turn(() -> replicator.follow(new Address(primary.getFirst(), Integer.parseInt(primary.getLast()))));
+            followFromStart(new Address(primary.getFirst(), Integer.parseInt(primary.getLast())));
         }
+    }
+
+    /** Only before the server's threads start. */
+    public void followFromStart(Address primary) {
+        turn(() -> replicator.follow(primary));
+    }
+
+    /** Makes the server a replica of this primary, unless it is one. For a roaming command or task. */
+    public void follow(Workspace workspace, Address primary) {
+        exclusively(workspace, () -> {
+            Uplink uplink = replicator.uplink();
+            if (uplink == null || !uplink.primary().isSameAs(primary)) {
+                replicator.follow(primary);
+            }
+        });
+    }
+
+    /** Makes the server a primary, unless it is one. For a roaming command or task. */
+    public void lead(Workspace workspace) {
+        exclusively(workspace, replicator::promote);
+    }
+
+    public synchronized long offset() {
+        return dataset.offset();
+    }
+
+    /** The age of a replica's data, which is unbounded if it has never been in step with its primary. */
+    public synchronized long millisSincePrimarySpoke() {
+        Uplink uplink = replicator.uplink();
+        Attempt attempt = replicator.attempt();
+        if (uplink == null || uplink.secondsSinceChange() < 0) {
+            return Long.MAX_VALUE;
+        }
+        return 1000 * (attempt != null && attempt.isUp() ? attempt.silentSeconds() : uplink.secondsSinceChange());
     }
 
     /** Called when the server listens, and so has a port to announce. */

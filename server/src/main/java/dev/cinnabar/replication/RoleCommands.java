@@ -59,6 +59,7 @@ final class RoleCommands {
 
     private void replicaOf(Call call) {
         Arguments args = call.args();
+        call.server().refuseInCluster("ERR REPLICAOF not allowed in cluster mode.");
         if (replicator.failover.isUnderWay()) {
             throw new CommandException("ERR REPLICAOF not allowed while failing over.");
         }
@@ -122,6 +123,8 @@ final class RoleCommands {
     }
 
     private void failover(Call call) {
+        call.server()
+                .refuseInCluster("ERR FAILOVER not allowed in cluster mode. Use CLUSTER FAILOVER command instead.");
         if (call.args().count() == 2 && call.args().is(1, "ABORT")) {
             replication.exclusively(call.workspace(), () -> replicator.failover.abort("Failover manually aborted"));
         } else {

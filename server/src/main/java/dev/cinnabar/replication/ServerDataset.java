@@ -109,7 +109,9 @@ final class ServerDataset implements Dataset, Feed.Sink {
         MemoryLimit.of(server).setReplica(replica);
         replication.gates.setReplica(replica);
         List<String> setting = address == null ? List.of() : List.of(address.host(), Integer.toString(address.port()));
-        server.config().put(Settings.REPLICATION.replicaof, setting);
+        if (!server.isCluster()) { // A node's own file says whom it follows.
+            server.config().put(Settings.REPLICATION.replicaof, setting);
+        }
     }
 
     @Override

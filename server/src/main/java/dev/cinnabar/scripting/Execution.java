@@ -3,6 +3,7 @@ package dev.cinnabar.scripting;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Doubles;
+import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Call;
@@ -23,6 +24,7 @@ import dev.cinnabar.lua.NumberFormat;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +91,9 @@ final class Execution {
         if (readOnlyCommand && program.declaresWrites()) {
             throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
         }
+        if (workspace.server().isCluster()) {
+            bindToSlot(call, program.flags(), keyCount);
+        }
         readOnly = readOnlyCommand || program.declaresNoWrites();
         declaresFlags = program.flags() != null;
         Client client = call.client();
@@ -114,6 +119,15 @@ final class Execution {
             // Its commands are whole, so a fault of the script's own leaves no half change to stop the server for.
             workspace.keys().startCommand();
         }
+    }
+
+    private void bindToSlot(Call call, @Nullable Set<ScriptFlag> flags, int keyCount) {
+        if (flags != null && flags.contains(ScriptFlag.NO_CLUSTER)) {
+            throw new CommandException("ERR Can not run script on cluster, 'no-cluster' flag is set.");
+        }
+        intent.startScript(
+                flags != null && !flags.contains(ScriptFlag.ALLOW_CROSS_SLOT_KEYS),
+                keyCount == 0 ? Intent.NO_SLOT : HashSlots.of(call.args().get(KEY_COUNT + 1)));
     }
 
     private void prepareCommands(Client client) {

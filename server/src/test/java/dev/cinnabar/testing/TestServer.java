@@ -143,9 +143,13 @@ public final class TestServer implements AutoCloseable {
         Acl.of(server()).change("default", List.of("on", "nopass", "allkeys", "allcommands"));
         try (RespClient client = new RespClient(port())) {
             if (server().store().isReplica()) {
-                await("it is a primary", () -> client.ask("REPLICAOF NO ONE").equals("+OK"));
+                String promotion = server().isCluster() ? "CLUSTER RESET" : "REPLICAOF NO ONE";
+                await("it is a primary", () -> client.ask(promotion).equals("+OK"));
             }
             server().config().put(Settings.REPLICATION.minReplicas, 0);
+            if (server().isCluster()) {
+                server().writeLog().replicas().setTakesEffects(false); // Its replica is to take over with the data.
+            }
             assertThat(client.ask("FLUSHALL")).isEqualTo("+OK");
         }
         await(

@@ -120,8 +120,8 @@ final class Claims {
                 return; // It said this before it was elected.
             }
             if (primary != null && !topology.isMe(primary) && claim.configEpoch() > primary.configEpoch) {
-                readPrimary(
-                        primary, claim.configEpoch(), claim.slots()); // Its successor's own word is still on its way.
+                // Its successor's own word is still on its way.
+                readPrimary(primary, claim.configEpoch(), claim.slots().minus(primary.handedOver));
             }
         }
         if (!sender.isReplica || (primary != null && !primary.equals(sender.primary))) {

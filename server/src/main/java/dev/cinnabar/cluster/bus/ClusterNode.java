@@ -189,6 +189,9 @@ public final class ClusterNode {
                 } else if (packet.type() != PacketType.PONG && link.isInbound()) {
                     membership.move(sender, contactOf(packet.sender(), link));
                 }
+                if (sender.isReplica && packet.sender().primaryId() == null) {
+                    detector.promoted(sender);
+                }
                 membership.read(sender, packet.sender(), gossip.extensions());
                 claims.read(sender, packet.sender(), link);
                 hear(sender, gossip.rumours());

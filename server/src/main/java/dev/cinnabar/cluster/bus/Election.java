@@ -73,6 +73,7 @@ final class Election {
         SlotSet slots = me.primaryOrSelf().slots;
         standing = false;
         me.configEpoch = Math.max(me.configEpoch, newEpoch);
+        topology.lastVoteEpoch = Math.max(topology.lastVoteEpoch, newEpoch); // That epoch has had its winner.
         topology.makePrimary(me);
         topology.assign(slots, me);
         messenger.announce(topology.members());
@@ -107,7 +108,7 @@ final class Election {
         long longest = Math.max(2 * host.options().timeoutMillis(), LEAST_LONGEST_ROUND_MILLIS);
         roundMillis = Math.min(2 * roundMillis, longest);
         host.log("Starting a failover election for epoch " + epoch + ".");
-        if (!forced) {
+        if (!forced && host.now() - primary.heardAt > host.options().timeoutMillis()) {
             messenger.declareFailed(primary); // It goes ahead on each link, so no voter can have missed it.
         }
         messenger.requestVotes(forced);

@@ -60,6 +60,14 @@ final class FailureDetector {
         }
     }
 
+    /** It says that it has been elected. A failure that is still on its record must not get it replaced in turn. */
+    void promoted(Member member) {
+        if (member.health == Health.FAILED) {
+            member.pingSentAt = 0;
+            setHealth(member, Health.WELL);
+        }
+    }
+
     void hear(Member sender, Member subject, Packet.Rumour rumour) {
         if (rumour.health() != Health.WELL) {
             if (sender.isVoter()) {

@@ -18,15 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Vocabulary {
     private static final Set<String> MISSING_HERE = Set.of("""
             arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext
-            arop arring arscan arseek arset asking bgrewriteaof cluster|addslots cluster|addslotsrange
-            cluster|bumpepoch cluster|count-failure-reports cluster|countkeysinslot cluster|delslots
-            cluster|delslotsrange cluster|failover cluster|flushslots cluster|forget cluster|getkeysinslot
-            cluster|keyslot cluster|links cluster|meet cluster|migration cluster|myid cluster|myshardid
-            cluster|replicas cluster|replicate cluster|reset cluster|saveconfig cluster|set-config-epoch
-            cluster|setslot cluster|slaves cluster|slot-stats cluster|syncslots failover migrate module|load
-            module|loadex module|unload psync readonly readwrite replconf replicaof restore-asking slaveof sync
-            trimslots vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim
-            wait waitaof""".split("\\s", -1));
+            arop arring arscan arseek arset cluster|migration cluster|slot-stats cluster|syncslots migrate
+            module|load module|loadex module|unload restore-asking trimslots vadd vcard vdim vemb vgetattr vinfo
+            vismember vlinks vrandmember vrange vrem vsetattr vsim""".split("\\s", -1));
 
     private final List<Command> commands;
     private final Map<String, Command> byName;

@@ -46,6 +46,9 @@ public final class ConnectionCommands {
 
     private void select(Call call) {
         long index = call.args().integer(1, Integer.MIN_VALUE, Integer.MAX_VALUE);
+        if (index != 0) {
+            call.server().refuseInCluster("ERR SELECT is not allowed in cluster mode");
+        }
         if (index < 0 || index >= call.server().store().databaseCount()) {
             throw new CommandException("ERR DB index is out of range");
         }

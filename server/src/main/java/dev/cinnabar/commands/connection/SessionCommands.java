@@ -111,7 +111,7 @@ public final class SessionCommands {
         reply.bulk("id");
         reply.integer(client.id());
         reply.bulk("mode");
-        reply.bulk(sentinel ? "sentinel" : "standalone");
+        reply.bulk(server.mode());
         if (!sentinel) {
             reply.bulk("role");
             reply.bulk(server.store().isReplica() ? "replica" : "master");

@@ -70,6 +70,7 @@ public final class DatabaseCommands {
     }
 
     private void swapdb(Call call) {
+        call.server().refuseInCluster("ERR SWAPDB is not allowed in cluster mode");
         long first = call.args().integer(1, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid first DB index");
         long second = call.args().integer(2, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid second DB index");
         if (existing(call, first) != existing(call, second)) {

@@ -113,6 +113,7 @@ public final class TransferCommands {
     }
 
     private void move(Call call) {
+        call.server().refuseInCluster("ERR MOVE is not allowed in cluster mode");
         int from = keys.database();
         int to = database(call, 2);
         if (from == to) {

@@ -178,14 +178,23 @@ public final class PubSubCommands {
     }
 
     private void publish(Call call) {
-        call.effects().forward(call);
+        passOn(call, false);
         call.reply().integer(publisher.publish(call.args().get(1), call.args().get(2)));
     }
 
     private void spublish(Call call) {
-        call.effects().forward(call);
+        passOn(call, true);
         Arguments args = call.args();
         call.reply().integer(publisher.publish(SHARD_CHANNEL, args.get(1), args.get(2)));
+    }
+
+    private void passOn(Call call, boolean toShard) {
+        Subscriptions.Relay relay = subscriptions.relay;
+        if (relay == null) {
+            call.effects().forward(call);
+        } else {
+            relay.publish(call.args().get(1), call.args().get(2), toShard);
+        }
     }
 
     private void list(Call call, Topic topic) {
@@ -219,7 +228,7 @@ public final class PubSubCommands {
         return IntStream.range(1, args.count()).mapToObj(args::get).toList();
     }
 
-    private static void confirm(ReplyWriter reply, String action, @Nullable Slice name, int remaining) {
+    static void confirm(ReplyWriter reply, String action, @Nullable Slice name, int remaining) {
         reply.push(3);
         reply.bulk(action);
         if (name == null) {

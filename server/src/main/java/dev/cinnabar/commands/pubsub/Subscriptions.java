@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who listens to what, on all loops. The roaming token guards it.
@@ -17,6 +18,12 @@ import java.util.concurrent.atomic.AtomicInteger;
  * pattern or to a channel that starts with two underscores, takes every stripe as well.
  */
 public final class Subscriptions {
+    /** Passes a client's message on to the other nodes of a cluster. */
+    public interface Relay {
+        void publish(Slice channel, Slice message, boolean toShard);
+    }
+
+    volatile @Nullable Relay relay;
     final AtomicInteger subscribers = new AtomicInteger();
     private final Map<Slice, Audience> channels = new ConcurrentHashMap<>();
     private final Map<Slice, Audience> patterns = new LinkedHashMap<>();

@@ -33,7 +33,6 @@ final class ServerFigures {
         all.info(InfoSection.SERVER, (server, fields) -> listeners(server.config(), fields));
         all.info(InfoSection.CLIENTS, ServerFigures::clients);
         all.info(InfoSection.THREADS, ServerFigures::threads);
-        all.info(InfoSection.CLUSTER, (_, fields) -> fields.put("cluster_enabled", 0));
         all.info(InfoSection.KEYSPACE, ServerFigures::keyspace);
     }
 
@@ -43,7 +42,7 @@ final class ServerFigures {
         Path file = server.config().sourceFile();
         fields.put("redis_version", Versions.REDIS);
         fields.put("cinnabar_version", Versions.CINNABAR);
-        fields.put("redis_mode", server.config().isSentinel() ? "sentinel" : "standalone");
+        fields.put("redis_mode", server.mode());
         fields.put(
                 "os",
                 System.getProperty("os.name") + " " + System.getProperty("os.version") + " "
@@ -101,7 +100,6 @@ final class ServerFigures {
         ClientBuffers.Survey buffers = ClientBuffers.survey(server);
         fields.put(
                 "connected_clients", server.clients().count() - server.clients().replicaCount());
-        fields.put("cluster_connections", 0);
         fields.put("maxclients", server.config().get(Settings.MAXCLIENTS));
         fields.put("client_recent_max_input_buffer", buffers.mostInputBytes());
         fields.put("client_recent_max_output_buffer", buffers.mostOutputBytes());

@@ -1,5 +1,6 @@
 package dev.cinnabar.commands.sort;
 
+import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,13 @@ final class KeyPattern {
     /** Whether it stands for the element itself. */
     boolean isElement() {
         return isElement;
+    }
+
+    /** Whether all that it can name is in the slot, which takes a hash tag that ends before the star. */
+    boolean staysIn(int slot) {
+        String fixed = text.toString().substring(0, namesKeys() ? star : text.length());
+        boolean tagged = fixed.matches("(?s)[^{]*\\{[^}]+}.*");
+        return (tagged || !namesKeys()) && HashSlots.of(text) == slot;
     }
 
     boolean namesKeys() {

@@ -2,6 +2,7 @@ package dev.cinnabar.commands.sort;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Restrictions;
@@ -46,14 +47,26 @@ final class SortRequest {
                 by = new KeyPattern(args.get(++i));
                 unsorted |= !by.namesKeys();
                 if (by.namesKeys()) {
+                    requireOneSlot(call, by, "BY");
                     requireAnyKey(call, "BY");
                 }
             } else if (args.is(i, "GET") && following >= 1) {
-                requireAnyKey(call, "GET");
                 gets.add(new KeyPattern(args.get(++i)));
+                requireOneSlot(call, gets.getLast(), "GET");
+                requireAnyKey(call, "GET");
             } else {
                 throw CommandException.syntax();
             }
+        }
+    }
+
+    private static void requireOneSlot(Call call, KeyPattern pattern, String option) {
+        if (call.server().isCluster()
+                && !pattern.isElement()
+                && !pattern.staysIn(HashSlots.of(call.args().get(1)))) {
+            throw new CommandException(
+                    "ERR " + option
+                            + " option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.");
         }
     }
 

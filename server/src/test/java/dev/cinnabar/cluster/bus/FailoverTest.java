@@ -51,7 +51,7 @@ class FailoverTest {
         Simulation.forSeeds(RUNS, simulation -> {
             SimulatedCluster cluster = cluster(simulation, 3);
             SimulatedServer replica = cluster.get(3);
-            replica.millisSincePrimarySpoke = Long.MAX_VALUE;
+            replica.hasOldData = true;
             cluster.get(0).machine.powerOff();
             simulation.runFor(5 * TIMEOUT);
             assertThat(replica.me().isReplica()).isTrue();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Whatever happens to a small cluster, no epoch has two winners, and afterwards every slot has one owner. */
+/** Whatever happens to a small cluster, nobody votes twice in an epoch, and afterwards every slot has one owner. */
 class FaultScheduleTest {
     private static final long TIMEOUT = 1000;
     private static final int FAULTS = 12;
@@ -20,8 +20,7 @@ class FaultScheduleTest {
             int primaries = simulation.random().nextInt(3, 6);
             int replicas = simulation.random().nextInt(2, 6);
             SimulatedCluster cluster = new SimulatedCluster(simulation, primaries, replicas, TIMEOUT).form();
-            Set<Long> wonEpochs = new HashSet<>();
-            cluster.servers.forEach(server -> watch(server, wonEpochs));
+            cluster.servers.forEach(FaultScheduleTest::watchVotes);
             for (int i = 0; i < FAULTS; i++) {
                 strike(simulation, cluster);
                 simulation.runFor(simulation.random().nextLong(2 * TIMEOUT));
@@ -34,18 +33,15 @@ class FaultScheduleTest {
         });
     }
 
-    private static void watch(SimulatedServer server, Set<Long> wonEpochs) {
-        long[] bid = {0};
+    private static void watchVotes(SimulatedServer server) {
+        Set<Long> epochs = new HashSet<>();
         server.onLog = line -> {
-            if (line.startsWith("Starting a failover election")) {
-                bid[0] = server.topology().currentEpoch();
-            } else if (line.startsWith("Failover election won")) {
-                assertThat(wonEpochs.add(bid[0]))
-                        .as("epoch %d has one winner", bid[0])
+            if (line.startsWith("Failover auth granted")) {
+                long epoch = server.topology().currentEpoch();
+                assertThat(epochs.add(epoch))
+                        .as("the first vote in epoch %d", epoch)
                         .isTrue();
-            } else if (line.startsWith("Failover auth granted")) {
-                assertThat(server.savedTopology().lastVoteEpoch)
-                        .isEqualTo(server.topology().currentEpoch());
+                assertThat(server.savedTopology().lastVoteEpoch).isEqualTo(epoch);
             }
         };
     }

@@ -18,7 +18,7 @@ final class SimulatedServer implements Host {
     final List<String> messages = new ArrayList<>();
     ClusterNode node;
     long offset;
-    long millisSincePrimarySpoke;
+    boolean hasOldData;
     boolean paused;
     Consumer<String> onLog = _ -> {};
 
@@ -28,6 +28,9 @@ final class SimulatedServer implements Host {
     private final Simulation simulation;
     private final BusOptions options;
     private String file;
+
+    /** The primary whose data it has. */
+    private Member source;
 
     SimulatedServer(Simulation simulation, String ip, long timeoutMillis) {
         this.simulation = simulation;
@@ -60,6 +63,14 @@ final class SimulatedServer implements Host {
         node = new ClusterNode(this, file == null ? Topology.fresh(random()) : savedTopology());
         machine.listen(BUS_PORT, node::accept);
         machine.every(ClusterNode.TICK_MILLIS, node::tick);
+        machine.every(ClusterNode.TICK_MILLIS / 2, this::replicate);
+    }
+
+    private void replicate() {
+        Member primary = me().primary();
+        if (primary == null || primary.health() == Member.Health.WELL) {
+            source = primary;
+        }
     }
 
     @Override
@@ -110,7 +121,7 @@ final class SimulatedServer implements Host {
 
     @Override
     public long millisSincePrimarySpoke() {
-        return millisSincePrimarySpoke;
+        return hasOldData || !me().primaryOrSelf().equals(source) ? Long.MAX_VALUE : 0;
     }
 
     @Override

@@ -6,24 +6,27 @@ import dev.cinnabar.commands.Server;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 
 /**
- * The thread that owns the listening sockets. It runs no commands, so a command on any loop can wait for it to open or
- * close one, and it does the arithmetic of TLS handshakes, which would hold a loop's other clients up.
+ * A thread with sockets that runs no commands. One has the listening sockets, so that a command on any loop can wait for it to
+ * open or close one, and does the arithmetic of TLS handshakes, which would hold a loop's other clients up. Another carries
+ * the cluster's bus.
  */
-final class AcceptLoop {
+final class SideLoop implements SocketOwner {
     private final Server server;
     private final Thread thread;
     private final ManualIoEventLoop io;
 
-    AcceptLoop(Server server, Transport transport) {
+    SideLoop(Server server, String name, IoHandlerFactory handlers) {
         this.server = server;
-        thread = new FastThreadLocalThread(this::run, "cinnabar-accept");
+        thread = new FastThreadLocalThread(this::run, name);
         thread.setDaemon(true);
-        io = new ManualIoEventLoop(thread, transport.newAcceptingHandlerFactory());
+        io = new ManualIoEventLoop(thread, handlers);
         server.lifetime().whenOver(io::wakeup);
     }
 
@@ -35,8 +38,28 @@ final class AcceptLoop {
         return io;
     }
 
-    ChannelFuture register(Channel channel) {
+    @Override
+    public Server server() {
+        return server;
+    }
+
+    @Override
+    public ChannelFuture register(Channel channel) {
         return ((EventLoopGroup) io).register(channel);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        try {
+            io.execute(task);
+        } catch (RejectedExecutionException stopped) {
+            // Its sockets are gone, and with them the point of any task.
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only hands the task on.
+    void executeAfter(long millis, Runnable task) {
+        execute(() -> io.schedule(() -> execute(task), millis, MILLISECONDS));
     }
 
     /** Returns once the address is free again, which takes one more round of I/O than the closing itself. */
@@ -52,7 +75,7 @@ final class AcceptLoop {
                 io.run(0);
             }
         } catch (RuntimeException | Error fault) {
-            server.fail("Stopping, because connections can no longer be accepted", fault);
+            server.fail("Stopping, because the thread " + thread.getName() + " failed", fault);
         }
         io.shutdownGracefully(0, 0, MILLISECONDS);
         while (!io.isTerminated()) {

@@ -1,0 +1,163 @@
+package dev.cinnabar.cluster;
+
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.cluster.bus.BusOptions;
+import dev.cinnabar.cluster.bus.Contact;
+import dev.cinnabar.cluster.bus.Host;
+import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.pubsub.ClusterChannels;
+import dev.cinnabar.config.ClusterSettings;
+import dev.cinnabar.config.Config;
+import dev.cinnabar.config.Setting;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.net.Address;
+import dev.cinnabar.net.Dialer;
+import dev.cinnabar.net.Wire;
+import dev.cinnabar.replication.Replication;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** A real server, as its place on the bus sees it. */
+final class ServerHost implements Host, Dialer {
+    private static final ClusterSettings SETTINGS = Settings.CLUSTER;
+
+    private final Cluster cluster;
+    private final Server server;
+    private final Config config;
+    private final BusThread thread;
+    private final ClusterFile file;
+    private final Alignment alignment;
+    private final Replication replication;
+    private final RandomGenerator random = new SecureRandom();
+    private final int busPort;
+
+    ServerHost(Cluster cluster, BusThread thread, ClusterFile file, int busPort) {
+        this.cluster = cluster;
+        this.thread = thread;
+        this.file = file;
+        this.busPort = busPort;
+        server = cluster.server;
+        config = server.config();
+        alignment = cluster.alignment;
+        replication = Replication.of(server);
+    }
+
+    @Override
+    public long now() {
+        return server.store().clock().millis();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public BusOptions options() {
+        long timeout = Math.min(config.get(SETTINGS.nodeTimeout), Integer.MAX_VALUE);
+        long validity = config.get(SETTINGS.validityFactor);
+        long primaryPingMillis = 1000L * config.get(Settings.REPLICATION.pingPeriod);
+        return new BusOptions(
+                new Contact(
+                        config.get(SETTINGS.announceIp),
+                        orElse(SETTINGS.announcePort, config.get(Settings.PORT)),
+                        orElse(SETTINGS.announceTlsPort, config.get(Settings.TLS.port)),
+                        orElse(SETTINGS.announceBusPort, busPort)),
+                config.get(SETTINGS.hostname),
+                config.get(SETTINGS.humanName),
+                config.get(Settings.TLS.cluster),
+                timeout,
+                config.get(SETTINGS.pingInterval) == 0 ? timeout / 2 : config.get(SETTINGS.pingInterval),
+                validity == 0 ? Long.MAX_VALUE : primaryPingMillis + (validity + 1) * timeout,
+                config.get(SETTINGS.noFailover),
+                config.get(SETTINGS.allowReplicaMigration),
+                config.get(SETTINGS.migrationBarrier),
+                config.get(SETTINGS.requireFullCoverage),
+                config.get(SETTINGS.linkLimit));
+    }
+
+    private int orElse(Setting<Integer> announced, int port) {
+        return config.get(announced) == 0 ? port : config.get(announced);
+    }
+
+    @Override
+    public Dialer dialer() {
+        return this;
+    }
+
+    @Override
+    public Wire dial(Address address, Wire.Listener listener) {
+        SharedWire wire = new SharedWire(cluster, thread);
+        wire.reportTo(listener);
+        thread.execute(() -> wire.attach(thread.dialer().dial(address, wire)));
+        return wire;
+    }
+
+    @Override
+    public void resolve(String host, Consumer<Optional<String>> answer) {
+        thread.execute(() -> thread.dialer().resolve(host, found -> cluster.turn(_ -> answer.accept(found))));
+    }
+
+    @Override
+    public void after(long millis, Runnable task) {
+        thread.executeAfter(millis, () -> cluster.turn(_ -> task.run()));
+    }
+
+    @Override
+    public void log(String message) {
+        server.log().log(System.Logger.Level.INFO, message);
+    }
+
+    /** A node that cannot remember its votes must not cast any. */
+    @Override
+    public void save(Topology topology) {
+        try {
+            file.save(topology);
+        } catch (IOException e) {
+            server.fail("Stopping, because the cluster configuration file cannot be written", e);
+            throw new CancellationException("the server is stopping");
+        }
+    }
+
+    @Override
+    public void changed() {
+        alignment.request();
+    }
+
+    @Override
+    public long replicationOffset() {
+        return replication.offset();
+    }
+
+    @Override
+    public long millisSincePrimarySpoke() {
+        return replication.millisSincePrimarySpoke();
+    }
+
+    @Override
+    public void pauseWrites(Runnable paused) {
+        alignment.later(workspace -> {
+            workspace.keys().guard().requireAll();
+            server.pause().holdWrites(this, true);
+            after(0, paused);
+        });
+    }
+
+    @Override
+    public void resumeWrites() {
+        alignment.later(workspace -> {
+            alignment.run(workspace);
+            server.pause().holdWrites(this, false);
+        });
+    }
+
+    @Override
+    public void published(Slice channel, Slice message, boolean toShard) {
+        alignment.later(workspace -> ClusterChannels.deliver(workspace, channel, message, toShard));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.cinnabar.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cinnabar.net.Wire;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A wire of the bus's thread that a command can use too. Both do so only in a turn of the {@link Cluster}. */
+final class SharedWire implements Wire, Wire.Listener {
+    private final Cluster cluster;
+    private final BusThread thread;
+    private final AtomicLong queuedBytes = new AtomicLong();
+    private volatile @Nullable Wire wire;
+    private @Nullable Listener listener;
+
+    SharedWire(Cluster cluster, BusThread thread) {
+        this.cluster = cluster;
+        this.thread = thread;
+    }
+
+    void attach(Wire real) {
+        wire = real;
+    }
+
+    void reportTo(Listener target) {
+        listener = target;
+    }
+
+    @Override
+    public void send(byte[] bytes) {
+        queuedBytes.addAndGet(bytes.length);
+        later(real -> {
+            real.send(bytes);
+            queuedBytes.addAndGet(-bytes.length);
+        });
+    }
+
+    @Override
+    public long unsentBytes() {
+        Wire real = wire;
+        return queuedBytes.get() + (real == null ? 0 : real.unsentBytes());
+    }
+
+    @Override
+    public void setReading(boolean on) {
+        later(real -> real.setReading(on));
+    }
+
+    @Override
+    public String localHost() {
+        return requireNonNull(wire).localHost();
+    }
+
+    @Override
+    public String remoteHost() {
+        return requireNonNull(wire).remoteHost();
+    }
+
+    @Override
+    public void close() {
+        listener = null;
+        later(Wire::close);
+    }
+
+    @Override
+    public void connected() {
+        tell(Listener::connected);
+    }
+
+    @Override
+    public void received(ByteBuffer data) {
+        tell(target -> target.received(data));
+    }
+
+    @Override
+    public void closed(String reason) {
+        tell(target -> target.closed(reason));
+    }
+
+    private void later(Consumer<Wire> action) {
+        thread.execute(() -> action.accept(requireNonNull(wire)));
+    }
+
+    private void tell(Consumer<Listener> event) {
+        cluster.turn(_ -> {
+            if (listener != null) {
+                event.accept(listener);
+            }
+        });
+    }
+}
