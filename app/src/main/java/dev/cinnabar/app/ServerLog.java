@@ -21,7 +21,7 @@ import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A log in Redis's format, {@code pid:M date mark message}, that follows {@code loglevel}. A log file is opened for each
+ * A log in Redis's format, {@code pid:role date mark message}, that follows {@code loglevel}. A log file is opened for each
  * line, so it can be rotated at any time.
  */
 final class ServerLog implements System.Logger {
@@ -87,7 +87,7 @@ final class ServerLog implements System.Logger {
             syslog.send(level, now, oneLine(thrown == null ? message : message + ": " + thrown));
         }
         StringWriter text = new StringWriter();
-        text.write(ProcessHandle.current().pid() + (config.isSentinel() ? ":X " : ":M ") + dateFormat.format(now) + " "
+        text.write(ProcessHandle.current().pid() + ":" + role() + " " + dateFormat.format(now) + " "
                 + mark(level) + " " + oneLine(message) + "\n");
         if (thrown != null) {
             thrown.printStackTrace(new PrintWriter(text));
@@ -97,6 +97,13 @@ final class ServerLog implements System.Logger {
         } catch (IOException e) {
             System.err.print(text); // A full disk is no reason to stop serving, or to lose the line.
         }
+    }
+
+    private char role() {
+        if (config.isSentinel()) {
+            return 'X';
+        }
+        return config.get(Settings.REPLICATION.replicaof).isEmpty() ? 'M' : 'S';
     }
 
     private static char mark(Level level) {
