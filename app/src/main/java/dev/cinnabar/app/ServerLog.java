@@ -87,8 +87,8 @@ final class ServerLog implements System.Logger {
             syslog.send(level, now, oneLine(thrown == null ? message : message + ": " + thrown));
         }
         StringWriter text = new StringWriter();
-        text.write(ProcessHandle.current().pid() + ":" + role() + " " + dateFormat.format(now) + " "
-                + mark(level) + " " + oneLine(message) + "\n");
+        text.write(ProcessHandle.current().pid() + ":" + role() + " " + dateFormat.format(now) + " " + mark(level) + " "
+                + oneLine(message) + "\n");
         if (thrown != null) {
             thrown.printStackTrace(new PrintWriter(text));
         }

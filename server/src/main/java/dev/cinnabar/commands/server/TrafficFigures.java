@@ -20,8 +20,8 @@ import java.util.Set;
 
 /** The sections of INFO that count what clients have done. */
 final class TrafficFigures {
-    private static final Set<Counter> IN_OTHER_SECTIONS =
-            EnumSet.of(Counter.LAZYFREED_OBJECTS, Counter.RDB_SAVES, Counter.RDB_CHANGES_SINCE_LAST_SAVE);
+    private static final Set<Counter> IN_OTHER_SECTIONS = EnumSet.of(
+            Counter.LAZYFREED_OBJECTS, Counter.AOF_REWRITES, Counter.RDB_SAVES, Counter.RDB_CHANGES_SINCE_LAST_SAVE);
 
     /** Tools expect these, though there is no fork, and expiry neither guesses nor gives up. */
     private static final List<String> NEVER_HAPPEN =
