@@ -6,9 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The encoded messages that wait for a client's loop to send them. The lock of the server's {@link Post} guards it. */
 public final class Inbox {
+    private static final int MOST_EXPECTED_MESSAGES = 1024;
     private volatile @Nullable List<byte[]> messages;
     private volatile boolean overflowed;
     private long bytes;
+
+    /** As many as last time, which spares a busy subscriber's list its growth. */
+    private int expectedMessages = 1;
 
     /** Needs no lock. */
     public boolean isEmpty() {
@@ -33,7 +37,7 @@ public final class Inbox {
         }
         List<byte[]> waiting = messages;
         if (waiting == null) {
-            waiting = new ArrayList<>();
+            waiting = new ArrayList<>(expectedMessages);
             messages = waiting;
         }
         waiting.add(message);
@@ -44,6 +48,10 @@ public final class Inbox {
         List<byte[]> taken = messages;
         messages = null;
         bytes = 0;
-        return taken == null ? List.of() : taken;
+        if (taken == null) {
+            return List.of();
+        }
+        expectedMessages = Math.min(taken.size(), MOST_EXPECTED_MESSAGES);
+        return taken;
     }
 }

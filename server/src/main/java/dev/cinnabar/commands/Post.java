@@ -20,7 +20,6 @@ public final class Post {
     static final byte[] END_OF_SUBSCRIPTION = {};
 
     private static final byte PUSH_MARKER = '>';
-    private static final byte[] ARRAY_MARKER = {'*'};
 
     private final Config config;
 
@@ -45,8 +44,7 @@ public final class Post {
             if (message.length == 0 || message[0] != PUSH_MARKER || client.isResp3()) {
                 out.raw(message);
             } else if (i < heard) { // Any other RESP2 client would mistake it for a reply.
-                out.raw(ARRAY_MARKER);
-                out.raw(message, 1, message.length - 1);
+                out.rawAsArray(message);
             }
         }
     }

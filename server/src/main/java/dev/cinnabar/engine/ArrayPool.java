@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  */
 final class ArrayPool {
     private static final int SMALLEST_SHIFT = 13;
+    private static final int ROOMIEST_SHIFT = 22;
     private static final int LARGEST_SHIFT = 24;
     private static final long MOST_SPARE_BYTES = 128L * 1024 * 1024;
 
@@ -36,6 +37,16 @@ final class ArrayPool {
         }
         spareBytes -= spare.length;
         return spare;
+    }
+
+    /** For input that is pouring in: a larger array that is at hand spares it the copies of growing. */
+    byte[] borrowRoomy(int length) {
+        for (int shift = ROOMIEST_SHIFT; 1 << shift > length && shift >= SMALLEST_SHIFT; shift--) {
+            if (!spares.get(shift - SMALLEST_SHIFT).isEmpty()) {
+                return borrow(1 << shift);
+            }
+        }
+        return borrow(length);
     }
 
     void giveBack(byte[] array) {

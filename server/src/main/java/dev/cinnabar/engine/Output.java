@@ -22,6 +22,9 @@ final class Output {
     /** Netty's pool never shrinks, so large pieces of a longer backlog do not come from it. */
     private static final long MOST_POOLED_BYTES = 8L * 1024 * 1024;
 
+    /** Lent values are no copies, so this much of them does not count as a backlog. */
+    private static final long MOST_UNCOUNTED_LENT_BYTES = 16L * 1024 * 1024;
+
     private static final int LARGE_PIECE_BYTES = 32 * 1024;
 
     private static final long NOT_OVER = -1;
@@ -31,6 +34,7 @@ final class Output {
     /** The JDK encrypts from arrays, and would first copy anything else to one. The result waits off the heap. */
     private final boolean encrypted;
 
+    private long lentBytes;
     private long backlogBytes = USUAL_BACKLOG_BYTES;
     private long overSoftLimitSinceMillis = NOT_OVER;
 
@@ -46,7 +50,9 @@ final class Output {
 
     /** A client with a limit is never held back, or it would not reach the limit that it is meant to be closed at. */
     boolean isBackedUp(Limit limit) {
-        return pendingBytes() > backlogBytes && limit.hardBytes() == 0 && limit.softBytes() == 0;
+        return pendingBytes() > backlogBytes + Math.min(lentBytes, MOST_UNCOUNTED_LENT_BYTES)
+                && limit.hardBytes() == 0
+                && limit.softBytes() == 0;
     }
 
     /** Lets the backlog grow to its bound, and tells whether that is a change. */
@@ -89,11 +95,15 @@ final class Output {
     /** The socket reads the value where it is stored. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void write(Loan loan) {
+        lentBytes += loan.size();
         List<ByteBuffer> pieces = loan.pieces();
         for (ByteBuffer piece : pieces.subList(0, pieces.size() - 1)) {
             channel.write(Unpooled.wrappedBuffer(piece), channel.voidPromise());
         }
-        channel.write(Unpooled.wrappedBuffer(pieces.getLast())).addListener((ChannelFutureListener) _ -> loan.end());
+        channel.write(Unpooled.wrappedBuffer(pieces.getLast())).addListener((ChannelFutureListener) _ -> {
+            lentBytes -= loan.size();
+            loan.end();
+        });
     }
 
     void flush() {

@@ -47,6 +47,9 @@ final class QueryBuffer {
      */
     void append(ByteBuf data, long expectedBytes) {
         int length = data.readableBytes();
+        if (expectedBytes > array.length - start && expectedBytes <= array.length) {
+            moveTo(array); // It will have to move, so now, while there is least of it.
+        }
         if (length > array.length - end) {
             makeRoom(size() + length, expectedBytes);
         }
@@ -89,7 +92,11 @@ final class QueryBuffer {
         // Doubling keeps growth linear, but would waste half a gigabyte on the largest value.
         long doubled = array.length == 0 ? needed : 2L * needed;
         long wanted = expectedBytes >= needed ? Math.min(doubled, expectedBytes + expectedBytes / 8) : doubled;
-        moveTo(wanted <= array.length ? array : pool.borrow((int) Math.min(wanted, MOST_BYTES)));
+        int length = (int) Math.min(wanted, MOST_BYTES);
+        moveTo(
+                length <= array.length
+                        ? array
+                        : length > ALWAYS_KEPT_BYTES ? pool.borrowRoomy(length) : pool.borrow(length));
     }
 
     @SuppressWarnings("ReferenceEquality")

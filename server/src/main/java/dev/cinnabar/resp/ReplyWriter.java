@@ -264,6 +264,16 @@ public final class ReplyWriter implements StringSink {
         }
     }
 
+    /** An encoded push, for RESP2. */
+    public void rawAsArray(byte[] push) {
+        int head = Math.min(push.length, KEPT_BYTES);
+        reserve(head);
+        System.arraycopy(push, 0, buffer, position, head);
+        buffer[position] = '*';
+        position += head;
+        raw(push, head, push.length - head);
+    }
+
     public long errorCount() {
         return errorCount;
     }
