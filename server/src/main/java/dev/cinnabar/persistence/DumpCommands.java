@@ -27,8 +27,8 @@ import dev.cinnabar.keyspace.Usage;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
 import dev.cinnabar.persistence.values.ValueWriter;
+import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Encoding;
-import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.rdb.UnsupportedDataException;
 import dev.cinnabar.resp.Arguments;
@@ -91,7 +91,7 @@ public final class DumpCommands {
         Encoding encoding = writer.begin(entry);
         output.writeByte(encoding.code());
         writer.write(entry, output, Budget.unlimited());
-        call.reply().bulk(Payload.seal(output, encoding.writtenVersion()));
+        call.reply().bulk(Dump.seal(output, encoding.writtenVersion()));
     }
 
     private void restore(Call call) {
@@ -107,7 +107,7 @@ public final class DumpCommands {
         }
         long deadline = ttl == 0 ? Entry.NO_DEADLINE : options.absolute ? ttl : keys.now() + ttl;
         ValueReader reader = args.get(3).length() > LARGE_PAYLOAD_BYTES ? new ValueReader(tools) : usualReader;
-        Kind kind = decode(reader, Payload.open(args.get(3)));
+        Kind kind = decode(reader, Dump.open(args.get(3)));
         Entry old = keys.write(key);
         if (ttl != 0 && keys.hasCome(deadline)) {
             reader.discard();
@@ -137,7 +137,7 @@ public final class DumpCommands {
         call.reply().ok();
     }
 
-    private static Kind decode(ValueReader reader, Payload payload) {
+    private static Kind decode(ValueReader reader, Dump payload) {
         try {
             return reader.read(Encoding.of(payload.content().readByte(), payload.version()), payload.content());
         } catch (UnsupportedDataException foreign) {

@@ -21,7 +21,7 @@ import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
-import dev.cinnabar.rdb.Payload;
+import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Rdb;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;
@@ -146,7 +146,7 @@ final class FunctionCommands {
             writer.writeByte(Rdb.FUNCTION);
             writer.writeString(library.source());
         }
-        call.reply().bulk(Payload.seal(writer, Rdb.OLDEST_WRITTEN_VERSION));
+        call.reply().bulk(Dump.seal(writer, Rdb.OLDEST_WRITTEN_VERSION));
     }
 
     private void restore(Call call) {
@@ -167,7 +167,7 @@ final class FunctionCommands {
     }
 
     private Libraries read(Slice payload) {
-        RdbReader reader = Payload.open(payload).content();
+        RdbReader reader = Dump.open(payload).content();
         Libraries libraries = new Libraries();
         try {
             for (int opcode = reader.nextOpcode(); opcode >= 0; opcode = reader.nextOpcode()) {

@@ -3,8 +3,8 @@ package dev.cinnabar.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.ModuleType;
-import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
@@ -90,7 +90,7 @@ class DumpCommandsTest {
         Map<String, Integer> newer =
                 Map.of("timed-hash", 12, "table-timed-hash", 12, "stream-producers", 13, "stream-released", 14);
         for (String key : fill()) {
-            assertThat(Payload.open(Slice.of(client.call("DUMP", key).bytes())).version())
+            assertThat(Dump.open(Slice.of(client.call("DUMP", key).bytes())).version())
                     .as(key)
                     .isEqualTo(newer.getOrDefault(key, 11));
         }

@@ -3,8 +3,8 @@ package dev.cinnabar.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Encoding;
-import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.rdb.RecordWriter;
 import dev.cinnabar.rdb.SnapshotWriter;
@@ -137,7 +137,7 @@ public final class Samples {
     static byte[] seal(byte[] content, int version) {
         RdbWriter writer = new RdbWriter(false);
         writer.writeRaw(Slice.of(content));
-        return Payload.seal(writer, version).toByteArray();
+        return Dump.seal(writer, version).toByteArray();
     }
 
     static byte[] unseal(Reply payload) {

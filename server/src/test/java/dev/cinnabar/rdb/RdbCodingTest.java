@@ -66,9 +66,9 @@ class RdbCodingTest {
         RdbWriter writer = new RdbWriter(true);
         lengths.forEach(writer::writeLength);
         strings.forEach(writer::writeString);
-        byte[] payload = Payload.seal(writer, Rdb.OLDEST_WRITTEN_VERSION).toByteArray();
+        byte[] payload = Dump.seal(writer, Rdb.OLDEST_WRITTEN_VERSION).toByteArray();
         assertThat(payload.length).isLessThan(280_000);
-        RdbReader reader = Payload.open(Slice.of(payload)).content();
+        RdbReader reader = Dump.open(Slice.of(payload)).content();
         for (long length : lengths) {
             assertThat(reader.readLength()).isEqualTo(length);
         }
@@ -78,9 +78,8 @@ class RdbCodingTest {
         assertThat(reader.nextOpcode()).isEqualTo(-1);
 
         payload[5]++;
-        assertThatThrownBy(() -> Payload.open(Slice.of(payload))).hasMessageContaining("checksum are wrong");
-        assertThatThrownBy(() -> Payload.open(Payload.seal(new RdbWriter(true), 15)))
-                .hasMessageContaining("version");
+        assertThatThrownBy(() -> Dump.open(Slice.of(payload))).hasMessageContaining("checksum are wrong");
+        assertThatThrownBy(() -> Dump.open(Dump.seal(new RdbWriter(true), 15))).hasMessageContaining("version");
     }
 
     @Test

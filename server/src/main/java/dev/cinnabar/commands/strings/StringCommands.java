@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 /** Commands that read, replace or delete one whole string. */
 public final class StringCommands {
     private final Strings strings;
-    private final Digests digests;
+    private final StringDigests digests;
     private final WriteOptions options = new WriteOptions();
 
     private StringCommands(Workspace workspace) {
         strings = new Strings(workspace);
-        digests = new Digests(strings, workspace.memory());
+        digests = new StringDigests(strings, workspace.memory());
     }
 
     public static void declare(Declarations all) {

@@ -4,11 +4,11 @@ import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Elements;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Intset;
 import dev.cinnabar.rdb.Listpack;
-import dev.cinnabar.rdb.Payload;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.rdb.SavedKey;
@@ -146,7 +146,7 @@ final class CommandBase implements SnapshotReader.Visitor {
         RdbWriter payload = new RdbWriter(false);
         payload.writeByte(encoding.code());
         payload.writeRaw(Slice.of(FileBytes.read(snapshot, start, value.offset())));
-        emit("RESTORE", key, List.of(number(0), Payload.seal(payload, encoding.writtenVersion())));
+        emit("RESTORE", key, List.of(number(0), Dump.seal(payload, encoding.writtenVersion())));
     }
 
     private Elements listpack(RdbReader value) throws IOException {

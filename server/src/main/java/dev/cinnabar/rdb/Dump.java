@@ -5,7 +5,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.CommandException;
 
 /** What DUMP and FUNCTION DUMP give: RDB content, then the version in two bytes, then the CRC-64 of both. */
-public record Payload(int version, RdbReader content) {
+public record Dump(int version, RdbReader content) {
     private static final int FOOTER_BYTES = Short.BYTES + Long.BYTES;
 
     /** Adds the footer to what has been written, and returns the whole. */
@@ -16,14 +16,14 @@ public record Payload(int version, RdbReader content) {
     }
 
     /** Throws Redis's error if the version is unknown or the checksum wrong. */
-    public static Payload open(Slice payload) {
+    public static Dump open(Slice payload) {
         int length = payload.length() - FOOTER_BYTES;
         if (length >= 0) {
             int version = LittleEndian.getInt(payload.array(), payload.offset() + length) & 0xffff;
             long checksum = LittleEndian.getLong(payload.array(), payload.offset() + length + Short.BYTES);
             Slice covered = new Slice().wrap(payload.array(), payload.offset(), length + Short.BYTES);
             if (Rdb.isReadable(version) && (checksum == Rdb.NO_CHECKSUM || checksum == Crc64.of(covered))) {
-                return new Payload(version, new RdbReader(covered.wrap(payload.array(), payload.offset(), length)));
+                return new Dump(version, new RdbReader(covered.wrap(payload.array(), payload.offset(), length)));
             }
         }
         throw new CommandException("ERR DUMP payload version or checksum are wrong");

@@ -9,7 +9,7 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.LongXxh3;
 
 /** The XXH3 hash of a string, as 16 hexadecimal digits. */
-final class Digests {
+final class StringDigests {
     private static final int DIGITS = 16;
 
     private final Strings strings;
@@ -18,7 +18,7 @@ final class Digests {
     private final byte[] text = new byte[LongXxh3.FEWEST_BYTES];
     private final Slice digits = Slice.of(new byte[DIGITS]);
 
-    Digests(Strings strings, Memory memory) {
+    StringDigests(Strings strings, Memory memory) {
         longHasher = new LongXxh3(memory);
         this.strings = strings;
     }
