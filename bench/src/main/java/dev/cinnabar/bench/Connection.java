@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A pipelining RESP2 client for a server on loopback. It skims replies, so that it keeps up with the server. */
 final class Connection implements AutoCloseable {
@@ -73,6 +76,38 @@ final class Connection implements AutoCloseable {
         if (!error.isEmpty()) {
             throw refusal(error);
         }
+    }
+
+    /** Sends what was put, which must all be answered with strings, and tells which of those are null. */
+    BitSet exchangeForNulls() throws IOException {
+        flush();
+        BitSet nulls = new BitSet();
+        for (int index = 0; unanswered > 0; index++, unanswered--) {
+            if (read() != '$') {
+                throw refusal(readLine());
+            }
+            long length = readNumber();
+            nulls.set(index, length < 0);
+            skip(length < 0 ? 0 : length + 2);
+        }
+        return nulls;
+    }
+
+    /** Closes the connection if the server holds any key. */
+    void requireEmptyServer() throws IOException {
+        if (ask("INFO keyspace").contains("keys=")) {
+            close();
+            throw new BenchException("the server on port " + port() + " holds keys, which the benchmark would delete");
+        }
+    }
+
+    /** A number in a reply to INFO. */
+    double field(String info, String name) {
+        Matcher line = Pattern.compile("(?m)^" + name + ":(\\S+)").matcher(info);
+        if (!line.find()) {
+            throw new BenchException("INFO on port " + port() + " has no " + name);
+        }
+        return Double.parseDouble(line.group(1));
     }
 
     /** Runs a command, and gives its reply as text. The elements of an array are joined by blanks. */

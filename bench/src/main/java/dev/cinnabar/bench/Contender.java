@@ -41,10 +41,7 @@ final class Contender implements AutoCloseable {
     Contender(int port, int pipeline) throws IOException {
         this.pipeline = pipeline;
         connection = new Connection(port);
-        if (connection.ask("INFO keyspace").contains("keys=")) {
-            connection.close();
-            throw new BenchException("the server on port " + port + " holds keys, which the benchmark would delete");
-        }
+        connection.requireEmptyServer();
     }
 
     String name() throws IOException {
@@ -183,16 +180,8 @@ final class Contender implements AutoCloseable {
         String info;
         do {
             info = connection.ask("INFO memory cpu");
-        } while (field(info, "lazyfree_pending_objects") > 0);
-        return field(info, "used_cpu_sys") + field(info, "used_cpu_user");
-    }
-
-    private double field(String info, String name) {
-        Matcher line = Pattern.compile("(?m)^" + name + ":(\\S+)").matcher(info);
-        if (!line.find()) {
-            throw new BenchException("INFO on port " + connection.port() + " has no " + name);
-        }
-        return Double.parseDouble(line.group(1));
+        } while (connection.field(info, "lazyfree_pending_objects") > 0);
+        return connection.field(info, "used_cpu_sys") + connection.field(info, "used_cpu_user");
     }
 
     private void empty() throws IOException {

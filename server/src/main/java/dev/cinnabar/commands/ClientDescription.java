@@ -10,7 +10,8 @@ public final class ClientDescription {
         Preferences preferences = client.preferences();
         ClientLine states = withOwnFlags(client);
         Command last = client.lastCommand();
-        long input = link.queryBytes();
+        long parsed = link.parsedQueryBytes();
+        long input = Math.max(0, link.queryBytes() - parsed);
         long output = link.outputBytes();
         long queued = states.get("multi-mem", 0);
         return "id=" + client.id() + " addr=" + link.remoteAddress() + " laddr=" + link.localAddress()
@@ -20,7 +21,7 @@ public final class ClientDescription {
                 + " flags=" + states.flags() + " db=" + client.database()
                 + " sub=" + states.get("sub", 0) + " psub=" + states.get("psub", 0) + " ssub=" + states.get("ssub", 0)
                 + " multi=" + states.get("multi", -1) + " watch=" + states.get("watch", 0)
-                + " qbuf=" + input + " qbuf-free=0 argv-mem=0 multi-mem=" + queued
+                + " qbuf=" + input + " qbuf-free=0 argv-mem=" + parsed + " multi-mem=" + queued
                 + " rbs=0 rbp=0 obl=0 oll=0 omem=" + output + " omem-shared=0 omem-unshared=" + output + " tot-mem="
                 + client.memoryBytes()
                 + " events=" + (output > 0 ? "rw" : "r") + " cmd=" + (last == null ? "NULL" : last.name())

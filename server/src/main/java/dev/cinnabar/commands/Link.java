@@ -27,6 +27,11 @@ public interface Link {
         return queryBytes();
     }
 
+    /** The part of {@link #queryBytes} that has been parsed of an incomplete request. */
+    default long parsedQueryBytes() {
+        return 0;
+    }
+
     /** Written and not yet taken by the socket. */
     long outputBytes();
 

@@ -33,8 +33,8 @@ final class MeaninglessSettings {
     }
 
     private static void declareMemory(Catalog catalog) {
-        catalog.meaningless("Cinnabar has its own allocator, not jemalloc.")
-                .add("jemalloc-bg-thread", YES_NO, true)
+        catalog.meaningless("Cinnabar has its own allocator, not jemalloc.").add("jemalloc-bg-thread", YES_NO, true);
+        catalog.meaningless("Compaction is always on, and sets its own pace.")
                 .add("activedefrag", YES_NO, false)
                 .add("active-defrag-cycle-min", integer(1, 99), 1)
                 .add("active-defrag-cycle-max", integer(1, 99), 25)

@@ -175,7 +175,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
             bytesInTransitAtInspection = bytesInTransit;
             client.noteActivity(nowMillis);
         }
-        if (output.exceeds(outputLimit(), nowMillis)) {
+        if (output.exceeds(outputLimit(), server.store().clock())) {
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
         } else if (idleLimitSeconds > 0
                 && state != State.SUSPENDED
@@ -255,7 +255,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         client.traffic().outputBytes += length;
         loop.flushLater(this);
         OutputLimits.Limit limit = outputLimit();
-        if (output.exceeds(limit, now())) {
+        if (output.exceeds(limit, server.store().clock())) {
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
             return false;
         }
@@ -328,6 +328,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     public long stuckQueryBytes() {
         long bytes = queryBytes();
         return isRunning() ? Math.max(bytes - leadBytes, Math.min(bytes, parser.neededBytes())) : bytes;
+    }
+
+    @Override
+    public long parsedQueryBytes() {
+        return parser.bytesBeforeOpenWord();
     }
 
     @Override
@@ -412,9 +417,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
             return;
         }
         input.append(data, parser.neededBytes());
-        memory.update();
         loop.serveLater(this);
         leadBytes += data.readableBytes();
+        memory.update();
         if (leadBytes > MOST_LEAD_BYTES && isRunning()) {
             channel.config().setAutoRead(false);
             hasPaused = true;
@@ -466,10 +471,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
 
     private void drop(Counter counter, String limit) {
         counters.increment(counter);
+        close();
         server.log().log(
                 WARNING,
                 "Closing client id=%d addr=%s, which reached %s".formatted(client.id(), peer.remoteAddress(), limit));
-        close();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.

@@ -9,6 +9,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.handler.ssl.SslHandler;
 import java.nio.ByteBuffer;
+import java.time.InstantSource;
 import java.util.List;
 
 /** The bytes on their way to one client, which wait off the heap, and the limits on them. */
@@ -66,7 +67,8 @@ final class Output {
         backlogBytes = USUAL_BACKLOG_BYTES;
     }
 
-    boolean exceeds(Limit limit, long nowMillis) {
+    /** It reads the clock itself, as a loop that only passes messages on has an old reading. */
+    boolean exceeds(Limit limit, InstantSource clock) {
         if (limit.hardBytes() > 0 && pendingBytes() >= limit.hardBytes()) {
             return true;
         }
@@ -74,10 +76,11 @@ final class Output {
             overSoftLimitSinceMillis = NOT_OVER;
             return false;
         }
+        long nowMillis = clock.millis();
         if (overSoftLimitSinceMillis == NOT_OVER) {
             overSoftLimitSinceMillis = nowMillis;
         }
-        return (nowMillis - overSoftLimitSinceMillis) / 1000 > limit.softSeconds();
+        return (double) (nowMillis - overSoftLimitSinceMillis) / 1000 > (double) limit.softSeconds();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.

@@ -267,21 +267,24 @@ public final class Entry implements Payload {
         if (isApart()) {
             allocator.free(payload, length);
         }
-        allocator.free(block, blockBytes(length, (header & TIMED) != 0));
+        allocator.free(block, blockBytes());
         block = NULL;
     }
 
-    /** Shows the mover the key's own blocks, and returns the address that its table must hold. It ends this view. */
-    long relocate(Mover mover) {
+    void relocatePayload(Mover mover) {
         if (isApart() && mover.wants(payload, length)) {
-            memory.putAddress(inline(), mover.move(payload, length));
+            payload = mover.move(payload, length);
+            memory.putAddress(inline(), payload);
         }
-        return mover.relocate(block, blockBytes(length, (header & TIMED) != 0));
+    }
+
+    /** Returns the address that the key's table must hold. It ends this view. */
+    long relocateBlock(Mover mover) {
+        return mover.relocate(block, blockBytes());
     }
 
     long ownBytes() {
-        return Allocator.capacity(blockBytes(length, (header & TIMED) != 0))
-                + (isApart() ? Allocator.capacity(length) : 0);
+        return Allocator.capacity(blockBytes()) + (isApart() ? Allocator.capacity(length) : 0);
     }
 
     void follow(Entry twin, long oldBlock) {
@@ -312,7 +315,7 @@ public final class Entry implements Payload {
     }
 
     private void resizeBlock(int newLength, boolean timed) {
-        long oldBytes = blockBytes(length, (header & TIMED) != 0);
+        long oldBytes = blockBytes();
         long newBytes = blockBytes(newLength, timed);
         long moved = oldBytes == newBytes ? block : allocator.resize(block, oldBytes, newBytes);
         if (moved != block) {
@@ -372,6 +375,10 @@ public final class Entry implements Payload {
 
     private long inline() {
         return block + keyBytes + HEADER_BYTES;
+    }
+
+    long blockBytes() {
+        return blockBytes(length, (header & TIMED) != 0);
     }
 
     private long blockBytes(int payloadLength, boolean timed) {

@@ -16,6 +16,9 @@ import java.util.function.LongUnaryOperator;
  * remembered by its key, and finished before the walk goes on.
  */
 public final class Relocator {
+    /** Once the budget is spent, a payload above this size waits for the next slice. */
+    private static final int LARGE_PAYLOAD_BYTES = 4096;
+
     private record Unfinished(Slice key, Kind kind, Relocation rest) {}
 
     private final Keyspace keys;
@@ -39,7 +42,7 @@ public final class Relocator {
         this.mover = mover;
         this.budget = budget;
         store = keys.store;
-        table = keys.table;
+        table = new Table(keys.allocator, store.hasher(), Table.Tuning.KEY_HEADERS);
         memory = keys.allocator.memory();
         view = new Entries(keys.allocator, table).next();
     }
@@ -90,10 +93,22 @@ public final class Relocator {
         if (kind.shape != Kind.Shape.FLAT) {
             Relocation rest = keys.layouts.of(kind).relocation(mover);
             if (!proceed(rest)) {
-                unfinished.add(new Unfinished(view.key(scratch).copy(), kind, rest));
+                putOff(rest);
             }
         }
-        return view.relocate(mover);
+        if (budget.isSpent() && view.length() > LARGE_PAYLOAD_BYTES) {
+            putOff(_ -> {
+                view.relocatePayload(mover);
+                return true;
+            });
+        } else {
+            view.relocatePayload(mover);
+        }
+        return view.relocateBlock(mover);
+    }
+
+    private void putOff(Relocation rest) {
+        unfinished.add(new Unfinished(view.key(scratch).copy(), view.kind(), rest));
     }
 
     /** Goes on with the value in view, and returns true if that is done. */

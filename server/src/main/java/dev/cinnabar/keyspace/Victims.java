@@ -5,6 +5,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.config.EvictionPolicy;
 import dev.cinnabar.config.EvictionPolicy.Order;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Prefixed;
@@ -26,11 +27,13 @@ import java.util.random.RandomGenerator;
  * <p>The shortlist holds copies of names, so it needs no lock between calls. A key that was used meanwhile is let off.
  */
 public final class Victims {
-    private static final int SHORTLIST = 16;
-    private static final int BUCKETS_PER_STEP = 4;
+    private static final int VICTIMS_PER_DRAW = 16;
+    private static final int KEYS_PER_BUCKET = 5;
 
     /** Keys with a deadline may be few and far between. A draw then makes do with those found in this many steps. */
     private static final int STEPS_PER_DRAW = 256;
+
+    private static final int MOST_LOADED_BYTES = 5 * Memory.CACHE_LINE_BYTES;
 
     private static final int INDEX_BITS = 16;
     private static final long GREATEST_WORTH = Long.MAX_VALUE >>> INDEX_BITS;
@@ -54,11 +57,12 @@ public final class Victims {
     private final Store store;
     private final Table table;
     private final Memory memory;
+    private final Prefetcher lines;
     private final Entry view;
     private final RandomGenerator random = new SplittableRandom();
     private final LongConsumer sampler = this::sample;
     private final LongUnaryOperator timedSampler = this::sampleIfTimed;
-    private final Candidate[] shortlist = new Candidate[SHORTLIST];
+    private final Candidate[] shortlist = new Candidate[2 * VICTIMS_PER_DRAW]; // A sample may overshoot.
 
     // The sample: each key's block and database, and its worth above its index in these lists.
     private final LongList elements = new LongList();
@@ -76,8 +80,9 @@ public final class Victims {
         this.forbidden = forbidden;
         this.keys = keys;
         store = keys.store;
-        table = keys.table;
+        table = new Table(keys.allocator, store.hasher(), Table.Tuning.KEY_HEADERS);
         memory = keys.allocator.memory();
+        lines = new Prefetcher(memory);
         view = new Entries(keys.allocator, table).next();
         stripe = random.nextInt(store.stripes().count());
         Arrays.setAll(shortlist, _ -> new Candidate());
@@ -124,7 +129,7 @@ public final class Victims {
         databases.clear();
         ranking.clear();
         stepsLeft = STEPS_PER_DRAW;
-        int wanted = SHORTLIST * samples;
+        int wanted = VICTIMS_PER_DRAW * samples;
         boolean anyEligible = false;
         for (int left = store.stripes().count(); left > 0 && elements.size() < wanted && stepsLeft > 0; left--) {
             stripe = (stripe + 1) % store.stripes().count();
@@ -134,7 +139,7 @@ public final class Victims {
                 sampleStripe(Math.min(1, (double) wanted / (double) eligible));
             }
         }
-        shortlistLowest(Math.min(SHORTLIST, Math.ceilDiv(elements.size(), samples)));
+        shortlistLowest(Math.min(shortlist.length, Math.ceilDiv(elements.size(), samples)));
         return anyEligible;
     }
 
@@ -158,19 +163,19 @@ public final class Victims {
     private void sampleStripe(double share) {
         for (database = 0; database < store.databaseCount(); database++) {
             // Rounded by chance, so that a small database is neither combed in every draw nor safe for ever.
-            long quota = (long) ((double) eligibleInShard() * share + random.nextDouble());
+            int quota = (int) ((double) eligibleInShard() * share + random.nextDouble());
             if (quota > 0) {
                 advanceHand(store.shard(database, stripe), elements.size() + quota);
             }
         }
     }
 
-    private void advanceHand(long shard, long sampleSize) {
+    private void advanceHand(long shard, int sampleSize) {
         long hand = memory.getLong(shard + Store.EVICTION_HAND);
         do {
             hand = policy.needsDeadline()
                     ? table.scanTimed(shard, hand, timedSampler)
-                    : table.scan(shard, hand, BUCKETS_PER_STEP, sampler);
+                    : table.scan(shard, hand, Math.ceilDiv(sampleSize - elements.size(), KEYS_PER_BUCKET), sampler);
         } while (--stepsLeft > 0 && elements.size() < sampleSize);
         memory.putLong(shard + Store.EVICTION_HAND, hand);
     }
@@ -199,6 +204,16 @@ public final class Victims {
             candidate.key = Prefixed.read(memory, elements.get(index), candidate.scratch);
             candidate.database = (int) databases.get(index);
             candidate.worth = rank >>> INDEX_BITS;
+            loadRest(elements.get(index));
+        }
+        lines.load();
+    }
+
+    /** A victim's block is the next to be allocated, and writing to it would stall on one line after another. */
+    private void loadRest(long element) {
+        long bytes = view.bind(element).blockBytes();
+        for (long offset = Math.min(bytes, MOST_LOADED_BYTES) - 1; offset > 0; offset -= Memory.CACHE_LINE_BYTES) {
+            lines.add(element + offset);
         }
     }
 

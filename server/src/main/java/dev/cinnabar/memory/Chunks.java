@@ -22,7 +22,7 @@ final class Chunks {
 
     private static final int SMALLEST_RESERVE = 2;
     private static final int LARGEST_RESERVE = 32;
-    private static final int OCCUPIED_PER_RESERVED = 32;
+    private static final int OCCUPIED_PER_RESERVED = 64;
 
     private final AddressSpace space;
     private final int firstChunk;

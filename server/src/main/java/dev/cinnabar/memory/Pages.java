@@ -123,12 +123,9 @@ final class Pages {
         int first = chunk * PAGES_PER_CHUNK;
         int start = usedPages.get(first) ? runStarts.previousSetBit(first) : runStarts.nextSetBit(first);
         while (start >= 0 && start < first + PAGES_PER_CHUNK) {
-            int end = start + 1;
-            while (usedPages.get(end) && !runStarts.get(end)) {
-                end++;
-            }
-            visitor.visit(start, end);
-            start = runStarts.nextSetBit(end);
+            int next = runStarts.nextSetBit(start + 1);
+            visitor.visit(start, next < 0 ? usedPages.length() : usedPages.previousSetBit(next - 1) + 1);
+            start = next;
         }
     }
 

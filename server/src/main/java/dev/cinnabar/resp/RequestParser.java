@@ -30,6 +30,7 @@ public final class RequestParser {
     private int argumentsToSkim;
     private int skimmedBytes;
     private long neededBytes;
+    private int bytesBeforeOpenWord;
 
     public void setLimits(long longestArgument, boolean authenticated) {
         this.longestArgument = Math.min(longestArgument, Integer.MAX_VALUE);
@@ -39,6 +40,11 @@ public final class RequestParser {
     /** How long the incomplete request is known to be at least, or 0. */
     public long neededBytes() {
         return neededBytes;
+    }
+
+    /** Where in the incomplete request the argument starts that it ends in, or 0. */
+    public int bytesBeforeOpenWord() {
+        return neededBytes == 0 ? 0 : bytesBeforeOpenWord;
     }
 
     /** Call this before parsing from another place than the start of the incomplete request. */
@@ -85,6 +91,7 @@ public final class RequestParser {
                 argumentsToSkim = left;
                 skimmedBytes = at - requestStart;
                 neededBytes = Math.max(0, end - requestStart);
+                bytesBeforeOpenWord = start - requestStart;
                 return INCOMPLETE;
             }
             if (request != null) {

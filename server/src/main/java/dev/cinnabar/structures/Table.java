@@ -41,9 +41,11 @@ public final class Table {
     /** What a table is for, which decides how full its segments get and how much of an element a walk loads ahead. */
     public enum Tuning {
         /** About 10 bytes for each element, of which one in twenty is outside its home bucket. */
-        KEYS(24, 4, 64),
+        KEYS(24, 4, 64, 12),
+        /** The same tables, for walks that read little more than each key. */
+        KEY_HEADERS(24, 4, 28, 12),
         /** About 8 bytes. Any fuller, and runs of full buckets grow quickly. */
-        MEMBERS(29, 8, 24);
+        MEMBERS(29, 8, 24, 3);
 
         /** The share of its slots, in 32nds, at which a segment is full. */
         final int fullness;
@@ -53,7 +55,11 @@ public final class Table {
 
         final int bytesLoadedAhead;
 
-        Tuning(int fullness, int sizesPerDoubling, int bytesLoadedAhead) {
+        /** Fewer where the elements themselves may be large. */
+        final int bucketsRelocatedAtOnce;
+
+        Tuning(int fullness, int sizesPerDoubling, int bytesLoadedAhead, int bucketsRelocatedAtOnce) {
+            this.bucketsRelocatedAtOnce = bucketsRelocatedAtOnce;
             this.fullness = fullness;
             this.sizesPerDoubling = sizesPerDoubling;
             this.bytesLoadedAhead = bytesLoadedAhead;
@@ -67,8 +73,7 @@ public final class Table {
     /** A sweep's cursor is a prefix, with this bit set to tell a return to the first segment from the end. */
     private static final long SWEEP_UNFINISHED = 1L << 62;
 
-    private static final int BUCKETS_RELOCATED_AT_ONCE = 3;
-
+    private final Tuning tuning;
     private final Allocator allocator;
     private final Memory memory;
     private final KeyHasher hasher;
@@ -85,6 +90,7 @@ public final class Table {
     }
 
     public Table(Allocator allocator, KeyHasher hasher, Tuning tuning) {
+        this.tuning = tuning;
         this.allocator = allocator;
         this.memory = allocator.memory();
         this.hasher = hasher;
@@ -282,7 +288,7 @@ public final class Table {
             directory.install(root, prefix, Segments.relocate(segment, mover));
         }
         relocating.clear();
-        long next = scan(root, cursor, BUCKETS_RELOCATED_AT_ONCE, relocating);
+        long next = scan(root, cursor, tuning.bucketsRelocatedAtOnce, relocating);
         for (int i = 0; i < relocating.size(); i++) {
             long moved = visitor.applyAsLong(relocating.get(i));
             if (moved != relocating.get(i)) {

@@ -21,8 +21,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * decides who is closed.
  */
 public final class ClientMemory {
-    /** A client counts in whole steps of this, so that a small request touches nothing shared. */
-    private static final long STEP_BYTES = 1024;
+    /** Less than this counts as nothing, so that a small request touches nothing shared. */
+    private static final long FEWEST_BYTES = 1024;
 
     /** Any lower, and no client could even change the setting. */
     private static final long SMALLEST_LIMIT_BYTES = 128 * 1024;
@@ -130,6 +130,7 @@ public final class ClientMemory {
     }
 
     private static long countedBytes(Client client) {
-        return client.hasLeft() || client.isReplaying() || client.isReplica() ? 0 : client.memoryBytes() & -STEP_BYTES;
+        long bytes = client.hasLeft() || client.isReplaying() || client.isReplica() ? 0 : client.memoryBytes();
+        return bytes < FEWEST_BYTES ? 0 : bytes;
     }
 }

@@ -74,10 +74,7 @@ public final class Compaction {
         if (urgent) {
             return occupied > ceilingForWrites;
         }
-        long allowed = limit.bytes() == 0 ? occupied : Math.min(limit.bytes(), occupied);
-        if (occupied - allowed > urgentBytes(allowed) + toleratedAtLimitBytes
-                && wasteBytes() > urgentBytes(allowed) + toleratedAtLimitBytes
-                && mayCompact()) {
+        if (isUrgentAt(occupied, limit.bytes()) && mayCompact()) {
             urgent = true;
             wakeWorker();
         }
@@ -133,6 +130,15 @@ public final class Compaction {
         long nanos = System.nanoTime() - start;
         nanosLeft -= nanos;
         server.latency().report("active-defrag-cycle", nanos);
+    }
+
+    /** While eviction is far behind, most of what a round would move is about to go. */
+    private boolean isUrgentAt(long occupied, long limitBytes) {
+        long allowed = urgentBytes(limitBytes) + toleratedAtLimitBytes;
+        return limitBytes != 0
+                && occupied - limitBytes > allowed
+                && wasteBytes() > allowed
+                && heap.usedBytes() - limitBytes < allowed;
     }
 
     private Round startRound() {

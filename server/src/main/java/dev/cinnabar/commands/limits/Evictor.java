@@ -96,8 +96,7 @@ public final class Evictor {
         } else if (standing == Standing.BEHIND) {
             return !mayGrow(command) || allocator.balanceBytes() <= balanceForWrites;
         } else if (standing == Standing.WITHIN || mayGrow(command)) {
-            evict(nanosFor(config.get(Settings.MAXMEMORY_EVICTION_TENACITY)));
-            balanceForWrites = allocator.balanceBytes();
+            evictBeforeRequest();
         }
         return true;
     }
@@ -117,7 +116,7 @@ public final class Evictor {
         look();
         long before = allocator.balanceBytes();
         long allowed = standing == Standing.BEHIND ? balanceForWrites : before;
-        evict(0);
+        setStanding(evictSome());
         long freed = before - allocator.balanceBytes();
         balanceForWrites = Math.min(allowed - freed / 2, allocator.balanceBytes() + MOST_SAVED_BYTES);
     }
@@ -126,24 +125,32 @@ public final class Evictor {
         return limitBytes == 0 || allocator.balanceBytes() <= balanceAtLimit;
     }
 
-    private void evict(long nanos) {
-        long start = 0;
-        for (int step = 1; !isWithinLimit() && !isForbidden(); step++) {
-            if (!freeSome()) {
-                look();
-                setStanding(isWithinLimit() ? Standing.WITHIN : Standing.FULL);
-                return;
+    private void evictBeforeRequest() {
+        Standing reached = evictSome();
+        if (reached == Standing.BEHIND) { // Most requests need one victim, and never read the clock.
+            long nanos = nanosFor(config.get(Settings.MAXMEMORY_EVICTION_TENACITY));
+            long start = System.nanoTime();
+            while (reached == Standing.BEHIND
+                    && System.nanoTime() - start < nanos
+                    && !server.lifetime().isOver()) {
+                reached = evictSome();
             }
-            if (step % STEPS_PER_CHECK == 0) { // Most requests need one victim, and never read the clock.
-                look();
-                start = step == STEPS_PER_CHECK ? System.nanoTime() : start;
-                if (System.nanoTime() - start >= nanos && !isWithinLimit()) {
-                    setStanding(Standing.BEHIND);
-                    return;
-                }
-            }
+            server.latency().report("eviction-cycle", System.nanoTime() - start);
         }
-        setStanding(Standing.WITHIN);
+        setStanding(reached);
+        balanceForWrites = allocator.balanceBytes();
+    }
+
+    private Standing evictSome() {
+        Standing shortOfLimit = Standing.BEHIND;
+        for (int step = 0; step < STEPS_PER_CHECK && shortOfLimit == Standing.BEHIND; step++) {
+            if (isWithinLimit() || isForbidden()) {
+                return Standing.WITHIN;
+            }
+            shortOfLimit = freeSome() ? Standing.BEHIND : Standing.FULL;
+        }
+        look();
+        return isWithinLimit() ? Standing.WITHIN : shortOfLimit;
     }
 
     /** Returns false if there is nothing to free. */

@@ -12,6 +12,8 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.DebugSubcommand;
 import dev.cinnabar.commands.DebugSwitches;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.strings.Strings;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.Settings;
@@ -63,6 +65,13 @@ public final class DebugCommand {
                     "POPULATE", 3, 5, "count [prefix [size]]", "Makes numbered string keys.", DebugCommand::populate),
             new DebugSubcommand(
                     "PROTOCOL", 3, 3, "type", "Answers with a sample of a reply type.", SampleReplies::reply),
+            new DebugSubcommand(
+                    "REPLYBUFFER",
+                    4,
+                    4,
+                    "option value",
+                    "Has no effect: a client has no reply buffer of its own to resize.",
+                    call -> call.reply().ok()),
             new DebugSubcommand(
                     "QUICKLIST-PACKED-THRESHOLD",
                     3,
@@ -218,9 +227,19 @@ public final class DebugCommand {
         long nanos = (long) (call.args().real(2) * 1e9);
         call.keys().guard().requireAll();
         long start = System.nanoTime();
-        for (long slept = 0; slept < nanos && !call.server().lifetime().isOver(); slept = System.nanoTime() - start) {
+        Server server = call.server();
+        for (Workspace workspace : server.workspaces()) { // Or other loops would still answer PING.
+            workspace.loop().execute(() -> sleep(server, start, nanos));
+        }
+        sleep(server, start, nanos);
+        call.reply().ok();
+    }
+
+    private static void sleep(Server server, long start, long nanos) {
+        for (long slept;
+                (slept = System.nanoTime() - start) < nanos
+                        && !server.lifetime().isOver(); ) {
             LockSupport.parkNanos(Math.min(nanos - slept, NAP_NANOS));
         }
-        call.reply().ok();
     }
 }

@@ -56,7 +56,7 @@ class CompactionTest {
                 new Workload(
                         "small values",
                         "",
-                        "SET s# @, SET t# @ EXAT 5000000000, HSET h% ? v, SADD i% ?, SADD p% m?, ZADD z% ? m?, RPUSH l% v",
+                        "SET s# @, SETRANGE r% 5000 v, SET t# @ EXAT 5000000000, HSET h% ? v, SADD i% ?, SADD p% m?, ZADD z% ? m?, RPUSH l% v",
                         "GET s%, DEL t%, APPEND s% @, HGETALL h%, HEXPIREAT h% 5000000000 FIELDS 1 ?, RENAME s% s%, MOVE s% 1"),
                 new Workload(
                         "hash",
