@@ -60,9 +60,13 @@ public final class Words {
 
     /** The word as it is if {@link #split} would read that back, and otherwise {@link #quote quoted}. */
     public static String quoteIfNeeded(Slice word) {
-        String text = word.toString();
-        boolean plain = !text.isEmpty() && text.chars().allMatch(c -> c > ' ' && c <= '~' && c != '"' && c != '\'');
-        return plain ? text : quote(word);
+        for (int i = 0; i < word.length(); i++) {
+            byte next = word.byteAt(i);
+            if (next <= ' ' || next > '~' || next == '"' || next == '\'') {
+                return quote(word);
+            }
+        }
+        return word.isEmpty() ? quote(word) : word.toString();
     }
 
     private @Nullable List<Slice> readAll() {

@@ -3,13 +3,10 @@ package dev.cinnabar.config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -34,8 +31,10 @@ final class ConfigRewriter {
         try {
             String text = Files.exists(file) ? new ConfigLoader(Config.defaults()).read(file) : "";
             lines.addAll(text.lines().toList());
+            SentinelRewriter sentinel = new SentinelRewriter();
+            sentinel.hideDirectives(lines);
             edit();
-            replaceSentinelLines(sentinelDirectives);
+            sentinel.restore(lines, sentinelDirectives).forEach(this::append);
             String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
             TextFiles.replace(file, String.join(lineEnd, lines) + lineEnd);
         } catch (IOException e) {
@@ -119,30 +118,6 @@ final class ConfigRewriter {
                 Stream.concat(Stream.of(user.name()), user.rules().stream()).toList());
     }
 
-    /** A directive stays on the line of the one about the same subject. Those that are new go to the end. */
-    private void replaceSentinelLines(List<List<String>> directives) {
-        Map<List<String>, Queue<String>> bySubject = new LinkedHashMap<>();
-        for (List<String> words : directives) {
-            bySubject
-                    .computeIfAbsent(SentinelLine.subject(words), _ -> new ArrayDeque<>())
-                    .add(line(SentinelLine.NAME, words));
-        }
-        List<String> before = List.copyOf(lines);
-        lines.clear();
-        for (String line : before) {
-            List<String> words = ConfigLoader.wordsOf(line);
-            if (words.isEmpty() || !words.getFirst().equalsIgnoreCase(SentinelLine.NAME)) {
-                lines.add(line);
-            } else {
-                Queue<String> successors = bySubject.get(SentinelLine.subject(words.subList(1, words.size())));
-                if (successors != null && !successors.isEmpty()) {
-                    lines.add(successors.remove());
-                }
-            }
-        }
-        bySubject.values().forEach(rest -> rest.forEach(this::append));
-    }
-
     private Config loadDraft() {
         Config draft = new Config(null, wanted.isSentinel());
         new ConfigLoader(draft).applyText(file.toString(), String.join("\n", lines), 0);
@@ -187,9 +162,9 @@ final class ConfigRewriter {
         return line(setting.name(), setting.type().toWords(wanted.get(setting)));
     }
 
-    private static String line(String name, List<String> words) {
-        return Stream.concat(Stream.of(name), words.stream())
-                .map(ByteText::quoteIfNeeded)
-                .collect(Collectors.joining(" "));
+    static String line(String name, List<String> words) {
+        StringBuilder line = new StringBuilder(name);
+        words.forEach(word -> line.append(' ').append(ByteText.quoteIfNeeded(word)));
+        return line.toString();
     }
 }

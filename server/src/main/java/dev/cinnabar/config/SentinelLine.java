@@ -12,14 +12,6 @@ import java.util.List;
 public record SentinelLine(String origin, boolean included, List<String> words) {
     static final String NAME = "sentinel";
 
-    /** Tells which directive a rewritten one replaces: its option and, if it is about a group, that group's name. */
-    static List<String> subject(List<String> words) {
-        return words.stream()
-                .limit(words.size() > 2 ? 2 : 1)
-                .map(Types::lowerCase)
-                .toList();
-    }
-
     public boolean isFromCommandLine() {
         return origin.equals(ConfigLoader.COMMAND_LINE);
     }

@@ -3,6 +3,7 @@ package dev.cinnabar.replication;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.stats.Counter;
 import java.net.ProtocolException;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cinnabar.config.OutputLimits;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.net.Address;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.stats.Counter;
 import java.io.IOException;
 import java.nio.ByteBuffer;

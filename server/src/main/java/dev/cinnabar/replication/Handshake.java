@@ -2,6 +2,7 @@ package dev.cinnabar.replication;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

@@ -10,6 +10,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.log.Feed;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.net.Address;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.persistence.snapshots.Snapshot;
 import dev.cinnabar.persistence.snapshots.Snapshots;

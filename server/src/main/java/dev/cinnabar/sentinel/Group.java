@@ -167,7 +167,7 @@ final class Group {
             if (failover != null) {
                 failover.abandon();
             }
-            sentinel.save();
+            sentinel.saveSoon();
         } else {
             source.warn("+config-update-from");
             reconfigureClients("observer", address);
@@ -183,7 +183,7 @@ final class Group {
         former.add(primary);
         restartWith(address);
         former.forEach(member -> discover(member.address));
-        sentinel.save();
+        sentinel.saveSoon();
         members().forEach(Member::poll);
     }
 

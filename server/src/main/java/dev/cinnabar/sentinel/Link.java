@@ -1,9 +1,9 @@
 package dev.cinnabar.sentinel;
 
 import static java.lang.System.Logger.Level.DEBUG;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.cinnabar.net.Address;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -105,16 +105,8 @@ final class Link implements Wire.Listener {
         if (wire == null || !canSend(1)) {
             return false;
         }
-        StringBuilder request = new StringBuilder("*").append(words.length).append("\r\n");
-        for (String word : words) {
-            request.append('$')
-                    .append(word.length())
-                    .append("\r\n")
-                    .append(word)
-                    .append("\r\n");
-        }
         pending.add(whenAnswered);
-        wire.send(request.toString().getBytes(ISO_8859_1));
+        wire.send(Requests.of(words));
         return true;
     }
 

@@ -4,12 +4,12 @@ import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.SentinelLine;
 import dev.cinnabar.net.Address;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A sentinel's settings and state as the {@code sentinel} directives of its file, in both directions. */
 final class SavedState {
@@ -72,7 +72,9 @@ final class SavedState {
     }
 
     private static List<String> line(Object... words) {
-        return Stream.of(words).map(Object::toString).toList();
+        String[] texts = new String[words.length];
+        Arrays.setAll(texts, index -> words[index].toString());
+        return Arrays.asList(texts);
     }
 
     private static String keyword(SentinelLine line) {

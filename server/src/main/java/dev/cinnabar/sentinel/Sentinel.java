@@ -84,12 +84,15 @@ final class Sentinel {
     /** To be called every {@link #TICK_MILLIS}. */
     void tick() {
         clock.read();
-        groups.values().forEach(Group::tick);
-        scripts.tick();
-        names.forgetUnused();
+        for (Group group : groups.values()) {
+            group.tick();
+            clock.read(); // Many groups that each save a vote are no stall.
+        }
         if (unsaved && clock.since(saveFailedAt) > SAVE_RETRY_MILLIS) {
             save();
         }
+        scripts.tick();
+        names.forgetUnused();
     }
 
     Collection<Group> groups() {

@@ -6,6 +6,7 @@ import static dev.cinnabar.testing.Replicas.follow;
 import static dev.cinnabar.testing.Replicas.info;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;

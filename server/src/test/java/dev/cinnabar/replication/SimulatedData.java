@@ -3,6 +3,7 @@ package dev.cinnabar.replication;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.net.Address;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.replication.RequestReader.Request;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.cinnabar.replication;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.net.Address;
+import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.replication.RequestReader.Request;
 import dev.cinnabar.resp.CommandException;

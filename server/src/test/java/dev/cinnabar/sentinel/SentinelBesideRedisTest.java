@@ -14,6 +14,7 @@ import dev.cinnabar.testing.RespClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -32,19 +33,38 @@ class SentinelBesideRedisTest extends OnSite {
     @ParameterizedTest
     @CsvSource({
         "REDIS, CINNABAR CINNABAR CINNABAR",
+        "CINNABAR, REDIS REDIS REDIS",
         "REDIS, CINNABAR REDIS REDIS",
+        "CINNABAR, CINNABAR CINNABAR REDIS"
     })
-    void oneLeaderIsElectedAndFailsOver(Make servers, String sentinels) throws Exception {
+    void anEpochHasOneLeaderWhichFailsOver(Make servers, String sentinels) throws Exception {
         site.deploy(
                 servers,
                 Arrays.stream(sentinels.split(" ", -1)).map(Make::valueOf).toArray(Make[]::new));
         List<RespClient> listeners = site.sentinels.stream().map(site::connect).toList();
-        listeners.forEach(listener -> listener.ask("SUBSCRIBE +elected-leader"));
+        listeners.forEach(listener -> listener.ask("PSUBSCRIBE *"));
         site.servers.getFirst().client().expect("SET k v -> +OK\nWAIT 2 0 -> :2");
         site.killPrimary();
         site.connect(site.awaitSuccessor()).expect("SET k w GET -> v");
-        assertThat(listeners.stream().filter(listener -> listener.ask("PING").startsWith("[message")))
-                .hasSize(1);
+        assertThat(listeners.stream().flatMap(listener -> epochsWon(listener).stream()))
+                .isNotEmpty()
+                .doesNotHaveDuplicates();
+    }
+
+    /** From the events that the listener has had so far. */
+    private static List<String> epochsWon(RespClient listener) {
+        List<String> won = new ArrayList<>();
+        String latest = "";
+        String attempted = "";
+        for (Reply next = listener.call("PING"); next.items().size() > 2; next = listener.read()) {
+            switch (next.get(2).text()) {
+                case "+new-epoch" -> latest = next.get(3).text();
+                case "+try-failover" -> attempted = latest;
+                case "+elected-leader" -> won.add(attempted);
+                default -> {}
+            }
+        }
+        return won;
     }
 
     /** With a quorum of all three, the leader needs the votes of both makes. Only one sentinel is able to stand. */
@@ -116,7 +136,7 @@ class SentinelBesideRedisTest extends OnSite {
             assertThat(sentinel.ask("SENTINEL MYID")).isEqualTo(id);
             assertThat(sentinel.ask("SENTINEL MASTER g"))
                     .contains(
-                            "num-slaves, 2, num-other-sentinels, 1, quorum, 2, failover-timeout, 10000, parallel-syncs, 3");
+                            "num-slaves, 2, num-other-sentinels, 1, quorum, 2, failover-timeout, 5000, parallel-syncs, 3");
             assertThat(sentinel.file())
                     .content()
                     .contains("sentinel rename-command g CONFIG SETUP", "sentinel auth-user g u");

@@ -5,11 +5,15 @@ import static dev.cinnabar.testing.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.sentinel.Site.Running;
+import dev.cinnabar.testing.Authority;
 import dev.cinnabar.testing.RespClient;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -135,5 +139,37 @@ class SentinelCommandsTest extends OnSite {
         assertThat(sentinel.client().call("SENTINEL", "SENTINELS", "g").items())
                 .singleElement()
                 .matches(peer -> peer.field("runid").text().startsWith("b"));
+    }
+
+    @Test
+    void withTlsItReachesServersAndSentinelsOnTheirTlsPorts() throws IOException {
+        Authority authority = new Authority(directory, "root");
+        int serverPort = freePort();
+        List<String> settings = new ArrayList<>(authority.settings());
+        settings.addAll(List.of("tls-port", Integer.toString(serverPort)));
+        site.server(CINNABAR, settings);
+        List<Integer> ports = new ArrayList<>();
+        for (int index = 0; index < 2; index++) {
+            ports.add(freePort());
+            StringBuilder text =
+                    new StringBuilder(monitor(serverPort) + "tls-replication yes\ntls-port " + ports.getLast() + "\n");
+            List<String> files = authority.settings();
+            for (int at = 0; at < files.size(); at += 2) {
+                text.append(files.get(at) + " \"" + files.get(at + 1) + "\"\n");
+            }
+            Site.hurry(site.sentinel(CINNABAR, text.toString()));
+        }
+        Running sentinel = site.sentinels.getFirst();
+        awaitHealthy(sentinel);
+        await(
+                "the other answers over TLS",
+                () -> sentinel.ask("SENTINEL SENTINELS g")
+                        .matches(".*port, " + ports.getLast() + ",.*last-ping-sent, 0,.*"));
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
     }
 }

@@ -4,12 +4,14 @@ import static dev.cinnabar.testing.TestServer.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cinnabar.Cinnabar;
+import dev.cinnabar.catalog.Catalog;
+import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigLoader;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.engine.Engine;
 import dev.cinnabar.engine.Platform;
+import dev.cinnabar.persistence.StartUp;
 import dev.cinnabar.testing.RealRedis;
 import dev.cinnabar.testing.RespClient;
 import java.io.IOException;
@@ -62,12 +64,17 @@ final class Site implements AutoCloseable {
             RealRedis redis = RealRedis.start(options.toArray(String[]::new));
             return keep(servers, redis.port(), null, redis);
         }
-        Cinnabar.Builder builder = Cinnabar.embedded().set("io-threads", "2");
+        Config config = Config.defaults()
+                .set("bind", "127.0.0.1")
+                .set("io-threads", "2")
+                .set("repl-diskless-sync-delay", "0");
         for (int index = 0; index < settings.size(); index += 2) {
-            builder.set(settings.get(index), settings.get(index + 1));
+            config.set(settings.get(index), settings.get(index + 1));
         }
-        Cinnabar cinnabar = builder.start();
-        return keep(servers, cinnabar.port(), null, cinnabar);
+        Engine engine = newEngine(config, Catalog.commands());
+        StartUp.begin(engine.server()).join();
+        engine.listenOnFreePort();
+        return keep(servers, config.get(Settings.PORT), null, engine);
     }
 
     Path write(String text) throws IOException {
@@ -86,9 +93,7 @@ final class Site implements AutoCloseable {
         Config config = ConfigLoader.load(
                 List.of(file.toString(), "--sentinel", "--bind", "127.0.0.1", "--dir", directory.toString()),
                 InputStream.nullInputStream());
-        Engine engine =
-                new Engine(config, SentinelCatalog.commands(), Platform.portable(System.getLogger(muted.getName())));
-        toClose.push(engine);
+        Engine engine = newEngine(config, SentinelCatalog.commands());
         SentinelService.start(engine.firstWorkspace(), engine::listenOnFreePort);
         return keep(sentinels, config.get(Settings.PORT), file, engine);
     }
@@ -103,7 +108,7 @@ final class Site implements AutoCloseable {
         servers.subList(1, 3).forEach(replica -> awaitFollowing(replica, primary));
         for (Make make : sentinelMakes) {
             hurry(sentinel(
-                    make, "sentinel monitor g 127.0.0.1 " + primary.port + " 2\nsentinel failover-timeout g 10000\n"));
+                    make, "sentinel monitor g 127.0.0.1 " + primary.port + " 2\nsentinel failover-timeout g 5000\n"));
         }
         for (Running sentinel : sentinels) {
             await(
@@ -117,9 +122,8 @@ final class Site implements AutoCloseable {
 
     /** Shortens the waits, and keeps a busy machine from tilting it. */
     static void hurry(Running sentinel) {
-        assertThat(sentinel.ask(
-                        "SENTINEL DEBUG publish-period 200 info-period 500 ping-period 200 election-timeout 2000"
-                                + " tilt-trigger 60000"))
+        assertThat(sentinel.ask("SENTINEL DEBUG publish-period 200 info-period 500 election-timeout 2000"
+                        + " tilt-trigger 60000"))
                 .isEqualTo("+OK");
     }
 
@@ -191,6 +195,12 @@ final class Site implements AutoCloseable {
                 throw new AssertionError(e);
             }
         }
+    }
+
+    private Engine newEngine(Config config, Declarations commands) {
+        Engine engine = new Engine(config, commands, Platform.portable(System.getLogger(muted.getName())));
+        toClose.push(engine);
+        return engine;
     }
 
     private Running keep(List<Running> list, int port, Path file, AutoCloseable process) {

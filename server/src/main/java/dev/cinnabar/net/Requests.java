@@ -1,12 +1,12 @@
-package dev.cinnabar.replication;
+package dev.cinnabar.net;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Encodes what servers say to each other. Text has one character for each byte. */
-final class Requests {
+public final class Requests {
     private Requests() {}
 
-    static byte[] of(String... words) {
+    public static byte[] of(String... words) {
         StringBuilder request = new StringBuilder("*").append(words.length).append("\r\n");
         for (String word : words) {
             request.append('$')
@@ -18,7 +18,7 @@ final class Requests {
         return raw(request.toString());
     }
 
-    static byte[] raw(String text) {
+    public static byte[] raw(String text) {
         return text.getBytes(ISO_8859_1);
     }
 }
