@@ -58,10 +58,10 @@ final class ServerProgram {
         Loading.of(engine.server()).startUpOnlyAfter(announced);
         try {
             Lifetime lifetime = engine.server().lifetime();
-            Signals.install(engine.server());
             CompletableFuture<?> loaded =
                     config.isSentinel() ? CompletableFuture.completedFuture(null) : StartUp.begin(engine.server());
             listen(engine);
+            Signals.install(engine.server()); // Before the load has begun, a signal would save an empty server.
             service.listening(engine.server());
             announce(platform);
             announced.complete(true);
