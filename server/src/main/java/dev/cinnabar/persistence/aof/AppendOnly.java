@@ -234,7 +234,7 @@ public final class AppendOnly {
     private void keepSyncing() {
         try {
             while (progress.awaitDueSync()) {
-                appender.sync();
+                appender.syncOnSchedule();
             }
         } catch (InterruptedException | RuntimeException | Error fault) {
             server.fail("Stopping, because syncing the append only file failed", fault);

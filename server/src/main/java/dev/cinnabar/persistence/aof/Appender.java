@@ -33,6 +33,7 @@ final class Appender implements Feed.Sink {
 
     private final Server server;
     private final Progress progress;
+    private final Gathering gathering = new Gathering();
     private @Nullable Segment current;
     private @Nullable Segment draft;
     private @Nullable IOException draftFailure;
@@ -75,6 +76,7 @@ final class Appender implements Feed.Sink {
         } else if (backlog == null) {
             current.markWhole();
             progress.written(position);
+            gathering.noteWrites(server.writeLog().file().drainedUnits());
         }
     }
 
@@ -186,23 +188,37 @@ final class Appender implements Feed.Sink {
 
     /** Any thread may call it, and waits for the disk without the monitor. */
     void sync() {
-        long start = System.nanoTime();
+        conclude(syncFiles());
+    }
+
+    /** Only for the thread that syncs whenever that is due. */
+    void syncOnSchedule() {
+        if (server.config().get(Settings.AOF.fsync) != Fsync.ALWAYS) {
+            sync();
+            return;
+        }
+        gathering.await();
+        Sync sync = syncFiles();
+        server.latency().report("aof-fsync-always", gathering.syncEnded());
+        conclude(sync);
+    }
+
+    private Sync syncFiles() {
         Sync sync = pendingSync();
         for (Segment segment : sync.segments) {
             try {
                 segment.sync();
             } catch (IOException problem) {
                 syncFailed(segment, problem);
-                return;
             }
         }
-        if (server.config().get(Settings.AOF.fsync) == Fsync.ALWAYS) {
-            server.latency().report("aof-fsync-always", System.nanoTime() - start);
-        }
-        synchronized (this) {
-            if (current != null && sync.segments.contains(current)) {
-                progress.synced(sync.position);
-            }
+        return sync;
+    }
+
+    /** An increment whose sync failed is no longer current. */
+    private synchronized void conclude(Sync sync) {
+        if (current != null && sync.segments.contains(current)) {
+            progress.synced(sync.position);
         }
     }
 
