@@ -19,6 +19,7 @@ import dev.cinnabar.sentinel.SentinelService;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** {@code cinnabar server}: one server as a process, from its arguments to its exit status. */
 final class ServerProgram {
@@ -52,19 +53,21 @@ final class ServerProgram {
         Platform platform = Platform.fastest(log);
         Engine engine =
                 new Engine(config, config.isSentinel() ? SentinelCatalog.commands() : Catalog.commands(), platform);
-        // A server that cannot have its port leaves the files alone, and one whose files are damaged has introduced
-        // itself.
-        CompletableFuture<Boolean> announced = new CompletableFuture<>();
-        Loading.of(engine.server()).startUpOnlyAfter(announced);
         try {
             Lifetime lifetime = engine.server().lifetime();
-            CompletableFuture<?> loaded =
-                    config.isSentinel() ? CompletableFuture.completedFuture(null) : StartUp.begin(engine.server());
+            // The port comes first, so that a server that cannot have it touches no file.
+            CompletableFuture<@Nullable Void> begun = new CompletableFuture<>();
+            engine.deferClientsUntil(begun);
             listen(engine);
-            Signals.install(engine.server()); // Before the load has begun, a signal would save an empty server.
+            if (!config.isSentinel()) {
+                Loading.of(engine.server()).begin(0); // Or else a signal would save an empty server.
+            }
+            Signals.install(engine.server());
             service.listening(engine.server());
             announce(platform);
-            announced.complete(true);
+            CompletableFuture<?> loaded =
+                    config.isSentinel() ? CompletableFuture.completedFuture(null) : StartUp.begin(engine.server());
+            begun.complete(null);
             loaded.thenRun(this::announceReadiness);
             HeapTrimmer.start();
             boolean clean = lifetime.await() == null;
@@ -76,7 +79,6 @@ final class ServerProgram {
             }
             return clean ? 0 : FAILURE;
         } finally {
-            announced.cancel(false);
             engine.close();
         }
     }

@@ -112,6 +112,14 @@ class MainTest {
     }
 
     @Test
+    void filesThatCannotBeLoadedEndIt() throws Exception {
+        Files.writeString(directory.resolve("appendonly.aof"), "!");
+        Process process = start("server --bind 127.0.0.1 --port " + freePort());
+        assertThat(process.inputReader().readAllLines()).last().asString().contains("Bad file format");
+        assertThat(exitStatus(process)).isEqualTo(1);
+    }
+
+    @Test
     void aRequestThatOverfillsTheHeapCostsOnlyItsOwnConnection() throws Exception {
         int port = freePort();
         int words = 1_500_000;

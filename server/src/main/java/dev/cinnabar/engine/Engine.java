@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One running server. Closing it ends its threads and frees its sockets and memory. */
@@ -116,6 +117,11 @@ public final class Engine implements AutoCloseable {
         open(false);
     }
 
+    /** Clients are served, and replication starts, only from this moment, which must come soon. */
+    public void deferClientsUntil(CompletableFuture<?> moment) {
+        listeners.deferClientsUntil(moment);
+    }
+
     /** Like {@link #listen}, on a port that the system picks and that becomes the {@code port} setting. */
     public void listenOnFreePort() {
         server.config().put(Settings.PORT, listeners.openFreePort());
@@ -128,7 +134,7 @@ public final class Engine implements AutoCloseable {
             bus.open(listeners, onFreePort);
         }
         metrics.listen();
-        Replication.of(server).start();
+        listeners.whenOpen(Replication.of(server)::start);
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -42,6 +43,7 @@ final class Listeners {
     private final Reception reception;
     private final Port plain;
     private final Port secure;
+    private volatile CompletableFuture<?> opening = CompletableFuture.completedFuture(null);
     private boolean ownsUnixSocket;
 
     Listeners(Server server, Transport transport, SideLoop loop, Reception reception) {
@@ -146,6 +148,15 @@ final class Listeners {
         return bound.isAnyLocalAddress() ? bound.getClass() == local.getClass() : bound.equals(local);
     }
 
+    void deferClientsUntil(CompletableFuture<?> moment) {
+        opening = moment;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void whenOpen(Runnable action) {
+        opening.thenRun(action);
+    }
+
     private void listen(ServerChannel channel, SocketAddress address, String name, Consumer<Channel> receiver) {
         channel.config().setOption(ChannelOption.SO_BACKLOG, config.get(Settings.TCP_BACKLOG));
         channel.pipeline().addLast(new Acceptor(receiver));
@@ -235,8 +246,13 @@ final class Listeners {
         }
 
         @Override
+        @SuppressWarnings("FutureReturnValueIgnored")
         public void channelRead(ChannelHandlerContext context, Object message) {
-            receiver.accept((Channel) message);
+            if (opening.isDone()) {
+                receiver.accept((Channel) message);
+            } else {
+                opening.thenRunAsync(() -> receiver.accept((Channel) message), loop.executor());
+            }
         }
 
         /** Out of file descriptors, most likely. Trying again at once would only spin. */

@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 public final class StartUp {
     private StartUp() {}
 
-    /** Call it before the server listens. It answers LOADING until the result is there, and stops if that is a failure. */
+    /** Call it before clients are served. It answers LOADING until the result is there, and stops if that is a failure. */
     public static CompletableFuture<?> begin(Server server) {
         Config config = server.config();
         if (!config.keepsFiles()) {

@@ -2,6 +2,7 @@ package dev.cinnabar.persistence.aof;
 
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * stops the start where going on would leave later writes behind, and changes no data file before it knows that it won't.
  */
 public final class Recovery {
+    private static final long QUICK_LOAD_MILLIS = 300;
+
     private final Server server;
     private final Config config;
     private final Disk disk;
@@ -50,9 +53,9 @@ public final class Recovery {
         boolean fresh = !disk.exists(saves.file()) && !disk.exists(layout.mainFile());
         appendOnly.setStarting(true);
         CompletableFuture<?> done = Loading.of(server).startUp(0, () -> recover(logging));
-        if (fresh) { // With nothing to load, no client should meet LOADING.
-            done.exceptionally(_ -> null).join();
-        }
+        // No client should meet LOADING if there is nothing to load, or next to nothing.
+        CompletableFuture<Boolean> over = done.handle((_, _) -> true);
+        (fresh ? over : over.completeOnTimeout(false, QUICK_LOAD_MILLIS, MILLISECONDS)).join();
         return done;
     }
 

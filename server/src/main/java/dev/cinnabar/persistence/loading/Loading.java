@@ -30,7 +30,6 @@ public final class Loading {
     private final Store store;
     private final Allocator allocator;
     private volatile @Nullable AllLoops crew;
-    private volatile CompletableFuture<?> permission = CompletableFuture.completedFuture(null);
     private long startMillis;
     private long loggedMillis;
     private long totalBytes;
@@ -82,11 +81,6 @@ public final class Loading {
         server.admission().clear(Admission.Stage.LOADING);
     }
 
-    /** Has the step of {@link #startUp} wait for this, and not run at all if it is cancelled. */
-    public void startUpOnlyAfter(CompletableFuture<?> condition) {
-        permission = condition;
-    }
-
     /**
      * Begins now, runs the step on a thread of its own, and ends. If the step fails, the server stops, as it must not serve
      * part of its data.
@@ -96,7 +90,6 @@ public final class Loading {
         begin(bytes);
         server.lifetime().startThread("cinnabar-load", () -> {
             try {
-                permission.join();
                 step.run();
                 end();
                 done.complete(null);

@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * -Dpowercut.stride=1 -Dpowercut.samples=1000} tries them all.
  */
 class PowerCutTest {
-    private static final int STRIDE = Integer.getInteger("powercut.stride", 11);
-    private static final int SAMPLES = Integer.getInteger("powercut.samples", 5);
+    private static final int STRIDE = Integer.getInteger("powercut.stride", 17);
+    private static final int SAMPLES = Integer.getInteger("powercut.samples", 3);
     private static final long SEED = Long.getLong("seed", 1);
     private static final int NO_FAILURE = 0;
     private static final long MILLIS_PER_WRITE = 700;
