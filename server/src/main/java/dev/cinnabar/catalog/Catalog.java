@@ -1,6 +1,7 @@
 package dev.cinnabar.catalog;
 
 import dev.cinnabar.cluster.Cluster;
+import dev.cinnabar.cluster.migrate.MigrateCommand;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.acl.AclCommands;
 import dev.cinnabar.commands.bitmaps.BitCommands;
@@ -81,6 +82,7 @@ public final class Catalog {
         ExpiryCommands.declare(all);
         TransferCommands.declare(all);
         DumpCommands.declare(all);
+        MigrateCommand.declare(all);
         KeySearchCommands.declare(all);
         DatabaseCommands.declare(all, SaveCommands::afterFlushAll);
 

@@ -11,6 +11,7 @@ import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.ClusterChannels;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.net.SocketThread;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.replication.Replication;
 import dev.cinnabar.resp.CommandException;
@@ -30,7 +31,7 @@ public final class Cluster {
     private final ClusterFile file;
     private @Nullable Topology topology;
     private @Nullable ClusterNode node;
-    private @Nullable BusThread thread;
+    private @Nullable SocketThread thread;
 
     private Cluster(Server server) {
         this.server = server;
@@ -75,7 +76,7 @@ public final class Cluster {
     }
 
     /** Joins the bus, once the server knows its ports. */
-    public synchronized void start(BusThread bus, int busPort) {
+    public synchronized void start(SocketThread bus, int busPort) {
         thread = bus;
         node = new ClusterNode(new ServerHost(this, bus, file, busPort), requireNonNull(topology));
         ClusterChannels.relayTo(

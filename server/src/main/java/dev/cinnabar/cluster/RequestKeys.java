@@ -5,6 +5,7 @@ import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Transaction;
+import dev.cinnabar.commands.UsedKeys;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Keyspace;
@@ -84,7 +85,11 @@ final class RequestKeys {
 
     private void visit(Command command, Arguments words, IntConsumer visitor) {
         args = words;
-        command.forEachKeyIndex(words, visitor);
+        if (command.isRoaming() && command.name().equals("migrate")) {
+            UsedKeys.forEachMigratedKey(words, visitor);
+        } else {
+            command.forEachKeyIndex(words, visitor);
+        }
     }
 
     private void includeSlot(int index) {

@@ -13,6 +13,7 @@ import dev.cinnabar.config.Setting;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Dialer;
+import dev.cinnabar.net.SocketThread;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.replication.Replication;
 import java.io.IOException;
@@ -29,14 +30,14 @@ final class ServerHost implements Host, Dialer {
     private final Cluster cluster;
     private final Server server;
     private final Config config;
-    private final BusThread thread;
+    private final SocketThread thread;
     private final ClusterFile file;
     private final Alignment alignment;
     private final Replication replication;
     private final RandomGenerator random = new SecureRandom();
     private final int busPort;
 
-    ServerHost(Cluster cluster, BusThread thread, ClusterFile file, int busPort) {
+    ServerHost(Cluster cluster, SocketThread thread, ClusterFile file, int busPort) {
         this.cluster = cluster;
         this.thread = thread;
         this.file = file;

@@ -2,6 +2,7 @@ package dev.cinnabar.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cinnabar.net.SocketThread;
 import dev.cinnabar.net.Wire;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** A wire of the bus's thread that a command can use too. Both do so only in a turn of the {@link Cluster}. */
 final class SharedWire implements Wire, Wire.Listener {
     private final Cluster cluster;
-    private final BusThread thread;
+    private final SocketThread thread;
     private final AtomicLong queuedBytes = new AtomicLong();
     private volatile @Nullable Wire wire;
     private @Nullable Listener listener;
 
-    SharedWire(Cluster cluster, BusThread thread) {
+    SharedWire(Cluster cluster, SocketThread thread) {
         this.cluster = cluster;
         this.thread = thread;
     }

@@ -11,6 +11,8 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /**
  * Finds the keys of one request, and what that request does with each, without allocating. Access control rests on it, so
@@ -161,14 +163,23 @@ public final class UsedKeys {
         return Math.min(index + 1, args.count());
     }
 
-    /** A password may be the word KEYS too. */
     private int migrate(Arguments args, Test test) {
+        int first = firstMigratedKey(args);
+        return first == MIGRATE_KEY ? one(args, first, specs[0].uses(), test) : from(specs[1], first, args, test);
+    }
+
+    /** For MIGRATE, whose key specifications would also find the empty string that stands for no key. */
+    public static void forEachMigratedKey(Arguments args, IntConsumer visitor) {
+        int first = firstMigratedKey(args);
+        IntStream.range(first, first == MIGRATE_KEY ? first + 1 : args.count()).forEach(visitor);
+    }
+
+    /** A password may be the word KEYS too. */
+    private static int firstMigratedKey(Arguments args) {
         int index = MIGRATE_OPTIONS;
         while (index < args.count() && !args.is(index, "KEYS")) {
             index += args.is(index, "AUTH2") ? 3 : args.is(index, "AUTH") ? 2 : 1;
         }
-        return index < args.count() && args.get(MIGRATE_KEY).isEmpty()
-                ? from(specs[1], index + 1, args, test)
-                : one(args, MIGRATE_KEY, specs[0].uses(), test);
+        return index < args.count() && args.get(MIGRATE_KEY).isEmpty() ? index + 1 : MIGRATE_KEY;
     }
 }

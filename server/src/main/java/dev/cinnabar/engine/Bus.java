@@ -1,34 +1,30 @@
 package dev.cinnabar.engine;
 
-import dev.cinnabar.cluster.BusThread;
 import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.cluster.bus.BusOptions;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
-import dev.cinnabar.net.Dialer;
 import io.netty.channel.Channel;
 
 /** The sockets of the cluster's bus, and their thread. */
-final class Bus implements BusThread {
+final class Bus {
     private final Server server;
     private final Config config;
     private final Transport transport;
-    private final SideLoop loop;
-    private final Dialer dialer;
+    private final DialingLoop sockets;
     private volatile boolean started;
 
     Bus(Server server, Transport transport) {
         this.server = server;
         this.transport = transport;
         config = server.config();
-        loop = new SideLoop(server, "cinnabar-bus", transport.newHandlerFactory());
-        dialer = new SocketDialer(loop, transport, Settings.TLS.cluster);
+        sockets = DialingLoop.create(server, transport, "cinnabar-bus");
     }
 
     Thread thread() {
-        return loop.thread();
+        return sockets.loop().thread();
     }
 
     /** Unless {@code cluster-port} is set, the bus of a server on a port that the system picked has such a port too. */
@@ -43,23 +39,8 @@ final class Bus implements BusThread {
                     "The port of the cluster's bus is 10,000 above the clients', which must therefore be"
                             + " 55535 or less. Or set cluster-port.");
         }
-        Cluster.of(server).start(this, listeners.openOther(port, this::receive));
+        Cluster.of(server).start(sockets, listeners.openOther(port, this::receive));
         started = true;
-    }
-
-    @Override
-    public void execute(Runnable task) {
-        loop.execute(task);
-    }
-
-    @Override
-    public void executeAfter(long millis, Runnable task) {
-        loop.executeAfter(millis, task);
-    }
-
-    @Override
-    public Dialer dialer() {
-        return dialer;
     }
 
     private void receive(Channel channel) {
@@ -71,6 +52,6 @@ final class Bus implements BusThread {
             channel.pipeline().addLast(server.tls().acceptingNode(Runnable::run));
         }
         transport.keepAlive(channel, Math.clamp(config.get(Settings.CLUSTER.nodeTimeout) / 500, 1, 3600));
-        SocketWire.adopt(loop, channel, Cluster.of(server)::accept);
+        SocketWire.adopt(sockets.loop(), channel, Cluster.of(server)::accept);
     }
 }

@@ -2,6 +2,7 @@ package dev.cinnabar.engine;
 
 import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.cluster.Cluster;
+import dev.cinnabar.cluster.migrate.Lines;
 import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Server;
@@ -75,6 +76,9 @@ public final class Engine implements AutoCloseable {
             threads.add(bus.thread());
             Cluster.of(server).prepare();
         }
+        Lines.of(server)
+                .startThreadWith(() -> DialingLoop.create(server, platform.transport(), "cinnabar-migrate")
+                        .startLate());
         Replication.of(server).prepare();
         threads.forEach(Thread::start);
     }
@@ -169,7 +173,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Tells whether it was interrupted. It waits all the same, as the memory cannot be freed under a running thread. */
-    private static boolean join(Collection<Thread> threads) {
+    static boolean join(Collection<Thread> threads) {
         boolean interrupted = false;
         for (Thread thread : threads) {
             while (thread.isAlive()) {

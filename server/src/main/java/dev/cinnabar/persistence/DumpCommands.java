@@ -12,30 +12,28 @@ import static dev.cinnabar.keyspace.Usage.UNSTATED;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
-import dev.cinnabar.config.Config;
 import dev.cinnabar.config.KeyspaceEvents.Flag;
-import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Event;
 import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.keyspace.Usage;
+import dev.cinnabar.persistence.values.Dumper;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
-import dev.cinnabar.persistence.values.ValueWriter;
 import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Encoding;
-import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.rdb.UnsupportedDataException;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
-import dev.cinnabar.structures.Budget;
 import java.io.IOException;
 
 /** Commands that turn one value into bytes that Redis understands too, and back. */
@@ -48,18 +46,18 @@ public final class DumpCommands {
     private record Options(boolean replace, boolean absolute, long idleSeconds, int frequency) {}
 
     private final Keyspace keys;
-    private final Config config;
+
     private final Counters counters;
-    private final ValueWriter writer;
+    private final Dumper dumper;
     private final Tools tools;
     private final ValueReader usualReader;
 
     private DumpCommands(Workspace workspace) {
         keys = workspace.keys();
-        config = workspace.config();
+
         counters = workspace.counters();
         tools = Tools.of(workspace);
-        writer = new ValueWriter(tools);
+        dumper = new Dumper(workspace);
         usualReader = new ValueReader(tools);
     }
 
@@ -72,26 +70,30 @@ public final class DumpCommands {
                 .since("2.6.0")
                 .syntax("key")
                 .summary("Returns a value in the form that RESTORE takes.");
-        family.add("restore", -4, DumpCommands::restore)
+        restoring(family, "restore")
+                .since("2.6.0")
+                .summary("Makes a key from what DUMP returned, here or in Redis or Valkey.");
+        restoring(all.family("server", DumpCommands::new), "restore-asking")
+                .flags(CommandFlag.ASKING)
+                .since("3.0.0")
+                .summary("RESTORE in a slot that is being imported, as MIGRATE sends it.");
+    }
+
+    private static Declaration restoring(Family<DumpCommands> family, String name) {
+        return family.add(name, -4, DumpCommands::restore)
                 .flags(WRITE, DENYOOM)
                 .categories(Category.KEYSPACE, Category.DANGEROUS)
                 .key(1, OW, UPDATE)
-                .since("2.6.0")
-                .syntax("key ttl:int serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:int] [FREQ frequency:int]")
-                .summary("Makes a key from what DUMP returned, here or in Redis or Valkey.");
+                .syntax("key ttl:int serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds:int] [FREQ frequency:int]");
     }
 
     private void dump(Call call) {
         Entry entry = keys.read(call.args().get(1));
         if (entry == null) {
             call.reply().nil();
-            return;
+        } else {
+            call.reply().bulk(dumper.dump(entry));
         }
-        RdbWriter output = new RdbWriter(config.get(Settings.RDBCOMPRESSION));
-        Encoding encoding = writer.begin(entry);
-        output.writeByte(encoding.code());
-        writer.write(entry, output, Budget.unlimited());
-        call.reply().bulk(Dump.seal(output, encoding.writtenVersion()));
     }
 
     private void restore(Call call) {

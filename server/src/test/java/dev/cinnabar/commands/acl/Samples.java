@@ -31,11 +31,20 @@ final class Samples {
                     if (docs.containsKey("arguments")) {
                         docs.get("arguments").items().forEach(argument -> add(command, argument, variant, words));
                     }
-                    return words;
+                    return command.name().equals("migrate") ? withOneKeyPlace(words, variant) : words;
                 })
                 .filter(words -> command.accepts(words.size()))
                 .distinct()
                 .toList();
+    }
+
+    /** MIGRATE takes either one key or a list. */
+    private static List<String> withOneKeyPlace(List<String> words, int variant) {
+        if (variant % 2 == 0) {
+            return words.subList(0, words.indexOf("KEYS"));
+        }
+        words.set(3, "");
+        return words;
     }
 
     private static void add(Command command, Reply described, int variant, List<String> words) {
