@@ -22,15 +22,14 @@ public final class Compaction {
     private static final int MOST_SECONDS_TO_SETTLE = 10;
     private static final int SHARE_OF_BUSY_TIME = 4;
 
-    private static final long URGENT_BYTES = 32 << 20;
-    private static final int URGENT_SHARE = 32;
+    private static final long URGENT_BYTES = 20 << 20;
+    private static final int URGENT_SHARE = 50;
     private static final double SHARE_FOR_WRITES = 0.75;
 
     /** Moved blocks take room twice until their round ends. */
     private static final int MOVED_SHARE = 16;
 
     private static final int SECONDS_TO_FORGET = 128;
-    private static final long NO_CEILING = Long.MAX_VALUE;
 
     private final Server server;
     private final Store store;
@@ -40,7 +39,7 @@ public final class Compaction {
 
     private volatile boolean requested;
     private volatile boolean urgent;
-    private volatile long ceilingForWrites = NO_CEILING;
+    private volatile long ceilingForWrites;
     private volatile long toleratedAtLimitBytes;
 
     private @Nullable Round round;
@@ -75,6 +74,7 @@ public final class Compaction {
             return occupied > ceilingForWrites;
         }
         if (isUrgentAt(occupied, limit.bytes()) && mayCompact()) {
+            ceilingForWrites = occupied; // The first loop may be slow to start the round.
             urgent = true;
             wakeWorker();
         }
@@ -161,7 +161,6 @@ public final class Compaction {
             toleratedBytes = stubborn;
         } else {
             toleratedAtLimitBytes = stubborn;
-            ceilingForWrites = NO_CEILING;
             urgent = false;
         }
     }
