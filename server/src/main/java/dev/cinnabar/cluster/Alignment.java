@@ -75,6 +75,7 @@ final class Alignment {
             replication.follow(workspace, addressOf(now.primary));
         }
         SlotSet lost = before.shardSlots.minus(now.shardSlots);
+        SlotUsage.of(server).reset(lost);
         if (!lost.isEmpty()) {
             ClusterChannels.close(
                     workspace, channel -> lost.contains(server.store().stripes().of(channel)));

@@ -47,6 +47,7 @@ public final class Cluster {
         ViewCommands.declare(all);
         NodeCommands.declare(all);
         SlotCommands.declare(all);
+        SlotStatsCommand.declare(all);
         RedirectCommands.declare(all);
         BusDebugging.declare(all);
         all.info(InfoSection.CLUSTER, (server, fields) -> fields.put("cluster_enabled", server.isCluster() ? 1 : 0));

@@ -67,7 +67,7 @@ final class NodeCommands {
     }
 
     private static void meet(ClusterNode node, Call call) {
-        Operands.requireAtMost(5, call);
+        Operands.requireWellFormed(call.args().count() <= 5, call);
         Arguments args = call.args();
         long port = number(args, 3, "ERR Invalid base port specified: ");
         long busPort = args.count() == 5
@@ -106,7 +106,7 @@ final class NodeCommands {
     }
 
     private static void failover(ClusterNode node, Call call) {
-        Operands.requireAtMost(3, call);
+        Operands.requireWellFormed(call.args().count() <= 3, call);
         Arguments args = call.args();
         Failover how =
                 args.is(2, "FORCE") ? Failover.FORCE : args.is(2, "TAKEOVER") ? Failover.TAKEOVER : Failover.PLANNED;
@@ -144,7 +144,7 @@ final class NodeCommands {
     private void reset(Call call) {
         Databases keys = new Databases(call.keys());
         cluster.order(call.workspace(), node -> {
-            Operands.requireAtMost(3, call);
+            Operands.requireWellFormed(call.args().count() <= 3, call);
             boolean hard = call.args().is(2, "HARD");
             require(
                     call.args().count() == 2 || hard || call.args().is(2, "SOFT"),

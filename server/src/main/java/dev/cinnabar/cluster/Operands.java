@@ -47,9 +47,9 @@ final class Operands {
         }
     }
 
-    static void requireAtMost(int words, Call call) {
+    static void requireWellFormed(boolean holds, Call call) {
         require(
-                call.args().count() <= words,
+                holds,
                 "ERR unknown subcommand or wrong number of arguments for '"
                         + call.args().text(1) + "'. Try CLUSTER HELP.");
     }

@@ -10,6 +10,8 @@ import static dev.cinnabar.config.Types.matching;
 import static dev.cinnabar.config.Types.oneOf;
 import static dev.cinnabar.config.Types.size;
 
+import java.util.List;
+
 /** The {@code cluster-*} settings, which are reached through {@link Settings#CLUSTER}. */
 public final class ClusterSettings {
     private static final String HOST_RULE = "Hostnames may only contain alphanumeric characters, hyphens or dots";
@@ -34,6 +36,8 @@ public final class ClusterSettings {
     public final Setting<String> hostname;
     public final Setting<String> humanName;
     public final Setting<String> endpointType;
+
+    public final Setting<List<String>> slotStats;
 
     ClusterSettings(Catalog catalog) {
         ValueType<Integer> anyPort = integer(0, 65535);
@@ -115,5 +119,21 @@ public final class ClusterSettings {
                 oneOf("ip", "hostname", "unknown-endpoint"),
                 "ip",
                 "How redirections and CLUSTER SLOTS name a node.");
+        slotStats = catalog.working(
+                "cluster-slot-stats-enabled",
+                Types.words("no, yes, or any of cpu, net and mem", ClusterSettings::statKinds),
+                List.of("no"),
+                "What CLUSTER SLOT-STATS shows beside key counts. With `cpu` or `net`, every command is timed.");
+        catalog.meaningless("Commands are not sampled for whether they would work in a cluster.")
+                .add("cluster-compatibility-sample-ratio", integer(0, 100), 0);
+    }
+
+    private static List<String> statKinds(List<String> words) {
+        List<String> choices = List.of("no", "yes", "cpu", "net", "mem");
+        List<String> kinds = words.stream().map(Types::lowerCase).distinct().toList();
+        if (kinds.isEmpty() || !choices.containsAll(kinds)) {
+            throw Types.noneOf(choices);
+        }
+        return kinds;
     }
 }

@@ -38,12 +38,10 @@ final class UnbuiltSettings {
     }
 
     private static void declareCluster(Catalog catalog) {
-        catalog.notBuilt("Atomic migration, and statistics by slot")
-                .add("cluster-compatibility-sample-ratio", integer(0, 100), 0)
+        catalog.notBuilt("Atomic migration")
                 .add("cluster-slot-migration-handoff-max-lag-bytes", size(0), 1L << 20)
                 .add("cluster-slot-migration-max-archived-tasks", integer(1), 32, HIDDEN)
                 .add("cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0), 60_000L, HIDDEN)
-                .add("cluster-slot-migration-write-pause-timeout", longInteger(0), 10_000L)
-                .add("cluster-slot-stats-enabled", oneOf("no", "yes", "cpu", "net", "mem"), "no");
+                .add("cluster-slot-migration-write-pause-timeout", longInteger(0), 10_000L);
     }
 }

@@ -91,6 +91,15 @@ public final class Arguments {
         return value;
     }
 
+    /** Their length as a request: a marker, a number and a line end before all and each, and a line end after each. */
+    public long wireBytes() {
+        long bytes = 3L + Integers.length(count);
+        for (int index = 0; index < count; index++) {
+            bytes += 5L + Integers.length(slices[index].length()) + slices[index].length();
+        }
+        return bytes;
+    }
+
     public void clear() {
         count = 0;
     }

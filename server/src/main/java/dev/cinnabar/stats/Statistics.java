@@ -19,6 +19,8 @@ public final class Statistics {
     private final Trends trends = new Trends();
     private final SortedMap<String, Long> errorsByCode = new TreeMap<>();
 
+    private final List<Runnable> resets = new CopyOnWriteArrayList<>();
+
     public Statistics(int commands) {
         this.commands = commands;
         atReset = new Counters(commands).counts;
@@ -73,8 +75,14 @@ public final class Statistics {
         return new TreeMap<>(errorsByCode);
     }
 
+    /** For a feature that keeps counts of its own. */
+    public void onReset(Runnable task) {
+        resets.add(task);
+    }
+
     /** Zeroing the loops' own counts would race with their writers, so this notes where they stand. */
     public synchronized void reset() {
+        resets.forEach(Runnable::run);
         Arrays.setAll(atReset, this::sum);
         atReset[Counters.indexOf(Counter.RDB_CHANGES_SINCE_LAST_SAVE)] = 0; // It is a state, not a statistic.
         errorsByCode.clear();

@@ -3,6 +3,7 @@ package dev.cinnabar.cluster;
 import static dev.cinnabar.testing.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestCluster;
 
@@ -19,6 +20,7 @@ final class Dialogues {
 
     void runAll() {
         redirections();
+        statistics();
         mistakes();
         aSlotOnTheMove();
         waitersAndSubscribersOfALostSlot();
@@ -54,6 +56,18 @@ final class Dialogues {
                 DEL b -> -MOVED 3300 127.0.0.1:<A's port>
                 EXISTS a -> -MOVED 15495 127.0.0.1:<B's port>
                 """);
+    }
+
+    private void statistics() {
+        expect(0, """
+                CONFIG SET cluster-slot-stats-enabled net -> +OK
+                CONFIG RESETSTAT -> +OK
+                GET b -> 1
+                CLUSTER SLOT-STATS ORDERBY cpu-usec -> -ERR Unrecognized sort metric for ORDERBY.
+                """);
+        Reply busiest = cluster.get(0).client().call("CLUSTER", "SLOT-STATS", "ORDERBY", "key-count", "LIMIT", 1);
+        assertThat(busiest.toString())
+                .isEqualTo("[[:3300, [key-count, :3, network-bytes-in, :20, network-bytes-out, :7]]]");
     }
 
     private void mistakes() {

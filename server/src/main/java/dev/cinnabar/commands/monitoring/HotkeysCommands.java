@@ -58,7 +58,7 @@ final class HotkeysCommands {
         if (session != null && session.isActive()) {
             throw new CommandException("ERR hotkey tracking session already in progress");
         }
-        HotkeysRequest request = HotkeysRequest.parse(call.args());
+        HotkeysRequest request = HotkeysRequest.parse(call.args(), call.server().isCluster());
         HotkeysSession started = new HotkeysSession(call.server(), request);
         session = started;
         Timing.of(call.server()).add(started);

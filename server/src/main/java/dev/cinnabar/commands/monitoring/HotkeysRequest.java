@@ -1,7 +1,9 @@
 package dev.cinnabar.commands.monitoring;
 
+import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -10,8 +12,9 @@ import java.util.Set;
  *
  * @param seconds 0 to go on until HOTKEYS STOP
  * @param sampleRatio one command in so many is looked at
+ * @param slots the only slots to look at, or none for all
  */
-record HotkeysRequest(Set<Metric> metrics, int count, long seconds, int sampleRatio) {
+record HotkeysRequest(Set<Metric> metrics, int count, long seconds, int sampleRatio, BitSet slots) {
     private static final int FIRST_METRIC = 4;
     private static final int DEFAULT_COUNT = 10;
 
@@ -20,7 +23,7 @@ record HotkeysRequest(Set<Metric> metrics, int count, long seconds, int sampleRa
         NET
     }
 
-    static HotkeysRequest parse(Arguments args) {
+    static HotkeysRequest parse(Arguments args, boolean isCluster) {
         if (args.count() < FIRST_METRIC || !args.is(2, "METRICS")) {
             throw new CommandException("ERR METRICS parameter is required");
         }
@@ -29,6 +32,7 @@ record HotkeysRequest(Set<Metric> metrics, int count, long seconds, int sampleRa
         int count = DEFAULT_COUNT;
         long seconds = 0;
         int sampleRatio = 1;
+        BitSet slots = new BitSet();
         for (int i = end; i < args.count(); i += 2) {
             if (i + 1 == args.count()) {
                 throw CommandException.syntax();
@@ -38,13 +42,27 @@ record HotkeysRequest(Set<Metric> metrics, int count, long seconds, int sampleRa
                 seconds = args.integer(i + 1, 1, 1_000_000, "ERR DURATION must be between 1 and 1000000");
             } else if (args.is(i, "SAMPLE")) {
                 sampleRatio = (int) args.integer(i + 1, 1, Integer.MAX_VALUE, "ERR SAMPLE ratio must be positive");
+            } else if (args.is(i, "SLOTS") && isCluster) {
+                i += readSlots(args, i + 1, slots);
             } else if (args.is(i, "SLOTS")) {
                 throw new CommandException("ERR SLOTS parameter cannot be used in non-cluster mode");
             } else {
                 throw CommandException.syntax();
             }
         }
-        return new HotkeysRequest(metrics, count, seconds, sampleRatio);
+        return new HotkeysRequest(metrics, count, seconds, sampleRatio, slots);
+    }
+
+    /** Returns how many there are. */
+    private static int readSlots(Arguments args, int countIndex, BitSet slots) {
+        int count = (int) args.integer(countIndex, 1, HashSlots.COUNT, "ERR SLOTS count must be between 1 and 16384");
+        if (countIndex + count >= args.count()) {
+            throw new CommandException("ERR not enough slot numbers provided");
+        }
+        for (int i = 1; i <= count; i++) {
+            slots.set((int) args.integer(countIndex + i, 0, HashSlots.COUNT - 1, "ERR Invalid or out of range slot"));
+        }
+        return count;
     }
 
     /** Redis passes over an unknown metric beside a known one. */

@@ -1,6 +1,6 @@
 package dev.cinnabar.commands.monitoring;
 
-import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Command;
@@ -12,9 +12,9 @@ import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.monitoring.HotkeysRequest.Metric;
 import dev.cinnabar.commands.server.ProcessUsage;
 import dev.cinnabar.memory.ProcessorTime;
-import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.ReplyWriter;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of HOTKEYS. It shares each command's time and bytes equally among the keys that it names. Thread-safe. */
 final class HotkeysSession implements CommandObserver {
-    private static final int LAST_SLOT = 16383;
-
     private record Moment(long millis, ProcessorTime processor) {}
 
     private final Server server;
@@ -33,6 +31,8 @@ final class HotkeysSession implements CommandObserver {
     private final Map<Metric, HeavyKeys> rankings = new EnumMap<>(Metric.class);
     private final LongAdder allNanos = new LongAdder();
     private final LongAdder allBytes = new LongAdder();
+    private final LongAdder selectedNanos = new LongAdder();
+    private final LongAdder selectedBytes = new LongAdder();
     private final Moment start;
     private @Nullable Moment end;
     private long ownNanos;
@@ -61,12 +61,17 @@ final class HotkeysSession implements CommandObserver {
         if (call.isFromScript() || Transaction.isExec(command)) {
             return;
         }
-        long bytes = replyBytes + (call.isRetry() ? 0 : wireBytes(call.args()));
+        long bytes = replyBytes + (call.isRetry() ? 0 : call.args().wireBytes());
         allNanos.add(nanos);
         allBytes.add(bytes);
+        List<Slice> keys = new ArrayList<>();
+        command.forEachKeyIndex(call.args(), index -> keys.add(call.args().get(index)));
+        if (keys.isEmpty() || !(request.slots().isEmpty() || request.slots().get(HashSlots.of(keys.getFirst())))) {
+            return;
+        }
+        selectedNanos.add(nanos);
+        selectedBytes.add(bytes);
         if (call.workspace().random().nextInt(request.sampleRatio()) == 0) {
-            List<Slice> keys = new ArrayList<>();
-            command.forEachKeyIndex(call.args(), index -> keys.add(call.args().get(index)));
             share(keys, nanos, bytes);
         }
     }
@@ -85,10 +90,7 @@ final class HotkeysSession implements CommandObserver {
         reply.bulk("sample-ratio");
         reply.integer(request.sampleRatio());
         reply.bulk("selected-slots");
-        reply.array(1);
-        reply.array(2);
-        reply.integer(0);
-        reply.integer(LAST_SLOT);
+        reportSlots(reply);
         totals.forEach((name, total) -> {
             reply.bulk(name);
             reply.integer(total);
@@ -104,6 +106,23 @@ final class HotkeysSession implements CommandObserver {
         });
     }
 
+    private void reportSlots(ReplyWriter reply) {
+        BitSet slots = new BitSet();
+        slots.set(0, HashSlots.COUNT, request.slots().isEmpty());
+        slots.or(request.slots());
+        int opened = reply.open();
+        int ranges = 0;
+        for (int first = slots.nextSetBit(0), last; first >= 0; first = slots.nextSetBit(last + 1), ranges++) {
+            last = slots.nextClearBit(first) - 1;
+            reply.array(first == last ? 1 : 2);
+            reply.integer(first);
+            if (first != last) {
+                reply.integer(last);
+            }
+        }
+        reply.closeArray(opened, ranges);
+    }
+
     private synchronized void share(List<Slice> keys, long nanos, long bytes) {
         long before = System.nanoTime();
         for (Slice key : keys) {
@@ -116,7 +135,13 @@ final class HotkeysSession implements CommandObserver {
     private Map<String, Long> totals() {
         Moment last = end == null ? now() : end;
         Map<String, Long> totals = new LinkedHashMap<>();
+        if (!request.slots().isEmpty()) {
+            totals.put("all-commands-selected-slots-us", selectedNanos.sum() / 1000);
+        }
         totals.put("all-commands-all-slots-us", allNanos.sum() / 1000);
+        if (!request.slots().isEmpty()) {
+            totals.put("net-bytes-all-commands-selected-slots", selectedBytes.sum());
+        }
         totals.put("net-bytes-all-commands-all-slots", allBytes.sum());
         totals.put("collection-start-time-unix-ms", start.millis);
         totals.put("collection-duration-ms", last.millis - start.millis);
@@ -135,15 +160,5 @@ final class HotkeysSession implements CommandObserver {
     private Moment now() {
         return new Moment(
                 server.store().clock().millis(), ProcessUsage.processorTime().orElse(new ProcessorTime(0, 0)));
-    }
-
-    /** A marker, a number and a line end introduce the request and each word, and another line end follows the word. */
-    private static long wireBytes(Arguments args) {
-        long bytes = 3L + Integers.length(args.count());
-        for (int index = 0; index < args.count(); index++) {
-            int length = args.get(index).length();
-            bytes += 5L + Integers.length(length) + length;
-        }
-        return bytes;
     }
 }
