@@ -61,6 +61,7 @@ final class WatchedGroup implements AutoCloseable {
     Duration measureOutage() throws IOException {
         long killedAt = System.nanoTime();
         processes.getFirst().destroyForcibly().onExit().join();
+        await("the port is free", () -> isFree(primary)); // The kernel closes the sockets of io_uring a little later.
         try (Socket _ = reserve(primary);
                 Connection sentinel = new Connection(sentinels.getFirst())) {
             await("a write is accepted", () -> {
@@ -114,9 +115,22 @@ final class WatchedGroup implements AutoCloseable {
     /** Keeps other programs off a port, which refuses connections meanwhile. */
     private static Socket reserve(int port) throws IOException {
         Socket socket = new Socket();
-        socket.setReuseAddress(true);
-        socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-        return socket;
+        try {
+            socket.setReuseAddress(true);
+            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            return socket;
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+    }
+
+    private static boolean isFree(int port) {
+        try (Socket _ = reserve(port)) {
+            return true;
+        } catch (IOException taken) {
+            return false;
+        }
     }
 
     private static boolean acceptsWrite(int port) {

@@ -93,14 +93,9 @@ class SentinelBesideRedisTest extends OnSite {
         for (Make make : Make.values()) {
             site.sentinel(make, "sentinel monitor g 127.0.0.1 " + primary.port() + " 2\n");
         }
-        for (Running sentinel : site.sentinels) {
-            await(
-                    "it knows all",
-                    () -> sentinel.ask("SENTINEL REPLICAS g").matches(".*flags, slave, .*status, ok.*")
-                            && sentinel.ask("SENTINEL SENTINELS g").contains("flags, sentinel, "));
-        }
         SoftAssertions softly = new SoftAssertions();
         for (String protocol : List.of("2", "3")) {
+            site.sentinels.forEach(SentinelBesideRedisTest::awaitSteady);
             site.sentinels.forEach(sentinel -> sentinel.ask("HELLO " + protocol));
             for (String line : requests()
                     .replace("PORT", Integer.toString(primary.port()))
@@ -141,6 +136,15 @@ class SentinelBesideRedisTest extends OnSite {
                     .content()
                     .contains("sentinel rename-command g CONFIG SETUP", "sentinel auth-user g u");
         }
+    }
+
+    /** Also after the requests, as those that set credentials make it reconnect. */
+    private static void awaitSteady(Running sentinel) {
+        await(
+                "it is connected to all",
+                () -> sentinel.ask("SENTINEL MASTER g").contains("flags, master, ")
+                        && sentinel.ask("SENTINEL REPLICAS g").matches(".*flags, slave, .*status, ok.*")
+                        && sentinel.ask("SENTINEL SENTINELS g").contains("flags, sentinel, "));
     }
 
     private static String requests() throws IOException {
