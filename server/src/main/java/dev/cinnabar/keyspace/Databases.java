@@ -140,7 +140,6 @@ public final class Databases {
     private void empty(int database) {
         keys.guard().requireAll();
         keys.observer.replacing(database, -1);
-        keys.countChanges(0);
         keys.entries.noteChange();
         for (int stripe = 0; store.isUsed(database) && stripe < store.stripes().count(); stripe++) {
             long shard = store.shard(database, stripe);

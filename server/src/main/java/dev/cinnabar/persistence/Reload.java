@@ -82,7 +82,9 @@ public final class Reload {
                 new Databases(keys).unload();
                 keys.garbage().collect(Budget.unlimited());
             }
-            Manner manner = new Manner(DeadKeys.DROP, !flushing, merging);
+            // A dead key must not go unless those who follow the log are told.
+            boolean followed = server.writeLog().isOn() || server.store().isReplica();
+            Manner manner = new Manner(followed ? DeadKeys.KEEP : DeadKeys.DROP, !flushing, merging);
             Loading.of(server).loadHere(workspace, Channels.newInputStream(file.position(0)), file.size(), manner);
         }
     }
