@@ -59,12 +59,20 @@ public final class Saves {
         Save(boolean inBackground) {
             this.inBackground = inBackground;
         }
+
+        boolean awaitsCut() {
+            return startMillis == NEVER && !outcome.isDone();
+        }
     }
 
     private final Server server;
     private final Config config;
     private final Snapshots snapshots;
     private volatile @Nullable LoadObserver loadObserver;
+
+    /** The last that FLUSHALL ordered. Until its cut it serves later ones too. The roaming token guards the field. */
+    private @Nullable Save flushSave;
+
     private @Nullable Save background;
     private boolean failing;
     private long savedMillis;
@@ -192,18 +200,20 @@ public final class Saves {
         if (outdated != null) {
             outdated.cancel();
         }
-        if (hasSavePoints() && !server.store().isLoading()) {
-            // The flush must be in the log before the cut. An empty file is done before another command could notice
-            // it.
-            workspace
-                    .loop()
-                    .roam(() -> attempt(new Save(false), snapshot -> {
-                        if (snapshots.isBusy() || !isEmpty()) {
-                            snapshots.take(snapshot);
-                        } else {
-                            snapshots.takeBlocking(snapshot, workspace);
-                        }
-                    }));
+        if (hasSavePoints() && !server.store().isLoading() && (flushSave == null || !flushSave.awaitsCut())) {
+            Save save = new Save(false);
+            flushSave = save;
+            // In a task of its own, as the flush must be in the log before the cut.
+            workspace.loop().roam(() -> attempt(save, snapshot -> takeAfterFlush(snapshot, workspace)));
+        }
+    }
+
+    /** An empty file is done before another command could notice it. */
+    private void takeAfterFlush(Snapshot snapshot, Workspace workspace) {
+        if (snapshots.isBusy() || !isEmpty()) {
+            snapshots.take(snapshot);
+        } else {
+            snapshots.takeBlocking(snapshot, workspace);
         }
     }
 
@@ -224,8 +234,11 @@ public final class Saves {
     }
 
     private synchronized boolean isDue() {
-        if (background != null || (failing && now() - attemptMillis < RETRY_MILLIS)) {
+        if (background != null) {
             return false;
+        }
+        if (failing) { // While writes are refused, the next save point may never come.
+            return Math.abs(now() - attemptMillis) >= RETRY_MILLIS;
         }
         List<String> points = config.get(Settings.SNAPSHOTS.save);
         for (int i = 0; i < points.size(); i += 2) {

@@ -162,7 +162,7 @@ class SavesTest {
         assertThat(client.ask("SAVE")).startsWith("-ERR Failed saving the DB: ");
         assertThat(client.ask("SHUTDOWN")).startsWith("-ERR Errors trying to SHUTDOWN");
         disk.setFreeBytes(1 << 30);
-        server.skipMillis(4_000_000);
+        server.skipMillis(5000);
         TestServer.await("writes work again", () -> client.ask("PING").equals("+PONG"));
         assertThat(afterPowerCut("DBSIZE")).isEqualTo(":10001");
     }
@@ -207,6 +207,19 @@ class SavesTest {
         TestServer.await(
                 "it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
         assertThat(afterPowerCut("DBSIZE")).isEqualTo(":0");
+    }
+
+    @Test
+    void flushesShareTheSaveThatIsWaitingForItsTurn() {
+        stallDisk();
+        for (int round = 0; round < 20; round++) {
+            client.expect("MULTI -> +OK\nFLUSHALL -> +QUEUED\nINCR a -> +QUEUED\nEXEC -> [+OK, :1]");
+        }
+        diskGoesOn.complete("");
+        TestServer.await(
+                "it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
+        client.expect("SAVE -> +OK"); // It comes after all that are queued.
+        assertThat(Integer.parseInt(info("rdb_saves"))).isBetween(2, 4);
     }
 
     @Test
