@@ -117,7 +117,9 @@ final class FunctionCommands {
                 throw new CommandException("ERR Unknown option given: " + args.text(index));
             }
         }
-        String name = scripting.loadInto(scripting.libraries(), args.get(args.count() - 1), args.count() > 3);
+        Slice source = args.get(args.count() - 1);
+        String name = scripting.loadInto(
+                scripting.libraries(), source, args.count() > 3, call.client().isReplaying());
         call.keys().countChanges(1);
         call.reply().bulk(name);
     }
@@ -156,7 +158,7 @@ final class FunctionCommands {
             throw new CommandException(
                     "ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.");
         }
-        Libraries restored = read(args.get(2));
+        Libraries restored = read(args.get(2), call.client().isReplaying());
         if (args.is(3, "FLUSH")) {
             scripting.setLibraries(restored);
         } else {
@@ -166,7 +168,7 @@ final class FunctionCommands {
         call.reply().ok();
     }
 
-    private Libraries read(Slice payload) {
+    private Libraries read(Slice payload, boolean stored) {
         RdbReader reader = Dump.open(payload).content();
         Libraries libraries = new Libraries();
         try {
@@ -176,7 +178,7 @@ final class FunctionCommands {
                 } else if (opcode != Rdb.FUNCTION) {
                     throw new CommandException("ERR given type is not a function");
                 }
-                scripting.loadInto(libraries, Slice.of(reader.readString()), false);
+                scripting.loadInto(libraries, Slice.of(reader.readString()), false, stored);
             }
         } catch (IOException damaged) {
             throw new CommandException("ERR Failed loading library payload");

@@ -1,7 +1,5 @@
 package dev.cinnabar.scripting;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.lua.Arguments;
 import dev.cinnabar.lua.LuaError;
@@ -12,6 +10,7 @@ import dev.cinnabar.lua.LuaTable;
 import dev.cinnabar.lua.Values;
 import dev.cinnabar.lua.library.Sandbox;
 import dev.cinnabar.resp.CommandException;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,30 +21,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the top level of one library, which can do little but register functions, and collects those. */
 final class LibraryLoader {
-    private static final long TIMEOUT_NANOS = MILLISECONDS.toNanos(500);
+    private static final Duration NEW_TIMEOUT = Duration.ofMillis(500);
+
+    /** For one from a file or a primary. It was in time once, and must not be lost to a cold JVM or a busy machine. */
+    private static final Duration STORED_TIMEOUT = Duration.ofSeconds(30);
 
     private final Map<String, Library.Function> functions = new LinkedHashMap<>();
     private boolean finished;
 
     private LibraryLoader() {}
 
-    static Library load(Interpreter interpreter, String name, Slice source) {
+    static Library load(Interpreter interpreter, String name, Slice source, boolean stored) {
         LuaFunction topLevel = interpreter.compile(source, "@user_function", "ERR Error compiling function: ");
         LibraryLoader loader = new LibraryLoader();
-        loader.run(interpreter, topLevel);
+        loader.run(interpreter, topLevel, stored ? STORED_TIMEOUT : NEW_TIMEOUT);
         if (loader.functions.isEmpty()) {
             throw new CommandException("ERR No functions registered");
         }
         return new Library(name, source.copy(), List.copyOf(loader.functions.values()));
     }
 
-    private void run(Interpreter interpreter, LuaFunction topLevel) {
+    private void run(Interpreter interpreter, LuaFunction topLevel, Duration timeout) {
         LuaState lua = interpreter.lua();
         LuaTable ordinaryGlobals = lua.globals();
         long start = System.nanoTime();
         lua.setGlobals(globals(interpreter.api()));
         lua.setHook(() -> {
-            if (System.nanoTime() - start > TIMEOUT_NANOS) {
+            if (System.nanoTime() - start > timeout.toNanos()) {
                 throw LuaError.uncatchable(ErrorTable.of("ERR FUNCTION LOAD timeout"));
             }
         });

@@ -87,12 +87,12 @@ public final class Scripting {
         this.libraries = libraries;
     }
 
-    String loadInto(Libraries target, Slice source, boolean replace) {
+    String loadInto(Libraries target, Slice source, boolean replace, boolean stored) {
         String name = Shebang.libraryName(source);
         if (!replace) {
             target.checkAbsent(name);
         }
-        target.add(LibraryLoader.load(interpreter(Program.Kind.FUNCTION), name, source));
+        target.add(LibraryLoader.load(interpreter(Program.Kind.FUNCTION), name, source, stored));
         return name;
     }
 
@@ -111,7 +111,7 @@ public final class Scripting {
         if (keeping) {
             next.addAll(libraries, false);
         }
-        sources.forEach(source -> loadInto(next, source, replacing));
+        sources.forEach(source -> loadInto(next, source, replacing, true));
         return () -> setLibraries(next);
     }
 

@@ -53,9 +53,11 @@ public final class Strings {
                 : kind;
     }
 
-    /** The greatest length to which a command may grow a string. */
+    /** The greatest length to which a command may grow a string. What is replayed was allowed when it first ran. */
     public long maxLength() {
-        return Math.min(config.get(Settings.PROTO_MAX_BULK_LEN), LONGEST_POSSIBLE);
+        return keys.isReplaying()
+                ? LONGEST_POSSIBLE
+                : Math.min(config.get(Settings.PROTO_MAX_BULK_LEN), LONGEST_POSSIBLE);
     }
 
     /** Zero for a missing key. */

@@ -130,6 +130,7 @@ public final class AppendOnly {
     /** At the start, on the loading thread: goes on with the files that were loaded. */
     void resume(Folder loaded) throws IOException {
         Segment last = loaded.openLastIncrement();
+        last.sync(); // A process that was killed may have left writes unsynced, which clients are about to see.
         rewriter.deleteHistory(loaded);
         List<Path> paths = loaded.layout().locate(loaded.manifest());
         appender.resume(last, FileBytes.size(server.disk(), paths));

@@ -14,6 +14,7 @@ import dev.cinnabar.resp.ReplyWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ final class Replay {
     private static final int BATCH = 64;
     private static final int BATCHES_PER_STEP = 64;
     private static final int MOST_LOGGED_ERRORS = 10;
+
+    /** These fail under other settings than they first ran with, and going on would lose or misplace data. */
+    private static final Set<String> MUST_SUCCEED =
+            Set.of("select", "move", "copy", "swapdb", "function|load", "function|restore");
 
     private static final class Request {
         final Arguments words = new Arguments();
@@ -116,10 +121,10 @@ final class Replay {
         }
     }
 
-    /** Redis goes on after any error, and old files hold scripts that failed. But these two would lose or misplace data. */
+    /** Redis goes on after any error, and old files hold scripts that failed. */
     private void failed(Request request, Command command, String error, System.Logger log) throws AofException {
         String problem = "'" + command.name() + "' at offset " + request.offset + " of " + path + " failed: " + error;
-        if (command.name().equals("select") || error.startsWith("OOM")) {
+        if (MUST_SUCCEED.contains(command.name()) || error.startsWith("OOM")) {
             throw new AofException(problem);
         }
         if (++errors <= MOST_LOGGED_ERRORS) {

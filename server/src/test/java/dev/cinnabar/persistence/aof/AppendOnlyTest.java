@@ -7,6 +7,7 @@ import static dev.cinnabar.persistence.aof.Servers.stop;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.persistence.Samples;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.SimulatedDisk;
@@ -15,7 +16,9 @@ import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +82,63 @@ class AppendOnlyTest {
         client.expect("INCR early -> :2\nHINCRBY hash a 1 -> :2\nPERSIST saved -> :1");
         restart();
         client.expect("GET early -> nil\nHGETALL hash -> [b, 1]\nGET saved -> 1");
+    }
+
+    @Test
+    void aReloadIsNotLoggedAndKeepsTheLogInStep() {
+        client.expect("DEBUG SET-ACTIVE-EXPIRE 0 -> +OK\nSET dead 5 PX 30000 -> +OK");
+        server.skipMillis(60_000);
+        client.expect("DEBUG RELOAD -> +OK\nINCR dead -> :1");
+        restart();
+        client.expect("GET dead -> 1");
+    }
+
+    @Test
+    void replayIgnoresTheLimitOnWhatClientsMayBuild() {
+        client.expect("SETRANGE text 2000000 x -> :2000001\nAPPEND text y -> :2000002\nSETBIT bits 16000000 1 -> :0");
+        restart("proto-max-bulk-len", "1mb");
+        client.expect("STRLEN text -> :2000002\nBITCOUNT bits -> :1");
+    }
+
+    @Test
+    void whatAStartLoadedSurvivesAPowerCut() throws IOException {
+        stop(server);
+        byte[] unsynced = Servers.commands("SET a 1");
+        try (DiskFile file = disk.openToAppend(directory.resolve("appendonlydir/appendonly.aof.1.incr.aof"))) {
+            file.writeFully(unsynced, 0, unsynced.length);
+        }
+        server = Servers.start(disk, directory, "appendfsync", "always");
+        server.connect().expect("GET a -> 1");
+        SimulatedDisk survivor = disk.afterPowerCut(new Random(1));
+        stop(server);
+        server = Servers.start(survivor, directory);
+        server.connect().expect("GET a -> 1");
+    }
+
+    @Test
+    void aSyncCountsThoughTheRewriteThatItAlsoCoveredHasFailed() {
+        client.expect("CONFIG SET appendfsync always -> +OK");
+        AtomicInteger draftSyncs = new AtomicInteger();
+        CompletableFuture<Void> draftCounts = new CompletableFuture<>();
+        disk.setHook((step, path) -> {
+            if (step != Step.SYNC || !path.toString().endsWith("incr.aof")) {
+                return;
+            }
+            if (path.toString().contains(".2.") && draftSyncs.incrementAndGet() == 2) {
+                draftCounts.complete(null);
+                stalled.join();
+                throw new IOException("Input/output error");
+            } else if (draftCounts.isDone()) {
+                stalled.complete(null);
+                released.join();
+            }
+        });
+        client.call("BGREWRITEAOF");
+        draftCounts.join();
+        client.send("SET", "a", "1");
+        TestServer.await("the rewrite has failed", () -> progressSays("aof_last_bgrewrite_status", "err"));
+        released.complete(null);
+        assertThat(client.read()).hasToString("+OK");
     }
 
     @Test
@@ -193,9 +253,9 @@ class AppendOnlyTest {
         });
     }
 
-    private void restart() {
+    private void restart(String... settings) {
         stop(server);
-        server = Servers.start(disk, directory);
+        server = Servers.start(disk, directory, settings);
         client = server.connect();
     }
 

@@ -139,6 +139,23 @@ class RecoveryTest {
         assertRefused("'select' at offset 0 of .*out of range", "databases", "4");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"MOVE a 9", "COPY a b DB 9", "SWAPDB 0 9", "FUNCTION LOAD nonsense"})
+    void aCommandThatWouldLeaveDataOutOrMisplacedStopsTheStart(String command) throws IOException {
+        session("SET a 1 -> +OK");
+        Files.write(increment, commands(command), APPEND);
+        assertRefused("at offset \\d+ of .* failed", "databases", "4");
+    }
+
+    @Test
+    void aStoredLibraryMayTakeLongerToLoadThanANewOne() throws IOException {
+        session("PING -> +PONG");
+        String library =
+                "#!lua\tname=slow\nfor\ti=1,3e7\tdo\tend\tredis.register_function('one',function()return(1)end)";
+        Files.write(increment, commands("FUNCTION LOAD " + library), APPEND);
+        session("FCALL one 0 -> :1");
+    }
+
     @Test
     void aSingleFileWithAPreambleAndScriptsIsUpgraded() throws IOException {
         session("SET a 1 -> +OK\nSAVE -> +OK", "appendonly", "no");
