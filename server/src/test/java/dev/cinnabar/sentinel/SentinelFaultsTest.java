@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Random faults, under which {@link Deployment} checks every vote and every leader. */
-class FaultScheduleTest {
+class SentinelFaultsTest {
     private static final int FAULTS = 12;
     private static final long MOST_MILLIS_BETWEEN_FAULTS = 3000;
 
