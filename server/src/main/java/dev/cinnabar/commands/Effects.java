@@ -6,6 +6,7 @@ import dev.cinnabar.log.Tape;
 import dev.cinnabar.log.Unit;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.ReplyWriter;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +65,7 @@ public final class Effects {
     /** Sends a command that changes no data to the replicas. */
     public void forward(Call call) {
         if (toReplicas && log.replicas().takesEffects()) {
-            write(call.args(), forReplicas.addCommand(call.keys().database()));
+            write(call.args(), forReplicas, call.keys().database());
             uncommitted = true;
             author = call.client();
         }
@@ -110,10 +111,10 @@ public final class Effects {
         if (!replaced) {
             int database = call.client().database();
             if (toFile && log.file().takesEffects()) {
-                write(call.args(), forFile.addCommand(database));
+                write(call.args(), forFile, database);
             }
             if (toReplicas && log.replicas().takesEffects()) {
-                write(call.args(), forReplicas.addCommand(database));
+                write(call.args(), forReplicas, database);
             }
         }
         uncommitted = true;
@@ -138,17 +139,33 @@ public final class Effects {
         }
     }
 
-    private static void write(Arguments args, Tape tape) {
-        ReplyWriter out = tape.writer();
-        out.array(args.count());
-        for (int index = 0; index < args.count(); index++) {
-            out.bulk(args.get(index));
+    private void write(Arguments args, Unit unit, int database) {
+        try {
+            ReplyWriter out = unit.addCommand(database).writer();
+            out.array(args.count());
+            for (int index = 0; index < args.count(); index++) {
+                out.bulk(args.get(index));
+            }
+        } catch (OutOfMemoryError noRoom) {
+            throw stopServer(noRoom);
         }
     }
 
-    private static void write(Effect spelled, Unit unit, int database) {
-        Tape tape = spelled.removal ? unit.addRemoval(database) : unit.addCommand(database);
-        tape.writer().array(spelled.wordCount);
-        tape.append(spelled.words);
+    private void write(Effect spelled, Unit unit, int database) {
+        try {
+            Tape tape = spelled.removal ? unit.addRemoval(database) : unit.addCommand(database);
+            tape.writer().array(spelled.wordCount);
+            tape.append(spelled.words);
+        } catch (OutOfMemoryError noRoom) {
+            throw stopServer(noRoom);
+        }
+    }
+
+    /** A script would catch the error and go on, and half an effect would reach the log. */
+    private CancellationException stopServer(OutOfMemoryError noRoom) {
+        forFile.clear();
+        forReplicas.clear();
+        workspace.server().fail("Stopping, because the writes of one request do not fit in the Java heap", noRoom);
+        return new CancellationException("the server is stopping");
     }
 }

@@ -35,7 +35,7 @@ public final class Unit {
         return effects > 1 && hasCommand;
     }
 
-    void clear() {
+    public void clear() {
         tape.clear();
         effects = 0;
         hasCommand = false;

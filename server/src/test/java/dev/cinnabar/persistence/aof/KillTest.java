@@ -3,6 +3,7 @@ package dev.cinnabar.persistence.aof;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.Cinnabar;
+import dev.cinnabar.disk.SystemDisk;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.BufferedReader;
@@ -78,6 +79,33 @@ class KillTest {
         }
     }
 
+    @Test
+    void aScriptWhoseEffectsOutgrowTheHeapIsLoggedWholeOrNotAtAll() throws IOException {
+        String script = """
+                pcall(function() redis.call('incr', 'n') redis.call('set', 'k', string.rep('x', 24e6)) end)
+                redis.call('incr', 'n')""";
+        String seen = "nil";
+        int port = freePort();
+        Process process = start(port, "everysec", "yes", "-Xmx48m");
+        try {
+            awaitReady(process);
+            try (RespClient client = new RespClient(port)) {
+                client.call("EVAL", script, 0);
+                seen = client.ask("GET n");
+            } catch (UncheckedIOException stopped) {
+                // Then nobody has seen any of it.
+            }
+        } finally {
+            process.destroyForcibly().onExit().join();
+        }
+        TestServer next = Servers.start(new SystemDisk(), directory.toRealPath(), "aof-load-truncated", "no");
+        try {
+            assertThat(next.connect().ask("GET n")).isEqualTo(seen);
+        } finally {
+            Servers.stop(next);
+        }
+    }
+
     private long progress() {
         return ledger.seen().stream().mapToLong(Long::longValue).sum();
     }
@@ -112,7 +140,7 @@ class KillTest {
         return CompletableFuture.runAsync(untilKilled, Thread.ofPlatform()::start);
     }
 
-    private Process start(int port, String policy, String preamble) throws IOException {
+    private Process start(int port, String policy, String preamble, String... jvmOptions) throws IOException {
         String launcher = System.getProperty("kill.launcher");
         List<String> command = new ArrayList<>(
                 launcher != null
@@ -127,7 +155,9 @@ class KillTest {
         command.addAll(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--io-threads", "4"));
         command.addAll(List.of("--dir", directory.toString(), "--appendfsync", policy));
         command.addAll(List.of("--aof-use-rdb-preamble", preamble));
-        return new ProcessBuilder(command).redirectErrorStream(true).start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().put("JDK_JAVA_OPTIONS", String.join(" ", jvmOptions));
+        return builder.start();
     }
 
     private static void awaitReady(Process process) throws IOException {
