@@ -105,6 +105,15 @@ public final class Intent {
         return anyHas(CommandFlag.WRITE) || anyHas(CommandFlag.MAY_REPLICATE);
     }
 
+    /** What a failing disk stops: writes, but not half way through a script, and PING, so that health checks notice. */
+    public boolean needsDisk() {
+        return switch (origin) {
+            case CLIENT -> anyHas(CommandFlag.WRITE) || command().name().equals("ping");
+            case SCRIPT -> anyHas(CommandFlag.WRITE);
+            case SCRIPT_THAT_WROTE -> false;
+        };
+    }
+
     public boolean touchesData() {
         return mayWriteOrPublish() || anyHas(CommandFlag.READONLY);
     }

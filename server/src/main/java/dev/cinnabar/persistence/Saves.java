@@ -5,7 +5,6 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.commands.Admission;
-import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Server;
@@ -316,13 +315,9 @@ public final class Saves {
         }
     }
 
-    /** As in Redis, PING fails too, so that monitoring notices. */
     private @Nullable String refusal(Intent intent) {
-        boolean concerned = intent.anyHas(CommandFlag.WRITE)
-                || (intent.origin() == Intent.Origin.CLIENT
-                        && intent.command().name().equals("ping"));
         boolean stopping = hasSavePoints() && config.get(Settings.SNAPSHOTS.stopWritesOnError);
-        return concerned && stopping && !intent.client().isReplaying() ? REFUSAL : null;
+        return stopping && intent.needsDisk() ? REFUSAL : null;
     }
 
     private boolean isEmpty() {

@@ -168,6 +168,22 @@ class SavesTest {
     }
 
     @Test
+    void aScriptThatHasWrittenIsNotStoppedHalfWayByAFailedSave() {
+        disk.setHook((_, _) -> {
+            diskGoesOn.join();
+            throw new IOException("Input/output error");
+        });
+        client.ask("BGSAVE");
+        client.send("EVAL", """
+                redis.call('set', 'a', 1)
+                repeat until redis.call('info', 'persistence'):find('rdb_last_bgsave_status:err')
+                return redis.call('set', 'b', 1)""", "0");
+        TestServer.await("it has written", () -> Saves.of(server.server()).changesEver() > 0);
+        diskGoesOn.complete("");
+        assertThat(client.read()).hasToString("+OK");
+    }
+
+    @Test
     void whicheverCallFailsOrThePowerGoesAtTheFileIsAWholeOne() {
         client.ask("SETRANGE giant 2500000 x");
         client.ask("INCR saves");

@@ -4,8 +4,6 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.commands.Admission;
-import dev.cinnabar.commands.CommandFlag;
-import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.AofSettings.Fsync;
 import dev.cinnabar.config.Settings;
@@ -129,7 +127,7 @@ final class Progress {
         }
         failure = cause;
         String error = "MISCONF Errors writing to the AOF file: " + cause.getMessage();
-        server.admission().set(Admission.Stage.LOG_FAILURE, intent -> isRefused(intent) ? error : null);
+        server.admission().set(Admission.Stage.LOG_FAILURE, intent -> intent.needsDisk() ? error : null);
         report();
     }
 
@@ -214,15 +212,5 @@ final class Progress {
         return rewriting && server.config().get(Settings.AOF.noSyncOnRewrite)
                 ? Fsync.NO
                 : server.config().get(Settings.AOF.fsync);
-    }
-
-    /** As in Redis, PING is refused too, so that health checks notice. */
-    private static boolean isRefused(Intent intent) {
-        return switch (intent.origin()) {
-            case CLIENT ->
-                intent.anyHas(CommandFlag.WRITE) || intent.command().name().equals("ping");
-            case SCRIPT -> intent.anyHas(CommandFlag.WRITE);
-            case SCRIPT_THAT_WROTE -> false;
-        };
     }
 }
