@@ -101,6 +101,11 @@ final class Appender implements Feed.Sink {
         return earlierBytes + (current == null ? 0 : current.size());
     }
 
+    /** The size of all files but the current increment. */
+    synchronized long earlierBytes() {
+        return earlierBytes;
+    }
+
     synchronized int backlogBytes() {
         return backlog == null ? 0 : backlog.size();
     }

@@ -64,7 +64,8 @@ final class Rewriter {
         }
         request = null;
         logging = on;
-        sizeAfterRewrite = appender.fileBytes();
+        // Without the increment, or the files of a server that is often restarted would never have doubled.
+        sizeAfterRewrite = appender.earlierBytes();
     }
 
     /** The result is that of the next attempt. */

@@ -173,6 +173,13 @@ class AppendOnlyTest {
     }
 
     @Test
+    void growthBeforeARestartCountsTowardsARewrite() {
+        client.call("SET", "a", "x".repeat(11_000));
+        restart("auto-aof-rewrite-min-size", "10kb");
+        TestServer.await("it is rewritten", () -> files().contains("appendonly.aof.2.base.rdb"));
+    }
+
+    @Test
     void historyIsKeptOnRequest() {
         client.expect("CONFIG SET aof-disable-auto-gc yes -> +OK");
         rewrite(client);
