@@ -16,6 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses and evicts keys for one loop.
@@ -24,11 +25,17 @@ import java.util.random.RandomGenerator;
  * database in proportion to its size, and shortlists the one in {@code samples} that are worth least. Unlike random
  * picks, a hand lets no key escape a round, and reads neighbouring buckets, whose cache misses overlap.
  *
+ * <p>That relies on stripes being alike. A cluster's slots are not, so there a draw takes a few keys from each of many, as a
+ * {@link SlotRota} says.
+ *
  * <p>The shortlist holds copies of names, so it needs no lock between calls. A key that was used meanwhile is let off.
  */
 public final class Victims {
     private static final int VICTIMS_PER_DRAW = 16;
     private static final int KEYS_PER_BUCKET = 5;
+
+    /** About what one step of {@link Table#scanTimed} finds where every key has a deadline. */
+    private static final int KEYS_PER_TIMED_STEP = 32;
 
     /** Keys with a deadline may be few and far between. A draw then makes do with those found in this many steps. */
     private static final int STEPS_PER_DRAW = 256;
@@ -59,6 +66,7 @@ public final class Victims {
     private final Memory memory;
     private final Prefetcher lines;
     private final Entry view;
+    private final @Nullable SlotRota rota;
     private final RandomGenerator random = new SplittableRandom();
     private final LongConsumer sampler = this::sample;
     private final LongUnaryOperator timedSampler = this::sampleIfTimed;
@@ -85,6 +93,7 @@ public final class Victims {
         lines = new Prefetcher(memory);
         view = new Entries(keys.allocator, table).next();
         stripe = random.nextInt(store.stripes().count());
+        rota = store.hasher().isBySlot() ? new SlotRota(store.stripes().count(), random) : null;
         Arrays.setAll(shortlist, _ -> new Candidate());
     }
 
@@ -93,6 +102,9 @@ public final class Victims {
         if (policy != wanted) {
             policy = wanted;
             listed = 0;
+            if (rota != null) {
+                rota.forget();
+            }
         }
         if (listed == 0 && (policy.order() == Order.NONE || !draw(samples))) {
             return Outcome.NONE_LEFT;
@@ -130,17 +142,47 @@ public final class Victims {
         ranking.clear();
         stepsLeft = STEPS_PER_DRAW;
         int wanted = VICTIMS_PER_DRAW * samples;
+        boolean anyEligible = rota == null ? sampleStripes(wanted) : sampleSlots(rota, wanted);
+        shortlistLowest(Math.min(shortlist.length, Math.ceilDiv(elements.size(), samples)));
+        return anyEligible;
+    }
+
+    private boolean sampleStripes(int wanted) {
         boolean anyEligible = false;
         for (int left = store.stripes().count(); left > 0 && elements.size() < wanted && stepsLeft > 0; left--) {
             stripe = (stripe + 1) % store.stripes().count();
             long eligible = eligibleInStripe();
             anyEligible |= eligible > 0;
-            if (eligible > 0 && keys.guard().tryLock(stripe)) {
-                sampleStripe(Math.min(1, (double) wanted / (double) eligible));
+            trySampleStripe(wanted, eligible);
+        }
+        return anyEligible;
+    }
+
+    private boolean sampleSlots(SlotRota slots, int wanted) {
+        int keysPerTurn = policy.needsDeadline() ? KEYS_PER_TIMED_STEP : KEYS_PER_BUCKET;
+        if (slots.needsPlan()) {
+            slots.plan(slot -> {
+                stripe = slot;
+                return Math.ceilDiv(eligibleInStripe(), keysPerTurn);
+            });
+        }
+        for (long left = Math.min(slots.turns(), stepsLeft); left > 0 && elements.size() < wanted; left--) {
+            stripe = slots.next();
+            if (!trySampleStripe(keysPerTurn, eligibleInStripe())) {
+                elements.clear(); // The locked slot may hold all the idle keys, and the rest be in use.
+                break;
             }
         }
-        shortlistLowest(Math.min(shortlist.length, Math.ceilDiv(elements.size(), samples)));
-        return anyEligible;
+        return slots.turns() > 0;
+    }
+
+    /** Returns false if the stripe has eligible keys, but is locked. */
+    private boolean trySampleStripe(int wanted, long eligible) {
+        boolean locked = eligible > 0 && keys.guard().tryLock(stripe);
+        if (locked) {
+            sampleStripe(Math.min(1, (double) wanted / (double) eligible));
+        }
+        return locked || eligible == 0;
     }
 
     /** Reads without the lock. */
