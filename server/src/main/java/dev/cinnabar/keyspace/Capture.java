@@ -109,10 +109,10 @@ public final class Capture {
             for (Part part : share.parts) {
                 if (part.dropped) {
                     keys.garbage().releaseTable(part.root);
-                    store.pendingGarbage.decrementAndGet();
                 }
             }
         }
+        store.setFlushedBytes(0);
     }
 
     /** Takes over a flushed table, whose root has moved out of its shard, if it may hold stale entries. */
@@ -122,7 +122,6 @@ public final class Capture {
             if (part.root == shard && !share.done) {
                 part.root = root;
                 part.dropped = true;
-                store.countGarbage();
                 return true;
             }
         }

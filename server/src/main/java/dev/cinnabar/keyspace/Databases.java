@@ -141,20 +141,23 @@ public final class Databases {
         keys.guard().requireAll();
         keys.observer.replacing(database, -1);
         keys.entries.noteChange();
+        long keyBytes = store.isCapturing() && store.isUsed(database) ? store.averageKeyBytes() : 0;
         for (int stripe = 0; store.isUsed(database) && stripe < store.stripes().count(); stripe++) {
             long shard = store.shard(database, stripe);
             if (table.size(shard) > 0) {
-                drop(stripe, shard);
+                drop(stripe, shard, keyBytes);
             }
         }
     }
 
-    private void drop(int stripe, long shard) {
+    private void drop(int stripe, long shard, long keyBytes) {
         long root = keys.allocator.allocate(Table.ROOT_BYTES);
         keys.allocator.memory().copy(shard, root, Table.ROOT_BYTES);
         store.clear(shard);
         Capture capture = store.capture;
-        if (capture == null || !capture.adopt(stripe, shard, root)) {
+        if (capture != null && capture.adopt(stripe, shard, root)) {
+            store.setFlushedBytes(store.flushedBytes() + table.size(root) * keyBytes);
+        } else {
             keys.garbage().releaseTable(root);
         }
     }

@@ -45,6 +45,7 @@ public final class Store implements AutoCloseable {
     private final AtomicLongArray databases;
     final AtomicLong pendingGarbage = new AtomicLong();
     private volatile long usedBytesAtFirstGarbage;
+    private volatile long flushedBytes;
     private volatile Usage.Rules usageRules = new Usage.Rules(Order.NONE, 0, 0);
 
     /** The epoch bit of an entry that no capture waits for. It changes under every stripe's lock. */
@@ -88,14 +89,19 @@ public final class Store implements AutoCloseable {
         return databases.length();
     }
 
-    /** How many deleted values and tables wait to be freed. */
+    /** How many deleted values and tables wait to be freed. All that a capture keeps counts as one. */
     public long pendingGarbage() {
-        return pendingGarbage.get();
+        return (flushedBytes == 0 ? 0 : 1) + pendingGarbage.get();
     }
 
-    /** Nobody knows the size of the pending garbage. This is all the memory that was in use when it began to wait. */
+    /** Nobody knows the size of what the loops are freeing. This is all the memory that was in use when they began. */
     public long mostGarbageBytes() {
-        return pendingGarbage() == 0 ? 0 : usedBytesAtFirstGarbage;
+        return pendingGarbage.get() == 0 ? 0 : usedBytesAtFirstGarbage;
+    }
+
+    /** The size of the flushed tables that a capture keeps, if their keys were of average size. */
+    public long flushedBytes() {
+        return flushedBytes;
     }
 
     public void setUsageRules(Usage.Rules rules) {
@@ -167,10 +173,23 @@ public final class Store implements AutoCloseable {
     }
 
     void countGarbage() {
-        if (pendingGarbage() == 0) {
+        if (pendingGarbage.get() == 0) {
             usedBytesAtFirstGarbage = heap.usedBytes();
         }
         pendingGarbage.incrementAndGet();
+    }
+
+    /** The caller holds every stripe. */
+    void setFlushedBytes(long bytes) {
+        flushedBytes = bytes;
+    }
+
+    long averageKeyBytes() {
+        long keys = 0;
+        for (int database = 0; database < databases.length(); database++) {
+            keys += census(database).keys();
+        }
+        return Math.max(1, Math.ceilDiv(heap.usedBytes() - flushedBytes, Math.max(1, keys)));
     }
 
     Usage.Rules usageRules() {

@@ -9,6 +9,7 @@ import dev.cinnabar.commands.limits.MemoryLimit.Standing;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.keyspace.Victims;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.structures.Budget;
@@ -76,7 +77,8 @@ public final class Evictor {
         limitBytes = limit.bytes();
         if (limitBytes != 0) {
             // The loop frees its own garbage in place of keys. That of others is about to go anyway.
-            long excused = keys.garbage().isEmpty() ? server.store().mostGarbageBytes() : 0;
+            Store store = server.store();
+            long excused = Math.max(store.flushedBytes(), keys.garbage().isEmpty() ? store.mostGarbageBytes() : 0);
             long others = Math.max(0, limit.usedBytes() - excused) - allocator.balanceBytes();
             balanceAtLimit = Math.min(limitBytes, Long.MAX_VALUE / 2) - others;
             awaitsCompaction = compaction.holdsWrites();
@@ -166,9 +168,10 @@ public final class Evictor {
         return outcome != Victims.Outcome.NONE_LEFT;
     }
 
-    /** As in Redis, nothing is refused at such times either. */
+    /** As in Redis, nothing is refused at such times either. The limit ends under every stripe as a primary turns replica. */
     private boolean isForbidden() {
-        return server.pause().isActive()
+        return !isOn()
+                || server.pause().isActive()
                 || server.busyError() != null
                 || server.store().isLoading();
     }

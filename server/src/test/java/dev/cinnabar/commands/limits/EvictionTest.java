@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -167,6 +169,27 @@ class EvictionTest {
         client.ask("CONFIG SET maxmemory 200000");
         TestServer.await("memory is within the limit", () -> info(client, "used_memory") <= 200_000);
         client.expect("DBSIZE -> :20");
+    }
+
+    @Test
+    void aFlushDuringASnapshotMakesAsMuchRoomAsWasFlushed(@TempDir Path directory) {
+        try (TestServer saving = new TestServer("dir", directory.toString(), "save", "")) {
+            RespClient writer = saving.connect();
+            pipeline(writer, 2000, i -> "SET key" + i + " " + VALUE);
+            writer.ask("SELECT 1");
+            pipeline(writer, 500, i -> "SET key" + i + " " + VALUE);
+            writer.ask("CONFIG SET rdb-key-save-delay 100000000 maxmemory " + info(writer, "used_memory"));
+            writer.ask("BGSAVE");
+            writer.expect("FLUSHDB ASYNC -> +OK");
+            TestServer.await(
+                    "only the snapshot's tables are left",
+                    () -> saving.server().store().mostGarbageBytes() == 0);
+            int written = 0;
+            while (writer.call("SET", "key" + written, VALUE).toString().equals("+OK")) {
+                written++;
+            }
+            assertThat(written).isBetween(400, 600);
+        }
     }
 
     @Test
