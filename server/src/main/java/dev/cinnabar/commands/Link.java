@@ -35,6 +35,11 @@ public interface Link {
     /** Written and not yet taken by the socket. */
     long outputBytes();
 
+    /** The part of the output that is read from stored values, and so takes no memory of its own. */
+    default long lentOutputBytes() {
+        return 0;
+    }
+
     /** Runs no further request until {@link #resume}. Only for the client's own command, which then writes no reply. */
     void suspend();
 

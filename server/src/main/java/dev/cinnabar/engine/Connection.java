@@ -341,6 +341,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     }
 
     @Override
+    public long lentOutputBytes() {
+        return output.lentBytes();
+    }
+
+    @Override
     public void suspend() {
         if (state != State.FINISHED) {
             state = State.SUSPENDED;

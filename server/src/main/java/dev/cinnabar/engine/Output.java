@@ -49,6 +49,11 @@ final class Output {
         return buffer == null ? 0 : buffer.totalPendingWriteBytes();
     }
 
+    /** Encrypting makes a copy after all. */
+    long lentBytes() {
+        return encrypted ? 0 : Math.min(lentBytes, pendingBytes());
+    }
+
     /** A client with a limit is never held back, or it would not reach the limit that it is meant to be closed at. */
     boolean isBackedUp(Limit limit) {
         return pendingBytes() > backlogBytes + Math.min(lentBytes, MOST_UNCOUNTED_LENT_BYTES)

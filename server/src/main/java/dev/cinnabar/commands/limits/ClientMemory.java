@@ -33,6 +33,7 @@ public final class ClientMemory {
     public final class Account {
         private final Client client;
         private long reportedBytes;
+        private long reportedOwnBytes;
 
         private Account(Client client) {
             this.client = client;
@@ -54,6 +55,11 @@ public final class ClientMemory {
                 total.addAndGet(bytes - reportedBytes);
                 reportedBytes = bytes;
             }
+            long ownBytes = bytes == 0 ? 0 : bytes - client.link().lentOutputBytes();
+            if (ownBytes != reportedOwnBytes) {
+                ownTotal.addAndGet(ownBytes - reportedOwnBytes);
+                reportedOwnBytes = ownBytes;
+            }
             if (bytes > 0 && total.get() > limitBytes) {
                 enforceLimit();
             }
@@ -66,6 +72,7 @@ public final class ClientMemory {
     private final Config config;
     private final Counters counters;
     private final AtomicLong total = new AtomicLong();
+    private final AtomicLong ownTotal = new AtomicLong();
     private volatile boolean counting;
     private volatile long limitBytes;
 
@@ -86,8 +93,9 @@ public final class ClientMemory {
         return new Account(client);
     }
 
-    long bytes() {
-        return total.get();
+    /** Without the stored values that are lent to their sockets, which count as data. */
+    long ownBytes() {
+        return ownTotal.get();
     }
 
     private void applySettings() {

@@ -67,7 +67,7 @@ public final class MemoryLimit {
 
     /** The data, and what is held for ordinary clients. */
     public long usedBytes() {
-        return store.heap().usedBytes() + clients.bytes();
+        return store.heap().usedBytes() + clients.ownBytes();
     }
 
     /** The times during which more than the limit was in use. */

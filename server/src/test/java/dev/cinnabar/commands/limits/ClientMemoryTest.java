@@ -70,6 +70,21 @@ class ClientMemoryTest {
         TestServer.await("writes go on", () -> control.ask("SET k v").equals("+OK"));
     }
 
+    @Test
+    void aValueThatIsSentWithoutACopyCountsOnceAgainstMaxmemory() {
+        control.ask("CONFIG SET maxmemory 40mb maxmemory-policy allkeys-lru maxmemory-clients 0");
+        control.ask("SETRANGE k 16000000 v");
+        for (int i = 1; i <= 3; i++) {
+            server.connect().send("GET", "k");
+            int readers = i;
+            TestServer.await("it has been asked for", () -> info(control, "keyspace_hits") == readers);
+        }
+        control.expect("SET other v -> +OK");
+        assertThat(info(control, "used_memory")).isLessThan(20_000_000);
+        assertThat(info(control, "evicted_keys")).isZero();
+        TestServer.await("it is not shown twice either", () -> info(control, "mem_clients_normal") < 1_000_000);
+    }
+
     private RespClient holding(int bytes) {
         RespClient client = server.connect();
         client.ask("MULTI");
