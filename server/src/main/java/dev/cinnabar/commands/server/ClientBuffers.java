@@ -35,7 +35,9 @@ final class ClientBuffers {
             for (Client client : server.clients().all()) {
                 mostInput = Math.max(mostInput, client.link().queryBytes());
                 mostOutput = Math.max(mostOutput, client.link().outputBytes());
-                total += client.isReplica() ? 0 : Math.max(0, client.memoryBytes() - client.link().lentOutputBytes());
+                total += client.isReplica()
+                        ? 0
+                        : Math.max(0, client.memoryBytes() - client.link().lentOutputBytes());
                 clientsByLoop[client.link().loopIndex()]++;
             }
             latest = new Survey(mostInput, mostOutput, total, clientsByLoop);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +53,20 @@ class ClusterEvictionTest {
                         .filter(i -> client.ask("EXISTS " + used.formatted(i)).equals(":1"))
                         .count())
                 .isGreaterThan(280);
+    }
+
+    @Test
+    void loopsThatEvictFromTheSameFewSlotsAllGetOn() {
+        long limit = info(client, "used_memory") + 2_000_000;
+        client.ask("CONFIG SET maxmemory-policy allkeys-lru maxmemory " + limit);
+        IntStream.range(0, 4)
+                .mapToObj(n -> CompletableFuture.runAsync(
+                        () -> pipeline(server.connect(), 4000, i -> "SET {" + i % 4 + "}" + n + ":" + i + " " + VALUE),
+                        Thread::startVirtualThread))
+                .toList()
+                .forEach(CompletableFuture::join);
+        TestServer.await("memory is within the limit", () -> info(client, "used_memory") <= limit);
+        assertThat(info(client, "evicted_keys")).isPositive();
     }
 
     @Test
