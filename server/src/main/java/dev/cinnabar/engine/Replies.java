@@ -33,6 +33,7 @@ final class Replies {
     void send() {
         long seen = log.file().position();
         log.drain();
+        durability.hasten(seen);
         for (int i = 0; i < complete.size(); i++) {
             Connection connection = complete.get(i);
             if (durability.allows(seen, connection.client.filePosition())) {

@@ -2,6 +2,7 @@ package dev.cinnabar.log;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.LongConsumer;
 
 /**
  * The position up to which the log is safe. Nothing is sent to a client before the writes that it may reveal are safe.
@@ -11,6 +12,19 @@ public final class Durability {
     private final Queue<Runnable> waiters = new ConcurrentLinkedQueue<>();
     private volatile long safePosition;
     private volatile boolean failing;
+    private volatile LongConsumer hastener = _ -> {};
+
+    /** The task may make a position safe on the thread that needs it, which spares two hand-overs between threads. */
+    public void hastenWith(LongConsumer task) {
+        hastener = task;
+    }
+
+    /** May wait for the disk. The caller holds no lock that a write needs. */
+    public void hasten(long position) {
+        if (position > safePosition && !failing) {
+            hastener.accept(position);
+        }
+    }
 
     /** Also ends a failure. */
     public void advanceTo(long position) {

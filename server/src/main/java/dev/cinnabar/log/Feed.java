@@ -38,8 +38,6 @@ public final class Feed {
     private Tape pending = new Tape();
     private Tape draining = new Tape();
     private int database = NO_DATABASE;
-    private long units;
-    private long drainedUnits;
     private volatile long drained;
     private volatile @Nullable Sink sink;
     private volatile boolean takesEffects;
@@ -84,11 +82,6 @@ public final class Feed {
         return database;
     }
 
-    /** For the sink, while it is called: how many units have been drained in all. */
-    public long drainedUnits() {
-        return drainedUnits;
-    }
-
     /** Makes the next effect start with a SELECT, for a reader that joins here. */
     public void forgetDatabase() {
         appending.lock();
@@ -108,7 +101,6 @@ public final class Feed {
                 Unit.writeSelect(pending.writer(), unit.firstDatabase);
             }
             database = unit.lastDatabase;
-            units++;
             pending.append(unit.tape);
             if (unit.needsTransaction()) {
                 pending.writer().raw(EXEC);
@@ -147,7 +139,6 @@ public final class Feed {
         Tape taken = pending;
         pending = draining;
         long end = position();
-        drainedUnits = units;
         appending.unlock();
         draining = taken;
         Sink receiver = sink;

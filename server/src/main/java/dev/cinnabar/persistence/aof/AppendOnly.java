@@ -235,7 +235,7 @@ public final class AppendOnly {
     private void keepSyncing() {
         try {
             while (progress.awaitDueSync()) {
-                appender.syncOnSchedule();
+                appender.sync();
             }
         } catch (InterruptedException | RuntimeException | Error fault) {
             server.fail("Stopping, because syncing the append only file failed", fault);

@@ -4,7 +4,6 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.cinnabar.commands.Server;
-import dev.cinnabar.config.AofSettings.Fsync;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.log.Feed;
 import java.io.ByteArrayOutputStream;
@@ -33,7 +32,7 @@ final class Appender implements Feed.Sink {
 
     private final Server server;
     private final Progress progress;
-    private final Gathering gathering = new Gathering();
+    private final Object syncTurn = new Object();
     private @Nullable Segment current;
     private @Nullable Segment draft;
     private @Nullable IOException draftFailure;
@@ -53,6 +52,7 @@ final class Appender implements Feed.Sink {
     Appender(Server server, Progress progress) {
         this.server = server;
         this.progress = progress;
+        server.writeLog().durability().hastenWith(this::syncIfAwaited);
     }
 
     @Override
@@ -76,7 +76,6 @@ final class Appender implements Feed.Sink {
         } else if (backlog == null) {
             current.markWhole();
             progress.written(position);
-            gathering.noteWrites(server.writeLog().file().drainedUnits());
         }
     }
 
@@ -196,16 +195,15 @@ final class Appender implements Feed.Sink {
         conclude(syncFiles());
     }
 
-    /** Only for the thread that syncs whenever that is due. */
-    void syncOnSchedule() {
-        if (server.config().get(Settings.AOF.fsync) != Fsync.ALWAYS) {
-            sync();
-            return;
+    /** Under {@code always} a loop syncs for itself, as all its replies wait anyway. One sync covers every loop's writes. */
+    private void syncIfAwaited(long position) {
+        synchronized (syncTurn) {
+            if (progress.needsSyncNow(position)) {
+                long start = System.nanoTime();
+                sync();
+                server.latency().report("aof-fsync-always", System.nanoTime() - start);
+            }
         }
-        gathering.await();
-        Sync sync = syncFiles();
-        server.latency().report("aof-fsync-always", gathering.syncEnded());
-        conclude(sync);
     }
 
     private Sync syncFiles() {

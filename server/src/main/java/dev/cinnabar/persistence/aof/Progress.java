@@ -115,7 +115,9 @@ final class Progress {
         if (written == covered) {
             uncoveredSince = clock.millis();
             unsyncedSince = written == synced ? uncoveredSince : unsyncedSince;
-            notifyAll();
+            if (policy() == Fsync.EVERYSEC) {
+                notifyAll();
+            }
         }
         written = position;
         report();
@@ -157,16 +159,20 @@ final class Progress {
         }
     }
 
-    /** Returns false if the server is stopping instead. */
+    synchronized boolean needsSyncNow(long position) {
+        return policy() == Fsync.ALWAYS && synced != NONE && synced < Math.min(position, written);
+    }
+
+    /** For {@code everysec}. Returns false if the server is stopping instead. */
     synchronized boolean awaitDueSync() throws InterruptedException {
         while (!server.lifetime().isOver()) {
-            if (synced == NONE || covered == written || policy() == Fsync.NO) {
+            if (synced == NONE || covered == written || policy() != Fsync.EVERYSEC) {
                 wait();
                 continue;
             }
             // A clock that was set back makes it due too.
             long left = SYNC_INTERVAL_MILLIS - Math.abs(clock.millis() - uncoveredSince);
-            if (policy() == Fsync.ALWAYS || left <= 0) {
+            if (left <= 0) {
                 return true;
             }
             wait(Math.min(left, NAP_MILLIS));
