@@ -42,13 +42,19 @@ final class Daemon {
         return Boolean.getBoolean(MARK);
     }
 
-    /** Returns 0 once the daemon listens, or its status if it exits before. */
-    static int launch(List<String> arguments, RecordedInput input) {
+    /** Runs a server on a JVM like this one, with further options for that. */
+    static List<String> serverCommand(String... jvmOptions) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-D" + MARK + "=true", "-cp", System.getProperty("java.class.path")));
-        command.addAll(List.of(Main.class.getName(), "server"));
+        command.addAll(List.of(jvmOptions));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
+        return command;
+    }
+
+    /** Returns 0 once the daemon listens, or its status if it exits before. */
+    static int launch(List<String> arguments, RecordedInput input) {
+        List<String> command = new ArrayList<>(serverCommand("-D" + MARK + "=true"));
         command.addAll(arguments);
         try {
             Process daemon = new ProcessBuilder(command)

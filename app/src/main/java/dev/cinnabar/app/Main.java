@@ -1,5 +1,7 @@
 package dev.cinnabar.app;
 
+import dev.cinnabar.app.client.Terminal;
+import dev.cinnabar.app.cluster.ClusterTool;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.commands.Versions;
@@ -21,6 +23,7 @@ public final class Main {
             Usage: cinnabar server [redis.conf] [--name value ...] [-]
                    cinnabar sentinel sentinel.conf [--name value ...]
                    cinnabar check [--fix] FILE
+                   cinnabar cluster COMMAND ...
                    cinnabar --help | --version
 
             The server takes its settings as redis-server does: from the file, then from standard input if "-" is given,
@@ -32,6 +35,7 @@ public final class Main {
               cinnabar sentinel sentinel.conf       watch the servers that the file names, as redis-sentinel does
               cinnabar check dump.rdb               verify a snapshot, and describe it
               cinnabar check --fix appendonlydir    the same for an append-only file; cut damage off, keeping a copy
+              cinnabar cluster local                start a cluster to try things on; "cluster --help" lists the rest
             """;
 
     private Main() {}
@@ -56,6 +60,9 @@ public final class Main {
         }
         if (arguments.getFirst().equals("check")) {
             return rest.size() == 1 && answersQuestion(rest.getFirst()) ? 0 : check(rest);
+        }
+        if (arguments.getFirst().equals("cluster")) {
+            return ClusterTool.run(rest, Terminal.ofProcess(), Daemon::serverCommand);
         }
         if (answersQuestion(arguments.getFirst())) {
             return 0;

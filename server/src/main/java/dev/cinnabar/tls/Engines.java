@@ -93,7 +93,7 @@ final class Engines {
         }
     }
 
-    private static KeyManager[] keys(Config config, Identity identity) throws GeneralSecurityException, IOException {
+    static KeyManager[] keys(Config config, Identity identity) throws GeneralSecurityException, IOException {
         Path certFile = required(config, identity.certFile());
         Path keyFile = required(config, identity.keyFile());
         List<X509Certificate> chain = PemFiles.certificates(certFile);
@@ -130,7 +130,7 @@ final class Engines {
     }
 
     /** Only the configured authorities are trusted, never those of the system. */
-    private static TrustManager[] trust(Config config) throws GeneralSecurityException, IOException {
+    static TrustManager[] trust(Config config) throws GeneralSecurityException, IOException {
         Path file = config.file(TLS.caCertFile);
         Path directory = config.file(TLS.caCertDir);
         boolean checksPeers =

@@ -1,0 +1,45 @@
+package dev.cinnabar.app.client;
+
+import java.io.Console;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Who to be on a server. Without a password nothing is sent. */
+public record Login(@Nullable String user, @Nullable String password) {
+    public Login {
+        ToolException.require(user == null || password != null, "the user " + user + " needs a password");
+    }
+
+    /** Asks on the terminal, which does not show the answer. */
+    @SuppressWarnings("SystemConsoleNull") // From JDK 25 on, it is null again unless there is a terminal.
+    public static Login ask(@Nullable String user, String prompt) {
+        Console console = System.console();
+        char[] password = console == null ? null : console.readPassword("%s: ", prompt);
+        if (password == null) {
+            throw new ToolException("a password can only be asked for on a terminal");
+        }
+        return new Login(user, new String(password));
+    }
+
+    /** The option of MIGRATE that logs in to its target. */
+    public List<String> forMigrate() {
+        if (password == null) {
+            return List.of();
+        }
+        return user == null ? List.of("AUTH", password) : List.of("AUTH2", user, password);
+    }
+
+    /** Also shows that the server answers. */
+    void greet(Connection connection) {
+        if (password == null) {
+            connection.attempt("PING");
+        } else {
+            connection.call("AUTH", user == null ? "default" : user, password);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return user == null ? "default" : user;
+    }
+}
