@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -112,13 +114,30 @@ final class Connection implements AutoCloseable {
 
     /** Runs a command, and gives its reply as text. The elements of an array are joined by blanks. */
     String ask(String command) throws IOException {
+        put(command);
+        flush();
+        return readText();
+    }
+
+    /** The same for many short commands at once. */
+    List<String> askAll(List<String> commands) throws IOException {
+        for (String command : commands) {
+            put(command);
+        }
+        flush();
+        List<String> replies = new ArrayList<>();
+        while (replies.size() < commands.size()) {
+            replies.add(readText());
+        }
+        return replies;
+    }
+
+    private void put(String command) throws IOException {
         String[] words = command.split(" +", -1);
         putHeader('*', words.length);
         for (String word : words) {
             putWord(word.getBytes(ISO_8859_1), word.length());
         }
-        flush();
-        return readText();
     }
 
     private String readText() throws IOException {

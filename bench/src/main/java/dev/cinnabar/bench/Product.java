@@ -1,0 +1,66 @@
+package dev.cinnabar.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The commands that start a server and its cluster tool. */
+record Product(List<String> server, List<String> tool) {
+    static Product cinnabar(String launcher) {
+        String path = Path.of(launcher).toAbsolutePath().toString();
+        return new Product(List.of(path, "server"), List.of(path, "cluster"));
+    }
+
+    /** Its {@code redis-cli} must be in the same folder. */
+    static Product redis(String server) {
+        Path path = Path.of(server).toAbsolutePath();
+        return new Product(
+                List.of(path.toString()),
+                List.of(path.resolveSibling("redis-cli").toString(), "--cluster"));
+    }
+
+    /** For a benchmark that takes nothing else: Cinnabar, then Redis. Exits if the arguments are not their paths. */
+    static List<Product> both(Class<?> benchmark, String[] arguments) {
+        if (arguments.length != 2) {
+            System.err.printf("""
+                    Usage: java -cp cinnabar-bench.jar %s CINNABAR REDIS_SERVER
+                      CINNABAR      the path of bin/cinnabar
+                      REDIS_SERVER  the path of redis-server, which has redis-cli beside it
+                    """, benchmark.getName());
+            System.exit(2);
+        }
+        return List.of(cinnabar(arguments[0]), redis(arguments[1]));
+    }
+
+    void runTool(String arguments) throws IOException {
+        List<String> command = new ArrayList<>(tool);
+        command.addAll(List.of(arguments.split(" ", -1)));
+        command.add("--cluster-yes");
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new BenchException(command + " failed: " + output.substring(Math.max(output.length() - 500, 0)));
+        }
+    }
+
+    /** Returns the ports: three primaries in the order of their slots, then any replicas. */
+    List<Integer> startCluster(Servers servers, int replicasEach, String settings) throws IOException {
+        List<Integer> ports = new ArrayList<>();
+        StringBuilder create = new StringBuilder("create");
+        while (ports.size() < 3 * (1 + replicasEach)) {
+            String node = "cluster-enabled yes\nsave \"\"\nappendonly no\ncluster-port " + Servers.freePort();
+            ports.add(servers.launch(server, node + "\n" + settings, List.of()));
+            create.append(" 127.0.0.1:").append(ports.getLast());
+        }
+        runTool(create + " --cluster-replicas " + replicasEach);
+        for (int port : ports) {
+            Servers.await(
+                    "the cluster serves",
+                    () -> Servers.ask(port, "CLUSTER INFO").contains("cluster_state:ok"));
+        }
+        return ports;
+    }
+}
