@@ -2,20 +2,18 @@ package dev.cinnabar.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cinnabar.bytes.Slice;
-import dev.cinnabar.cluster.bus.ClusterNode;
 import dev.cinnabar.cluster.bus.Contact;
 import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.cluster.bus.SlotSet;
+import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.cluster.moves.Moves;
+import dev.cinnabar.cluster.moves.Standing;
 import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.ClusterChannels;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Databases;
-import dev.cinnabar.keyspace.Entry;
-import dev.cinnabar.keyspace.Event;
-import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.replication.Replication;
@@ -80,11 +78,11 @@ final class Alignment {
             ClusterChannels.close(
                     workspace, channel -> lost.contains(server.store().stripes().of(channel)));
         }
-        lost.forEach(slot -> {
-            if (!now.isReplica && now.owner(slot) != null) {
-                dropKeys(workspace.keys(), slot);
-            }
-        });
+        Moves moves = Moves.of(server);
+        if (!lost.isEmpty()) {
+            moves.trimForeign(workspace, lost);
+        }
+        moves.review(workspace, new Standing(now.isReplica, now.shardSlots));
     }
 
     Router route(Routing next) {
@@ -102,36 +100,33 @@ final class Alignment {
     void checkLoadedKeysOnce() {
         if (!checkedLoadedKeys && !Loading.of(server).isActive()) {
             checkedLoadedKeys = true;
-            later(workspace -> cluster.order(workspace, node -> adoptStrayKeys(node, new Databases(workspace.keys()))));
+            later(this::checkLoadedKeys);
         }
     }
 
-    /** Keys from a file are never dropped or hidden: their slot is taken if it is free, and else opened for a repair. */
-    private void adoptStrayKeys(ClusterNode node, Databases keys) {
-        Member me = node.topology().myself();
+    /** Keys from a file make a free slot this node's. Those of another's slot are what an interrupted move left behind. */
+    private void checkLoadedKeys(Workspace workspace) {
+        Databases keys = new Databases(workspace.keys());
         BitSet free = new BitSet();
-        for (int slot = 0; slot < SlotSet.SLOTS && !me.isReplica(); slot++) {
-            Member owner = node.topology().owner(slot);
-            if (!me.equals(owner) && !node.topology().importingFrom().containsKey(slot) && keys.sizeOfSlot(slot) > 0) {
-                server.log().log(System.Logger.Level.INFO, "I have keys for slot " + slot + ", which is not mine");
-                if (owner == null) {
-                    free.set(slot);
-                } else {
-                    node.orders().importFrom(slot, owner);
+        BitSet stray = new BitSet();
+        cluster.order(workspace, node -> {
+            Topology topology = node.topology();
+            for (int slot = 0; slot < SlotSet.SLOTS && !topology.myself().isReplica(); slot++) {
+                Member owner = topology.owner(slot);
+                if (!topology.isMe(owner) && !topology.importingFrom().containsKey(slot) && keys.sizeOfSlot(slot) > 0) {
+                    (owner == null ? free : stray).set(slot);
                 }
             }
-        }
-        if (!free.isEmpty()) {
-            node.orders().addSlots(SlotSet.of(free));
-        }
-    }
-
-    private static void dropKeys(Keyspace keys, int slot) {
-        for (Slice key : new Databases(keys).keysOfSlot(slot, Long.MAX_VALUE)) {
-            Entry entry = keys.findEvenIfDead(key);
-            if (entry != null) {
-                keys.drop(key, entry, Event.DEL);
+            if (!free.isEmpty()) {
+                server.log().log(
+                        System.Logger.Level.INFO, "Taking the free slots that I have keys for: " + SlotSet.of(free));
+                node.orders().addSlots(SlotSet.of(free));
             }
+        });
+        if (!stray.isEmpty()) {
+            server.log().log(
+                    System.Logger.Level.WARNING, "Deleting my keys of other nodes' slots: " + SlotSet.of(stray));
+            Moves.of(server).trimForeign(workspace, SlotSet.of(stray));
         }
     }
 }

@@ -3,14 +3,18 @@ package dev.cinnabar.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.cluster.bus.ClusterNode;
+import dev.cinnabar.cluster.bus.Contact;
 import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.cluster.moves.MoveCommands;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
+import dev.cinnabar.commands.InternalLogin;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.ClusterChannels;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.net.Address;
 import dev.cinnabar.net.SocketThread;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.replication.Replication;
@@ -49,6 +53,7 @@ public final class Cluster {
         SlotCommands.declare(all);
         SlotStatsCommand.declare(all);
         RedirectCommands.declare(all);
+        MoveCommands.declare(all);
         BusDebugging.declare(all);
         all.info(InfoSection.CLUSTER, (server, fields) -> fields.put("cluster_enabled", server.isCluster() ? 1 : 0));
         all.info(InfoSection.CLIENTS, (server, fields) -> fields.put("cluster_connections", linkCount(server)));
@@ -82,6 +87,7 @@ public final class Cluster {
         node = new ClusterNode(new ServerHost(this, bus, file, busPort), requireNonNull(topology));
         ClusterChannels.relayTo(
                 server, (channel, message, toShard) -> turn(own -> own.publish(channel, message, toShard)));
+        InternalLogin.of(server).accept(() -> ask(ClusterNode::secret));
         bus.execute(this::tick);
     }
 
@@ -99,22 +105,26 @@ public final class Cluster {
     }
 
     /** Throws the error for a CLUSTER command on a server that is no node. */
-    void requireEnabled() {
+    public void requireEnabled() {
         if (!server.isCluster()) {
             throw new CommandException("ERR This instance has cluster support disabled");
         }
     }
 
-    synchronized void turn(Consumer<ClusterNode> task) {
+    public Address addressOf(Contact contact) {
+        return alignment.addressOf(contact);
+    }
+
+    public synchronized void turn(Consumer<ClusterNode> task) {
         task.accept(node());
     }
 
-    synchronized <T> T ask(Function<ClusterNode, T> question) {
+    public synchronized <T> T ask(Function<ClusterNode, T> question) {
         return question.apply(node());
     }
 
     /** For a roaming command. No other command runs between the order and the server's falling in line with it. */
-    void order(Workspace workspace, Consumer<ClusterNode> order) {
+    public void order(Workspace workspace, Consumer<ClusterNode> order) {
         requireEnabled();
         workspace.keys().guard().requireAll();
         turn(order);

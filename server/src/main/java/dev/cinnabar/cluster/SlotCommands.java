@@ -12,6 +12,7 @@ import dev.cinnabar.cluster.bus.ClusterNode;
 import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.cluster.bus.SlotSet;
 import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.cluster.moves.Moves;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
@@ -30,10 +31,12 @@ final class SlotCommands {
 
     private final Cluster cluster;
     private final Databases keys;
+    private final Moves moves;
 
     private SlotCommands(Workspace workspace) {
         cluster = Cluster.of(workspace.server());
         keys = new Databases(workspace.keys());
+        moves = Moves.of(workspace.server());
     }
 
     static void declare(Declarations all) {
@@ -128,6 +131,10 @@ final class SlotCommands {
         Topology topology = node.topology();
         require(!topology.myself().isReplica(), "ERR Please use SETSLOT only with masters.");
         int slot = Operands.slot(args, 2);
+        require(
+                !moves.isMoving(slot),
+                "ERR Slot " + slot
+                        + " is currently in an active atomic slot migration. CLUSTER SETSLOT cannot be used at this time. To perform a legacy slot migration instead, first cancel the ongoing task with CLUSTER MIGRATION CANCEL");
         boolean mine = topology.isMe(topology.owner(slot));
         if (args.count() == 4 && args.is(3, "STABLE")) {
             node.orders().stabilise(slot);

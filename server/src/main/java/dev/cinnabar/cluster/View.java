@@ -8,6 +8,7 @@ import dev.cinnabar.cluster.bus.NodesFile;
 import dev.cinnabar.cluster.bus.PacketType;
 import dev.cinnabar.cluster.bus.SlotSet;
 import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.cluster.moves.Moves;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.replication.Replication;
 import dev.cinnabar.resp.ReplyWriter;
@@ -43,7 +44,7 @@ final class View {
         reply.bulk(topology.myself().shardId());
     }
 
-    void info() {
+    void info(Moves moves) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("cluster_state", node.isUp() ? "ok" : "fail");
         fields.put("cluster_slots_assigned", topology.assignedSlots());
@@ -57,6 +58,7 @@ final class View {
         addPacketCounts(fields, "sent", node.traffic()::sent);
         addPacketCounts(fields, "received", node.traffic()::received);
         fields.put("total_cluster_links_buffer_limit_exceeded", node.traffic().linksOverLimit());
+        moves.addInfo(fields);
         StringBuilder text = new StringBuilder();
         fields.forEach(
                 (name, value) -> text.append(name).append(':').append(value).append("\r\n"));

@@ -4,6 +4,7 @@ import static dev.cinnabar.cluster.Operands.VARIES;
 import static dev.cinnabar.cluster.Operands.looking;
 import static dev.cinnabar.commands.CommandFlag.ADMIN;
 
+import dev.cinnabar.cluster.moves.Moves;
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
@@ -31,7 +32,7 @@ final class ViewCommands {
                 .tips(VARIES)
                 .since("7.2.0")
                 .summary("Returns the ID of this node's shard.");
-        view(family, "info", 2, View::info)
+        looking(family.add("cluster|info", 2, ViewCommands::info))
                 .tips(VARIES)
                 .summary("Returns the cluster's state, and counts of slots and packets.");
         view(family, "nodes", 2, View::nodes).tips(VARIES).summary("Returns a line for each node.");
@@ -63,6 +64,11 @@ final class ViewCommands {
                 "cluster|" + name,
                 arity,
                 (self, call) -> self.cluster.turn(node -> part.accept(new View(node, call)))));
+    }
+
+    private void info(Call call) {
+        Moves moves = Moves.of(call.server());
+        cluster.turn(node -> new View(node, call).info(moves));
     }
 
     private void help(Call call) {

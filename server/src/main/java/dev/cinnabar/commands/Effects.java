@@ -20,6 +20,7 @@ public final class Effects {
     private final Log log;
     private final Unit forFile = new Unit();
     private final Unit forReplicas = new Unit();
+    private final Unit departing = new Unit();
     private final Effect effect = new Effect(this);
     private boolean changed;
     private boolean replaced;
@@ -104,6 +105,9 @@ public final class Effects {
         if ((toReplicas || spelled.removal) && log.replicas().takesEffects()) {
             write(spelled, forReplicas, database);
         }
+        if (log.departures().takesEffects()) {
+            write(spelled, departing, database);
+        }
         uncommitted = true;
     }
 
@@ -116,6 +120,9 @@ public final class Effects {
             if (toReplicas && log.replicas().takesEffects()) {
                 write(call.args(), forReplicas, database);
             }
+            if (log.departures().takesEffects()) {
+                write(call.args(), departing, database);
+            }
         }
         uncommitted = true;
         author = call.client();
@@ -125,6 +132,9 @@ public final class Effects {
         uncommitted = false;
         Client client = author;
         author = null;
+        if (!departing.isEmpty()) {
+            log.departures().append(departing);
+        }
         if (!forFile.isEmpty()) {
             long position = log.file().append(forFile);
             if (client != null) {

@@ -36,6 +36,10 @@ public final class ClusterSettings {
     public final Setting<String> hostname;
     public final Setting<String> humanName;
     public final Setting<String> endpointType;
+    public final Setting<Long> moveLag;
+    public final Setting<Long> movePauseTimeout;
+    public final Setting<Long> moveDrainTimeout;
+    public final Setting<Integer> movesRemembered;
 
     public final Setting<List<String>> slotStats;
 
@@ -119,6 +123,28 @@ public final class ClusterSettings {
                 oneOf("ip", "hostname", "unknown-endpoint"),
                 "ip",
                 "How redirections and CLUSTER SLOTS name a node.");
+        moveLag = catalog.working(
+                "cluster-slot-migration-handoff-max-lag-bytes",
+                size(0),
+                1L << 20,
+                "How close the receiver of slots must be before their source pauses writes to hand them over.");
+        movePauseTimeout = catalog.working(
+                "cluster-slot-migration-write-pause-timeout",
+                longInteger(0),
+                10_000L,
+                "Milliseconds after which that pause ends, and the move fails.");
+        moveDrainTimeout = catalog.working(
+                "cluster-slot-migration-sync-buffer-drain-timeout",
+                longInteger(0),
+                60_000L,
+                "Milliseconds that the receiver has, after the snapshot, to come that close.",
+                HIDDEN);
+        movesRemembered = catalog.working(
+                "cluster-slot-migration-max-archived-tasks",
+                integer(1),
+                32,
+                "How many finished moves CLUSTER MIGRATION STATUS shows.",
+                HIDDEN);
         slotStats = catalog.working(
                 "cluster-slot-stats-enabled",
                 Types.words("no, yes, or any of cpu, net and mem", ClusterSettings::statKinds),

@@ -7,7 +7,6 @@ import static dev.cinnabar.config.Types.YES_NO;
 import static dev.cinnabar.config.Types.integer;
 import static dev.cinnabar.config.Types.longInteger;
 import static dev.cinnabar.config.Types.oneOf;
-import static dev.cinnabar.config.Types.size;
 import static dev.cinnabar.config.Types.words;
 
 import java.util.List;
@@ -21,7 +20,6 @@ final class UnbuiltSettings {
 
     static void declare(Catalog catalog) {
         declareOperations(catalog);
-        declareCluster(catalog);
         catalog.notBuilt("The array type")
                 .add("array-slice-size", integer(256, 65536), 4096)
                 .add("array-sparse-kmax", integer(0, 256), 10)
@@ -35,13 +33,5 @@ final class UnbuiltSettings {
                 .add("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no")
                 .add("oom-score-adj-values", words("three integers"), List.of("0", "200", "800"))
                 .add("socket-mark-id", longInteger(0, 0xFFFF_FFFFL), 0L, IMMUTABLE);
-    }
-
-    private static void declareCluster(Catalog catalog) {
-        catalog.notBuilt("Atomic migration")
-                .add("cluster-slot-migration-handoff-max-lag-bytes", size(0), 1L << 20)
-                .add("cluster-slot-migration-max-archived-tasks", integer(1), 32, HIDDEN)
-                .add("cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0), 60_000L, HIDDEN)
-                .add("cluster-slot-migration-write-pause-timeout", longInteger(0), 10_000L);
     }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 
 /**
  * Hands every entry to a {@link Recorder} exactly once, as it was at one instant, while commands go on.
@@ -37,9 +38,16 @@ public final class Capture {
         /** By the entry's block, which does not move while it is here. */
         final SequencedMap<Long, Recorder.Remainder> giants = new LinkedHashMap<>();
 
+        /** If not, its entries only get the new bit. */
+        final boolean wanted;
+
         int walkedParts;
         volatile boolean hasGiants;
         volatile boolean done;
+
+        Share(boolean wanted) {
+            this.wanted = wanted;
+        }
 
         /** Whether this is the block of a giant that is partly recorded. */
         boolean isRecording(long block) {
@@ -57,6 +65,7 @@ public final class Capture {
 
     final List<Share> shares = new ArrayList<>();
     final List<? extends Recorder> recorders;
+    final AtomicInteger giantCount = new AtomicInteger();
     volatile boolean abandoned;
 
     private final Store store;
@@ -75,10 +84,10 @@ public final class Capture {
     }
 
     /** Fixes the instant. For a roaming command or task, when no other capture is under way. */
-    public void cut(Keyspace keys) {
+    public void cut(Keyspace keys, IntPredicate wantedStripes) {
         keys.guard().requireAll();
         for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
-            shares.add(new Share());
+            shares.add(new Share(wantedStripes.test(stripe)));
         }
         for (int database = 0; database < store.databaseCount(); database++) {
             for (int stripe = 0; store.isUsed(database) && stripe < shares.size(); stripe++) {

@@ -5,6 +5,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Table;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -34,7 +35,7 @@ public final class Databases {
         keys.guard().requireAll();
         long size = 0;
         for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
-            size += table.size(shard(stripe));
+            size += visibleSize(stripe);
         }
         return size;
     }
@@ -42,12 +43,15 @@ public final class Databases {
     /** In a cluster. It counts dead keys too. */
     public long sizeOfSlot(int slot) {
         keys.guard().require(slot);
-        return table.size(shard(slot));
+        return visibleSize(slot);
     }
 
     /** In a cluster. It returns dead keys too. */
     public List<Slice> keysOfSlot(int slot, long most) {
         keys.guard().require(slot);
+        if (store.hidden.get(slot)) {
+            return List.of();
+        }
         List<Slice> names = new ArrayList<>();
         long cursor = 0;
         do {
@@ -64,6 +68,9 @@ public final class Databases {
     public void forEach(Consumer<Entry> visitor) {
         keys.guard().requireAll();
         for (int stripe = 0; stripe < store.stripes().count(); stripe++) {
+            if (store.hidden.get(stripe)) {
+                continue;
+            }
             table.forEach(shard(stripe), element -> {
                 if (!view.bind(element).isDead(keys.expiryTime())) {
                     visitor.accept(view);
@@ -94,7 +101,7 @@ public final class Databases {
         for (long seen = 0; seen < count; seen += found.size()) {
             keys.guard().require(stripe);
             found.clear();
-            tableCursor = table.scan(shard(stripe), tableCursor, found);
+            tableCursor = store.hidden.get(stripe) ? 0 : table.scan(shard(stripe), tableCursor, found);
             for (int i = 0; i < found.size(); i++) {
                 visitor.accept(view.bind(found.get(i)));
             }
@@ -109,8 +116,8 @@ public final class Databases {
     public @Nullable Slice randomKey(RandomGenerator random) {
         for (long picks = 1, size = size(); size > 0; picks++) {
             int stripe = 0;
-            for (long rank = random.nextLong(size); rank >= table.size(shard(stripe)); stripe++) {
-                rank -= table.size(shard(stripe));
+            for (long rank = random.nextLong(size); rank >= visibleSize(stripe); stripe++) {
+                rank -= visibleSize(stripe);
             }
             Slice name = view.bind(table.random(shard(stripe), random)).key(key);
             boolean paused = store.isExpiryPaused(keys.now());
@@ -137,8 +144,33 @@ public final class Databases {
         }
     }
 
+    /** In a cluster. Keeps these slots, and no others, out of all counts and searches, and from expiry and eviction. */
+    public void hideSlots(BitSet slots) {
+        keys.guard().requireAll();
+        store.hidden = slots;
+    }
+
+    /** In a cluster. Like {@link #flush}, but not logged. Returns those of the slots that had keys. */
+    public BitSet emptySlots(BitSet slots) {
+        keys.guard().requireAll();
+        BitSet emptied = new BitSet();
+        slots.stream().filter(slot -> table.size(shard(slot)) > 0).forEach(emptied::set);
+        if (emptied.stream().anyMatch(slot -> !store.hidden.get(slot))) {
+            keys.observer.replacing(keys.database(), -1);
+        }
+        keys.entries.noteChange();
+        long keyBytes = store.isCapturing() ? store.averageKeyBytes() : 0;
+        emptied.stream().forEach(slot -> drop(slot, shard(slot), keyBytes));
+        return emptied;
+    }
+
+    private long visibleSize(int stripe) {
+        return store.hidden.get(stripe) ? 0 : table.size(shard(stripe));
+    }
+
     private void empty(int database) {
         keys.guard().requireAll();
+        store.emptyings.incrementAndGet();
         keys.observer.replacing(database, -1);
         keys.entries.noteChange();
         long keyBytes = store.isCapturing() && store.isUsed(database) ? store.averageKeyBytes() : 0;

@@ -222,9 +222,9 @@ public final class Keyspace {
         }
     }
 
-    /** The same for background work, which leaves the key alone if this returns false: its giant value is on its way out. */
+    /** The same for background work, which leaves the key alone if this returns false: its giant value is on its way out, or its slot is still another node's. */
     public boolean tryPrepareToChange(Entry entry) {
-        return entry.epoch() == store.epoch || walker.tryRecord(entry);
+        return !store.hidden.get(stripes.of(entry.hash())) && (entry.epoch() == store.epoch || walker.tryRecord(entry));
     }
 
     /** A {@link #write} that also counts as a read, for a command that returns the value. */

@@ -11,6 +11,7 @@ import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Table;
 import java.lang.invoke.VarHandle;
 import java.time.InstantSource;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,11 @@ public final class Store implements AutoCloseable {
     int epoch;
 
     volatile @Nullable Capture capture;
+
+    /** The slots that are being imported. It is replaced under every stripe's lock. */
+    BitSet hidden = new BitSet();
+
+    final AtomicLong emptyings = new AtomicLong();
 
     private volatile boolean loading;
     private volatile boolean sweeping = true;
@@ -111,6 +117,11 @@ public final class Store implements AutoCloseable {
     /** Whether a snapshot's {@link Capture} is under way. */
     public boolean isCapturing() {
         return capture != null;
+    }
+
+    /** How often a database has been emptied. */
+    public long emptyings() {
+        return emptyings.get();
     }
 
     /** While the data is being loaded, nothing sweeps it. */

@@ -108,6 +108,9 @@ public final class Walker {
 
     /** Giant values go first, since writers may be waiting for them. */
     private int chooseStripe(Capture capture) {
+        if (capture.giantCount.get() == 0) {
+            return nextUnfinished(capture);
+        }
         int chosen = NO_STRIPE;
         for (int stripe = loop; stripe < capture.shares.size(); stripe += capture.recorders.size()) {
             Share share = capture.shares.get(stripe);
@@ -118,6 +121,20 @@ public final class Walker {
             }
         }
         return chosen;
+    }
+
+    /** It looks from the present one on, as a cluster has too many stripes to look at them all for each step. */
+    private int nextUnfinished(Capture capture) {
+        int count = capture.shares.size();
+        int stride = capture.recorders.size();
+        for (int from = Math.max(presentStripe, loop), round = 0; round < 2; from = loop, round++) {
+            for (int stripe = from; stripe < count; stripe += stride) {
+                if (!capture.shares.get(stripe).done) {
+                    return stripe;
+                }
+            }
+        }
+        return NO_STRIPE;
     }
 
     private void step(Capture capture, Share share, Budget budget) {
@@ -164,12 +181,13 @@ public final class Walker {
         if (share.isRecording(entry.block())) {
             return false;
         }
-        Remainder rest = capture.recorders.get(loop).record(part.database, entry, budget);
+        Remainder rest = share.wanted ? capture.recorders.get(loop).record(part.database, entry, budget) : null;
         if (rest == null) {
             entry.setEpoch(store.epoch);
         } else {
             share.giants.put(entry.block(), rest);
             share.hasGiants = true;
+            capture.giantCount.incrementAndGet();
         }
         return rest == null;
     }
@@ -179,6 +197,7 @@ public final class Walker {
         if (whole) {
             entry.setEpoch(store.epoch);
             share.giants.remove(entry.block());
+            requireNonNull(store.capture).giantCount.decrementAndGet();
             share.hasGiants = !share.giants.isEmpty();
         }
         return whole;

@@ -1,9 +1,10 @@
 package dev.cinnabar.log;
 
-/** A server's two feeds of effects. While neither is open, writes record nothing. */
+/** A server's feeds of effects. While none is open, writes record nothing. */
 public final class Log {
     private final Feed file = new Feed(this);
     private final Feed replicas = new Feed(this);
+    private final Feed departures = new Feed(this);
     private final Durability durability = new Durability();
     private volatile boolean on;
 
@@ -15,6 +16,11 @@ public final class Log {
     /** For the backlog and the replicas. Its positions are replication offsets. */
     public Feed replicas() {
         return replicas;
+    }
+
+    /** For the node that slots are moving to. It gets every effect, whatever a script says about replication. */
+    public Feed departures() {
+        return departures;
     }
 
     /** How much of {@link #file} a crash could not lose. */
@@ -30,9 +36,10 @@ public final class Log {
     public void drain() {
         file.drain();
         replicas.drain();
+        departures.drain();
     }
 
     synchronized void feedSwitched() {
-        on = file.takesEffects() || replicas.takesEffects();
+        on = file.takesEffects() || replicas.takesEffects() || departures.takesEffects();
     }
 }

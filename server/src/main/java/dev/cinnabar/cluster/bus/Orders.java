@@ -55,7 +55,13 @@ public final class Orders {
         save();
     }
 
+    /** The target is about to claim the slots in earnest, even if it has only just handed them to this node. */
+    public void offer(SlotSet slots, Member target) {
+        target.handedOver = target.handedOver.minus(slots);
+    }
+
     public void migrate(int slot, Member target) {
+        offer(SlotSet.of(slot), target);
         topology.migratingTo.put(slot, target);
         save();
     }

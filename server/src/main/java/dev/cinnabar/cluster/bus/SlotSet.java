@@ -110,7 +110,7 @@ public final class SlotSet {
         return minus(minus(other));
     }
 
-    private BitSet bits() {
+    public BitSet bits() {
         BitSet bits = new BitSet(isEmpty() ? 0 : bounds[bounds.length - 1]);
         for (int i = 0; i < bounds.length; i += 2) {
             bits.set(bounds[i], bounds[i + 1]);

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Vocabulary {
     private static final Set<String> MISSING_HERE = Set.of("""
             arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext
-            arop arring arscan arseek arset cluster|migration cluster|syncslots
-            module|load module|loadex module|unload trimslots vadd vcard vdim vemb vgetattr vinfo
+            arop arring arscan arseek arset
+            module|load module|loadex module|unload vadd vcard vdim vemb vgetattr vinfo
             vismember vlinks vrandmember vrange vrem vsetattr vsim""".split("\\s", -1));
 
     private final List<Command> commands;

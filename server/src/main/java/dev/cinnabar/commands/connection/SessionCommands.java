@@ -16,6 +16,7 @@ import dev.cinnabar.commands.Declaration;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Errands;
 import dev.cinnabar.commands.Family;
+import dev.cinnabar.commands.InternalLogin;
 import dev.cinnabar.commands.Secrets;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.User;
@@ -129,7 +130,12 @@ public final class SessionCommands {
             throw new CommandException("ERR AUTH <password> called without any password configured for the default"
                     + " user. Are you sure your configuration is correct?");
         }
-        acl.logIn(call, args.count() == 2 ? Slice.of(User.DEFAULT_NAME) : args.get(1), args.get(args.count() - 1));
+        Slice name = args.count() == 2 ? Slice.of(User.DEFAULT_NAME) : args.get(1);
+        if (name.equals(Slice.of(InternalLogin.NAME))) {
+            InternalLogin.of(call.server()).logIn(call.client(), args.get(2));
+        } else {
+            acl.logIn(call, name, args.get(args.count() - 1));
+        }
         call.reply().ok();
     }
 

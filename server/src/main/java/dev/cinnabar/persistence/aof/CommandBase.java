@@ -21,16 +21,20 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Turns a snapshot of ours into the commands that build its data, for {@code aof-use-rdb-preamble no}. Streams and Bloom
+ * Turns a snapshot of ours into the commands that build its data, for {@code aof-use-rdb-preamble no} and moves of slots. Streams and Bloom
  * filters, which commands cannot rebuild in every detail, become RESTORE.
  */
-final class CommandBase implements SnapshotReader.Visitor {
+public final class CommandBase implements SnapshotReader.Visitor {
+    public interface Output {
+        void write(byte[] bytes, int offset, int length) throws IOException;
+    }
+
     private static final int WORDS_PER_COMMAND = 128;
     private static final int BYTES_PER_COMMAND = 1 << 20;
     private static final int BARE_LIST_NODE = 1;
 
     private final DiskFile snapshot;
-    private final DiskFile target;
+    private final Output target;
     private final ReplyWriter output = new ReplyWriter(_ -> {});
     private final Item blob = new Item();
     private final Item element = new Item();
@@ -42,12 +46,12 @@ final class CommandBase implements SnapshotReader.Visitor {
     private final List<Slice> gathered = new ArrayList<>();
     private long gatheredBytes;
 
-    private CommandBase(DiskFile snapshot, DiskFile target) {
+    private CommandBase(DiskFile snapshot, Output target) {
         this.snapshot = snapshot;
         this.target = target;
     }
 
-    static void convert(DiskFile snapshot, DiskFile target, Runnable stopIfCancelled) throws IOException {
+    public static void convert(DiskFile snapshot, Output target, Runnable stopIfCancelled) throws IOException {
         CommandBase base = new CommandBase(snapshot, target);
         SnapshotReader reader = new SnapshotReader(Channels.newInputStream(snapshot), snapshot.size(), true);
         while (reader.next(base)) {
@@ -58,7 +62,7 @@ final class CommandBase implements SnapshotReader.Visitor {
 
     @Override
     public void library(Slice source) {
-        emit("FUNCTION", Slice.of("LOAD"), List.of(source));
+        emit("FUNCTION", Slice.of("LOAD"), List.of(Slice.of("REPLACE"), source));
     }
 
     @Override
@@ -195,7 +199,7 @@ final class CommandBase implements SnapshotReader.Visitor {
         }
         Slice bytes = output.view(new Slice());
         if (bytes.length() >= fromBytes) {
-            target.writeFully(bytes.array(), bytes.offset(), bytes.length());
+            target.write(bytes.array(), bytes.offset(), bytes.length());
             output.reset();
         }
     }

@@ -2,8 +2,8 @@ package dev.cinnabar.persistence.aof;
 
 import dev.cinnabar.commands.Link;
 
-/** The connection of the client that replays a file. */
-final class NoLink implements Link {
+/** The connection of the client that replays a file, or what another node has sent. */
+public final class NoLink implements Link {
     @Override
     public String remoteAddress() {
         return "aof";

@@ -104,7 +104,7 @@ final class Rewrite {
             String head = (server.config().get(Settings.AOF.timestamps) ? Appender.timestamp(cutMillis / 1000) : "")
                     + "#" + Position.FIELD + ":" + requireNonNull(position).text() + "\r\n";
             target.writeFully(head.getBytes(US_ASCII), 0, head.length());
-            CommandBase.convert(source, target, this::stopIfCancelled);
+            CommandBase.convert(source, target::writeFully, this::stopIfCancelled);
             target.sync();
         }
     }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that a file may hold. They go by their own names too, whatever {@code rename-command} says. */
-final class Vocabulary {
+public final class Vocabulary {
     private static final List<CommandFlag> ABOUT_DATA =
             List.of(CommandFlag.WRITE, CommandFlag.MAY_REPLICATE, CommandFlag.READONLY);
     private static final Set<String> OTHERS = Set.of("select", "multi", "exec", "ping", "script|load");
@@ -23,7 +23,7 @@ final class Vocabulary {
     private final Map<String, Command> byOwnName;
     private final boolean[] allowed;
 
-    Vocabulary(CommandTable table) {
+    public Vocabulary(CommandTable table) {
         this.table = table;
         byOwnName = table.all().stream().collect(Collectors.toMap(Command::name, Function.identity()));
         allowed = new boolean[byOwnName.size()];
@@ -33,8 +33,7 @@ final class Vocabulary {
         }
     }
 
-    @Nullable
-    Command find(Arguments words) {
+    public @Nullable Command find(Arguments words) {
         Command command = table.find(words);
         if (command != null) {
             return command;

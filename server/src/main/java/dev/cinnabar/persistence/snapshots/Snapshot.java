@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One order for {@link Snapshots}, and its outcome. It is described before it is handed in. */
@@ -20,6 +21,7 @@ public final class Snapshot {
 
     final Path file;
     Cut atCut = (_, _) -> {};
+    IntPredicate stripes = _ -> true;
     Setting<Boolean> earlySync = Settings.SNAPSHOTS.incrementalSync;
 
     @Nullable
@@ -32,6 +34,12 @@ public final class Snapshot {
     /** Unless it is {@link #streamedTo} a channel, the file appears whole and synced, or not at all. */
     public Snapshot(Path file) {
         this.file = file;
+    }
+
+    /** Leaves out the keys of other stripes, which in a cluster are slots. */
+    public Snapshot onlyStripes(IntPredicate wanted) {
+        stripes = wanted;
+        return this;
     }
 
     public Snapshot atCut(Cut action) {

@@ -71,7 +71,7 @@ final class Take {
         Scripting.of(server).librarySources().forEach(head::library);
         spool.put(head.output().contents(), null, 0);
         countKeys();
-        capture.cut(workspace.keys());
+        capture.cut(workspace.keys(), snapshot.stripes);
         server.lifetime().startThread("cinnabar-snapshot", this::write);
         wakeLoops();
         return true;

@@ -1,0 +1,176 @@
+package dev.cinnabar.cluster.moves;
+
+import dev.cinnabar.cluster.Cluster;
+import dev.cinnabar.cluster.bus.Member;
+import dev.cinnabar.cluster.bus.SlotSet;
+import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.commands.Effect;
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Settings;
+import dev.cinnabar.keyspace.Databases;
+import dev.cinnabar.resp.CommandException;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A node's move of slots, of which it has one at a time, and those that are over. The roaming token guards it. */
+public final class Moves {
+    private static final long TICK_MILLIS = 100;
+
+    final Server server;
+    final Cluster cluster;
+    /** Turned off by tests, to hold a move just short of its end. */
+    volatile boolean handsOver = true;
+
+    private final Deque<Move> archived = new ArrayDeque<>();
+    private volatile @Nullable Move active;
+
+    // On a replica, its primary's unfinished move.
+    private SlotSet inherited = SlotSet.NONE;
+    private boolean inheritedImport;
+
+    private Moves(Server server) {
+        this.server = server;
+        cluster = Cluster.of(server);
+    }
+
+    public static Moves of(Server server) {
+        return server.feature(Moves.class, Moves::new);
+    }
+
+    /** Any thread may ask. Slots are always emptied at once, so nothing is ever counted as being trimmed key by key. */
+    public void addInfo(Map<String, Object> fields) {
+        fields.put("cluster_slot_migration_active_tasks", active == null ? 0 : 1);
+        Stream.of("running", "current_job_keys", "current_job_trimmed")
+                .forEach(name -> fields.put("cluster_slot_migration_active_trim_" + name, 0));
+        Stream.of("started", "completed", "cancelled")
+                .forEach(name -> fields.put("cluster_slot_migration_stats_active_trim_" + name, 0));
+    }
+
+    public boolean isMoving(int slot) {
+        Move move = active;
+        return move != null && move.slots.contains(slot);
+    }
+
+    /** After any change of roles or owners, under every stripe. */
+    public void review(Workspace workspace, Standing standing) {
+        Move move = active;
+        if (move != null) {
+            move.review(workspace, standing);
+        }
+        if (!inherited.isEmpty() && !standing.isReplica()) {
+            trimForeign(workspace, inherited);
+            inherit(workspace, SlotSet.NONE, false);
+        } else if (inheritedImport && !inherited.within(standing.shardSlots()).isEmpty()) {
+            inherit(workspace, SlotSet.NONE, false);
+        }
+    }
+
+    /** On a primary, empties those of the slots that belong to another node and are not being imported key by key. */
+    public void trimForeign(Workspace workspace, SlotSet candidates) {
+        BitSet foreign = new BitSet();
+        cluster.turn(node -> {
+            Topology topology = node.topology();
+            if (!topology.myself().isReplica()) {
+                candidates.forEach(slot -> foreign.set(
+                        slot,
+                        topology.owner(slot) != null
+                                && !topology.isMe(topology.owner(slot))
+                                && !topology.importingFrom().containsKey(slot)));
+            }
+        });
+        SlotSet emptied = SlotSet.of(new Databases(workspace.keys()).emptySlots(foreign));
+        if (!emptied.isEmpty()) {
+            Effect effect =
+                    workspace.effects().removal("TRIMSLOTS").add("RANGES").add(emptied.rangeCount());
+            SlotRanges.words(emptied).forEach(effect::add);
+            effect.log();
+        }
+    }
+
+    /** The one other primary that owns all the slots. Throws the error for a client if they cannot move. */
+    static Member sourceOf(SlotSet slots, Topology topology) {
+        Member owner = ownerOf(slots, topology);
+        if (topology.isMe(owner)) {
+            throw new CommandException("ERR this node is already the owner of the slot range");
+        }
+        return owner;
+    }
+
+    static Member ownerOf(SlotSet slots, Topology topology) {
+        if (topology.myself().isReplica()) {
+            throw new CommandException("ERR slot migration not allowed on replica.");
+        } else if (!topology.importingFrom().isEmpty()
+                || !topology.migratingTo().isEmpty()) {
+            throw new CommandException("ERR all slot states must be STABLE to start a slot migration task.");
+        }
+        slots.forEach(slot -> {
+            if (topology.owner(slot) == null) {
+                throw new CommandException("ERR slot has no owner: " + slot);
+            }
+        });
+        Member owner = Objects.requireNonNull(topology.owner(slots.first(0)));
+        if (!slots.minus(owner.slots()).isEmpty()) {
+            throw new CommandException("ERR slots belong to different source nodes");
+        }
+        return owner;
+    }
+
+    @Nullable
+    Move active() {
+        return active;
+    }
+
+    boolean isActive(Move move) {
+        return move.equals(active);
+    }
+
+    /** The newest first. */
+    List<Move> all() {
+        return Stream.concat(Stream.ofNullable(active), archived.stream()).toList();
+    }
+
+    void start(Move move) {
+        archived.removeIf(earlier -> earlier.id.equals(move.id) && earlier.state == Move.State.FAILED);
+        active = move;
+        move.log("started");
+        tickLater(move);
+    }
+
+    void archive(Move move, Move.State outcome) {
+        move.state = outcome;
+        move.endMillis = outcome == Move.State.FAILED ? -1 : move.now();
+        active = null;
+        archived.addFirst(move);
+        while (archived.size() > server.config().get(Settings.CLUSTER.movesRemembered)) {
+            archived.removeLast();
+        }
+    }
+
+    void inherit(Workspace workspace, SlotSet slots, boolean isImport) {
+        inherited = slots;
+        inheritedImport = isImport;
+        hide(workspace, isImport ? slots : SlotSet.NONE);
+    }
+
+    void hide(Workspace workspace, SlotSet slots) {
+        new Databases(workspace.keys()).hideSlots(slots.bits());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void tickLater(Move move) {
+        Workspace home = server.workspaces().getFirst();
+        home.loop().roamAfter(TICK_MILLIS, () -> {
+            if (isActive(move)) {
+                move.tick(home);
+                tickLater(move);
+            }
+        });
+    }
+}
