@@ -69,6 +69,7 @@ class MigrateTest {
         there.expect("CLIENT KILL TYPE normal -> :1");
         expect("TO b 0 9000 AUTH2 default hush -> +OK");
         there.expect("MGET a b -> [1, 2]");
+        expect("TO b 0 AUTH hush -> -ERR syntax error");
         assertThat(here.ask("SLOWLOG GET")).contains("(redacted)").doesNotContain("hush");
     }
 

@@ -60,7 +60,8 @@ record Order(
     }
 
     static boolean isSecret(Arguments args, int word) {
-        for (int index = OPTIONS; index < word && !args.is(index, "KEYS"); index++) {
+        // The options come early in a request that has left out the database or the timeout.
+        for (int index = KEY + 1; index < word && !args.is(index, "KEYS"); index++) {
             index += secretsAfter(args, index);
             if (word <= index) {
                 return true;
