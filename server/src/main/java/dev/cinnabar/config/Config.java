@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ public final class Config {
     private static final int SENTINEL_PORT = 26_379;
 
     private final List<Listener> listeners = new ArrayList<>();
+    private final List<Listener> followers = new ArrayList<>();
     private final List<Rename> renames = new ArrayList<>();
     private final List<UserLine> userLines = new ArrayList<>();
     private final List<SentinelLine> sentinelLines = new ArrayList<>();
@@ -123,6 +125,11 @@ public final class Config {
      */
     public synchronized <T> void onChange(Setting<T> setting, Consumer<T> listener) {
         listeners.add(new Listener(List.of(setting), false, () -> listener.accept(get(setting))));
+    }
+
+    /** Like {@link #onChange}, for what cannot be undone: it runs only when the whole change stands, and cannot refuse it. */
+    public synchronized void afterChange(Setting<?> setting, Runnable follower) {
+        followers.add(new Listener(List.of(setting), false, follower));
     }
 
     /** Like {@link #onChange}, once for a change that names any of the settings, even with the value that it has. */
@@ -262,7 +269,8 @@ public final class Config {
         List<Listener> called = new ArrayList<>();
         Setting<?> suspect = assigned.getFirst();
         try {
-            for (Listener listener : listeners) {
+            for (Listener listener :
+                    Stream.concat(listeners.stream(), followers.stream()).toList()) {
                 List<Setting<?>> causes = assigned.stream()
                         .filter(listener.settings::contains)
                         .filter(s -> listener.evenIfUnchanged || !next[s.index()].equals(previous[s.index()]))

@@ -38,7 +38,8 @@ public final class Acl implements UserLine.Source {
         this.server = server;
         definitions = new Definitions(server.config(), server.commands());
         reload();
-        server.config().onChange(Settings.REQUIREPASS, _ -> change(User.DEFAULT_NAME, definitions.requirepassRules()));
+        server.config()
+                .afterChange(Settings.REQUIREPASS, () -> change(User.DEFAULT_NAME, definitions.requirepassRules()));
         server.config().takeUsersFrom(this);
     }
 

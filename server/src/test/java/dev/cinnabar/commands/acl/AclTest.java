@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -88,6 +91,19 @@ class AclTest {
                 SORT a GET a* -> -ERR GET option of SORT denied due to insufficient ACL permissions.
                 """.formatted(NO_KEY));
         logIn("%R~*").expect("SORT a BY x* GET x* -> []");
+    }
+
+    @Test
+    void aRefusedChangeOfRequirepassLeavesThePasswordsAlone() throws IOException {
+        admin.expect("ACL SETUSER default >old -> +OK");
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(admin.ask("CONFIG SET requirepass new port " + taken.getLocalPort()))
+                    .contains("Unable to listen");
+        }
+        server.connect().expect("""
+                PING -> -NOAUTH Authentication required.
+                AUTH old -> +OK
+                """);
     }
 
     @Test
