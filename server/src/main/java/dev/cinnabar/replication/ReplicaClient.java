@@ -33,7 +33,7 @@ final class ReplicaClient implements Client.State, Downlink.Outlet {
 
     private byte[] piece = {};
     private @Nullable Downlink downlink;
-    private long activeMillis;
+    private long heardBytes;
 
     private ReplicaClient(Replication replication, Call call) {
         this.replication = replication;
@@ -80,9 +80,9 @@ final class ReplicaClient implements Client.State, Downlink.Outlet {
 
     @Override
     public boolean hasSpoken() {
-        long before = activeMillis;
-        activeMillis = client.lastActiveMillis();
-        return activeMillis != before;
+        long before = heardBytes;
+        heardBytes = client.traffic().inputBytes; // Its idle time will not do, as output that moves resets that too.
+        return heardBytes != before;
     }
 
     @Override

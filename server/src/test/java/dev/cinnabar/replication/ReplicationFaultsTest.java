@@ -10,6 +10,7 @@ import dev.cinnabar.net.Requests;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -70,6 +71,26 @@ class ReplicationFaultsTest {
         awaitInfo(primary, "connected_slaves", 1);
         writeUntil(primary, "client_output_buffer_limit_disconnections", 1);
         assertThat(info(primary, "connected_slaves")).isEqualTo("0");
+    }
+
+    @Test
+    void aReplicaThatTakesBytesButSaysNothingIsNoGoodReplica() {
+        TestServer server = start(null, "min-replicas-max-lag", "1");
+        RespClient primary = server.connect();
+        RespClient mute = server.connect();
+        mute.send("PSYNC", "?", -1);
+        TestServer.await("it is online", () -> info(primary, "slave0").contains("state=online"));
+        primary.call("SET", "k", new byte[16 << 20]);
+        primary.call("CONFIG", "SET", "min-replicas-to-write", 1);
+        byte[] piece = new byte[20_000];
+        TestServer.await("writes are refused", () -> {
+            try {
+                mute.socket().getInputStream().readNBytes(piece.length);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return primary.call("SET", "k", piece).text().startsWith("NOREPLICAS");
+        });
     }
 
     @Test
