@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * the same locks.
  */
 public final class Blocking {
+    private static final long PAUSED_RETRY_MILLIS = 100;
+
     private record ReadyKey(int database, Slice key) {}
 
     private final Workspace workspace;
@@ -222,8 +224,20 @@ public final class Blocking {
     private void scheduleRetry(Waiter waiter, Wait wait) {
         cancel(waiter.retry);
         if (wait.retryMillis != Wait.FOR_EVER) {
-            waiter.retry = workspace.loop().roamAfter(wait.retryMillis, () -> runAgain(waiter));
+            retryAfter(waiter, wait.retryMillis);
         }
+    }
+
+    /** A retry may write, so it waits out a pause. */
+    private void retryAfter(Waiter waiter, long millis) {
+        waiter.retry = workspace.loop().roamAfter(millis, () -> {
+            lock(waiter);
+            if (!waiter.ended && workspace.server().pause().isActive()) {
+                retryAfter(waiter, PAUSED_RETRY_MILLIS);
+            } else {
+                runAgain(waiter);
+            }
+        });
     }
 
     private void answer(Waiter waiter) {

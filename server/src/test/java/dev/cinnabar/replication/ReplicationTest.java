@@ -152,6 +152,22 @@ class ReplicationTest {
     }
 
     @Test
+    void aBlockedClaimerWritesNothingDuringAPause() {
+        RespClient claimer = first.connect();
+        primary.expect("XADD s 1-1 f v -> 1-1\nXGROUP CREATE s g 0 -> +OK");
+        claimer.queue("XREADGROUP", "GROUP", "g", "first", "STREAMS", "s", ">");
+        claimer.send("XREADGROUP", "GROUP", "g", "second", "BLOCK", 0, "CLAIM", 200, "STREAMS", "s", ">");
+        claimer.read();
+        primary.call("CLIENT", "PAUSE", 60_000, "WRITE");
+        String owners = primary.ask("XPENDING s g");
+        primary.expect("XREAD BLOCK 300 STREAMS idle $ -> *nil");
+        String laterOwners = primary.ask("XPENDING s g");
+        primary.call("CLIENT", "UNPAUSE");
+        assertThat(laterOwners).isEqualTo(owners);
+        assertThat(claimer.read().toString()).contains("1-1");
+    }
+
+    @Test
     void gatesFollowTheLinks() {
         primary.expect("""
                 CONFIG SET min-replicas-to-write 1 -> +OK
