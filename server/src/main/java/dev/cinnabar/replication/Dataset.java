@@ -53,6 +53,9 @@ interface Dataset {
     /** Exclusively: writes wait while this is on. */
     void holdWrites(boolean on);
 
+    /** Whether writes wait, for any reason. */
+    boolean isPaused();
+
     /** Adds a command to the recorded stream, after the writes so far. */
     void emit(String... words);
 

@@ -25,6 +25,9 @@ final class Replicator {
     private @Nullable Uplink uplink;
     private long pingedMillis;
 
+    /** The id of the stream that it last took over at a primary's request. */
+    private String takenOverId = "";
+
     Replicator(Host host, Dataset dataset) {
         this.host = host;
         this.dataset = dataset;
@@ -93,6 +96,9 @@ final class Replicator {
 
     /** Exclusively: the first half of PSYNC with FAILOVER. */
     void takeOverFrom(String id) {
+        if (!isReplica() && id.equalsIgnoreCase(takenOverId) && id.equalsIgnoreCase(history.previousId())) {
+            return; // Its answer was lost. A refusal would make the old primary accept writes again.
+        }
         if (!isReplica()) {
             throw new CommandException("ERR PSYNC FAILOVER can't be sent to a master.");
         }
@@ -100,6 +106,7 @@ final class Replicator {
             throw new CommandException("ERR PSYNC FAILOVER replid must match my replid.");
         }
         promote();
+        takenOverId = id;
         host.notice("MASTER MODE enabled (failover request)");
     }
 
@@ -184,8 +191,12 @@ final class Replicator {
         dataset.setRecording(history.hasBacklog());
     }
 
+    /** A pause is usually for a change of roles, which needs a full sync if a ping reaches only some of the servers. */
     private void pingIfDue() {
         long period = host.config().get(Settings.REPLICATION.pingPeriod) * 1000L;
+        if (dataset.isPaused()) {
+            period = Math.max(period, host.config().get(Settings.REPLICATION.timeout) * 1000L / 2);
+        }
         if (!downlinks.all().isEmpty() && !failover.isUnderWay() && host.nowMillis() - pingedMillis >= period) {
             pingedMillis = host.nowMillis();
             dataset.emit("ping");

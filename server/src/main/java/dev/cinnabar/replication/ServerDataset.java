@@ -130,6 +130,11 @@ final class ServerDataset implements Dataset, Feed.Sink {
     }
 
     @Override
+    public boolean isPaused() {
+        return server.pause().isActive();
+    }
+
+    @Override
     public void emit(String... words) {
         if (feed.takesEffects()) {
             feed.appendRaw(Slice.of(Requests.of(words)));

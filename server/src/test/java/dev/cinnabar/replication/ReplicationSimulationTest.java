@@ -75,6 +75,39 @@ class ReplicationSimulationTest {
         });
     }
 
+    @Test
+    void aFailoverWhoseAnswerIsLostLeavesOnePrimary() {
+        Simulation.forSeeds(10, simulation -> {
+            Group group = Group.settled(simulation);
+            SimulatedServer old = group.servers.getFirst();
+            old.replicator.failover.start(new Failover.Request(null, Failover.NO_TIMEOUT, false));
+            simulation.runUntil(
+                    "the target takes over",
+                    PATIENCE_MILLIS,
+                    () -> group.servers.stream().anyMatch(server -> server.data.isWritable()));
+            old.replicator.attempt().closed("the answer was lost");
+            simulation.runUntil("the failover ends", PATIENCE_MILLIS, () -> !old.replicator.failover.isUnderWay());
+            assertThat(old.replicator.isReplica()).isTrue();
+            group.awaitAgreement();
+        });
+    }
+
+    @Test
+    void aShortPauseKeepsTheOffsetStillAndALongOneKeepsTheLinks() {
+        Simulation.forSeeds(3, simulation -> {
+            Group group = Group.settled(simulation);
+            group.configs.forEach(config -> config.set("repl-timeout", "60").set("repl-ping-replica-period", "10"));
+            SimulatedServer primary = group.servers.getFirst();
+            long offset = primary.replicator.history.offset();
+            primary.data.holdWrites(true);
+            simulation.runFor(15_000);
+            assertThat(primary.replicator.history.offset()).isEqualTo(offset);
+            long resumptions = primary.host.total(Counter.SYNC_PARTIAL_OK);
+            simulation.runFor(200_000);
+            assertThat(primary.host.total(Counter.SYNC_PARTIAL_OK)).isEqualTo(resumptions);
+        });
+    }
+
     private static final class Group {
         final List<SimulatedServer> servers = new ArrayList<>();
         private final List<Config> configs = new ArrayList<>();

@@ -93,6 +93,11 @@ final class SimulatedData implements Dataset {
     }
 
     @Override
+    public boolean isPaused() {
+        return held;
+    }
+
+    @Override
     public void emit(String... words) {
         if (recording) {
             replicator.history.record(ByteBuffer.wrap(Requests.of(words)));
