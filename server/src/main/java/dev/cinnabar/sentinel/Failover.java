@@ -153,6 +153,8 @@ final class Failover {
             abort("-failover-abort-slave-timeout");
         } else if (!successor.report.isReplica() && successor.reportAskedAt >= enteredAt) {
             announce();
+        } else if (handover != null && successor.refusedOrder) {
+            abort("-failover-abort-slave-timeout"); // Writes must not stay paused while it is asked again.
         } else if (successor.reportAskedAt - successor.repointedAt > RESEND_MILLIS) {
             successor.promote(); // The order may have been lost with its connection.
         }

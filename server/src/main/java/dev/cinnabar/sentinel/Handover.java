@@ -130,7 +130,8 @@ final class Handover {
     }
 
     private void demote() {
-        if ((stage != Stage.DEMOTING || isOnNewConnection()) && primary.follow(successor)) {
+        boolean refused = primary.refusedOrder && primary.clock.since(primary.repointedAt) >= Sentinel.TICK_MILLIS;
+        if ((stage != Stage.DEMOTING || isOnNewConnection() || refused) && primary.follow(successor)) {
             stage = Stage.DEMOTING;
             connection = primary.link().dialedAt();
         }

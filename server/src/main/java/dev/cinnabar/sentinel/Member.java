@@ -28,6 +28,9 @@ final class Member extends Instance {
     long sourceChangedAt;
     long repointedAt;
 
+    /** Whether it has refused the last order to change its role, none of which has then run. */
+    boolean refusedOrder;
+
     /** When a primary was found restarted, until it serves again. */
     long rebootedAt;
 
@@ -144,10 +147,16 @@ final class Member extends Instance {
         link.send(this::logRefusal, group.command("CONFIG"), "REWRITE");
         link.send(this::logRefusal, group.command("CLIENT"), "KILL", "TYPE", "normal");
         link.send(this::logRefusal, group.command("CLIENT"), "KILL", "TYPE", "pubsub");
-        link.send(this::logRefusal, group.command("EXEC"));
+        link.send(this::orderAnswered, group.command("EXEC"));
+        refusedOrder = false;
         repointedAt = clock.now();
         refresh();
         return true;
+    }
+
+    private void orderAnswered(Reply reply) {
+        refusedOrder = reply.isError();
+        logRefusal(reply);
     }
 
     private void logRefusal(Reply reply) {

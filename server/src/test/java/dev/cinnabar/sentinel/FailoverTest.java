@@ -243,6 +243,31 @@ class FailoverTest {
     }
 
     @Test
+    void aPlannedFailoverEndsItsPauseAtOnceIfThePromotionIsRefused() {
+        scenario(3, (simulation, deployment) -> {
+            deployment.servers.forEach(server -> server.refusesOrders = true);
+            deployment.sentinels.getFirst().failOver();
+            simulation.runFor(DOWN_AFTER_MILLIS);
+            assertThat(deployment.primary().write()).isTrue();
+            simulation.runFor(FAILOVER_TIMEOUT_MILLIS);
+            assertThat(deployment.sentinels).allMatch(each -> each.count("+sdown") == 0);
+        });
+    }
+
+    @Test
+    void aPlannedFailoverRepeatsADemotionThatWasRefused() {
+        scenario(3, (simulation, deployment) -> {
+            ModelServer old = deployment.primary();
+            old.refusesOrders = true;
+            deployment.sentinels.getFirst().failOver();
+            simulation.runFor(1000);
+            old.refusesOrders = false;
+            simulation.runFor(1000);
+            assertThat(old.follows(deployment.primary())).isTrue();
+        });
+    }
+
+    @Test
     void aPlannedFailoverGoesOnWithoutAPrimaryThatHasFallenSilent() {
         scenario(2, (_, deployment) -> {
             deployment.sentinels.subList(1, 3).forEach(each -> each.node.crash());

@@ -35,6 +35,7 @@ final class ModelServer {
     int priority = 100;
     boolean stuck;
     boolean refusesPause;
+    boolean refusesOrders;
     Consumer<String> whenPromotedBy = _ -> {};
     private String history;
     private String runId;
@@ -159,8 +160,12 @@ final class ModelServer {
             case "PUBLISH" -> publish(words);
             case "MULTI" -> client.transaction = new ArrayList<>();
             case "EXEC" -> {
-                client.transaction.forEach(queued -> run(client, queued));
+                List<List<String>> order = client.transaction;
                 client.transaction = null;
+                if (refusesOrders) {
+                    return "-EXECABORT no\r\n";
+                }
+                order.forEach(queued -> run(client, queued));
             }
             case "SLAVEOF" -> repoint(client, words.get(1).equals("NO") ? null : words.get(1));
             case "CONFIG" -> {}
