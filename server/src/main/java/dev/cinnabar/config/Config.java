@@ -81,6 +81,12 @@ public final class Config {
         return name.isEmpty() ? null : ByteText.resolve(get(Settings.DIR), name);
     }
 
+    /** The port that a replica or a sentinel tells others to reach it on. */
+    public int replicationPort() {
+        int secure = get(Settings.TLS.port);
+        return secure != 0 && get(Settings.TLS.replication) ? secure : get(Settings.PORT);
+    }
+
     /** Whether the server may touch data files: a program does, an embedded one only if it was given a directory. */
     public boolean keepsFiles() {
         return keepsFiles;

@@ -2,6 +2,7 @@ package dev.cinnabar.replication;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.net.LineReader;
 import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * <p>The primary may send empty lines at any point, to show that it is alive.
  */
 final class Handshake {
-    private static final int MOST_LINE_BYTES = 4096;
     private static final Pattern CONTINUE = Pattern.compile("\\+CONTINUE(?: (\\p{Alnum}{40}))?");
     private static final Pattern FULL = Pattern.compile("\\+FULLRESYNC (\\p{Alnum}{40}) (\\d{1,18})");
     private static final Pattern PAYLOAD = Pattern.compile("\\$(?:(\\d{1,18})|EOF:(.{40}))");
@@ -55,7 +55,7 @@ final class Handshake {
     private final Supplier<String[]> psync;
     private final Listener listener;
     private final Queue<Step> expected = new ArrayDeque<>();
-    private final StringBuilder line = new StringBuilder();
+    private final LineReader lines = new LineReader();
 
     Handshake(Host host, Wire wire, Supplier<String[]> psync, Listener listener) {
         this.host = host;
@@ -68,15 +68,9 @@ final class Handshake {
     /** Takes no more than is its own, and leaves the snapshot and the stream in the buffer. */
     void receive(ByteBuffer data) throws ProtocolException {
         while (data.hasRemaining() && !expected.isEmpty()) {
-            char next = (char) (data.get() & 0xff);
-            if (next != '\n') {
-                require(line.append(next).length() <= MOST_LINE_BYTES, "A reply is too long", "");
-                continue;
-            }
-            String reply = line.toString().strip();
-            line.setLength(0);
-            if (!reply.isEmpty()) {
-                expected.remove().take(reply);
+            String line = lines.next(data);
+            if (line != null && !line.isBlank()) {
+                expected.remove().take(line.strip());
             }
         }
     }

@@ -83,8 +83,7 @@ final class ServerHost implements Host, SpillFile.Opener {
 
     @Override
     public int port() {
-        int secure = config().get(Settings.TLS.port);
-        return secure != 0 && config().get(Settings.TLS.replication) ? secure : config().get(Settings.PORT);
+        return config().replicationPort();
     }
 
     @Override

@@ -84,8 +84,7 @@ public final class SentinelService implements Environment {
 
     @Override
     public int port() {
-        int secure = config.get(Settings.TLS.port);
-        return config.get(Settings.TLS.replication) && secure != 0 ? secure : config.get(Settings.PORT);
+        return config.replicationPort();
     }
 
     @Override
