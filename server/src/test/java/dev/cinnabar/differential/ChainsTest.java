@@ -32,7 +32,14 @@ class ChainsTest {
     private static final long SEED = Long.getLong("seed", 1);
 
     /** Each server has its own storage, and Valkey has no idempotent producers. */
-    private static final String OWN_FIGURES = ReplayTest.VISITS + "|(radix-tree|idmp|pids|iids)-\\w+";
+    private static final String OWN_FIGURES = ReplayTest.VISITS + "|((radix-tree|idmp|pids|iids)-\\w+|nacked-count), [^,]+, ";
+
+    /** The peers do not tell their replicas of every idle consumer, nor of all that a group has read. */
+    private static final String UNSENT_BY_PEERS = "|(entries-read|lag), [^,]+, |:\\d{13}, :\\d+(?=\\])"
+            + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
+
+    /** Valkey takes deadlines for fields that lie beyond the latest that Redis and Cinnabar can hold. */
+    private static final String FAR_DEADLINE = "(?i)H\\w*EX\\w* .*\\b(703687441\\d+|\\d{15,})\\b.*";
 
     private static final String SCRIPT = """
             redis.call('sadd', KEYS[1], ARGV[1], math.random(100), math.random(100))
@@ -43,6 +50,7 @@ class ChainsTest {
     private final AtomicLong steps = new AtomicLong();
     private volatile boolean writing = true;
     private Family family;
+    private String head;
 
     @AfterEach
     void stop() throws Exception {
@@ -62,6 +70,7 @@ class ChainsTest {
             })
     void endWithEqualContents(String products) throws IOException {
         family = DifferentialTest.family("all");
+        head = products.substring(0, products.indexOf(' '));
         List<Integer> ports =
                 Stream.of(products.split(" ", -1)).map(this::start).toList();
         List<RespClient> chain = ports.stream().map(this::connect).toList();
@@ -115,6 +124,7 @@ class ChainsTest {
                     while (writing) {
                         List<List<String>> commands =
                                 new ArrayList<>(ReplayTest.commands(generator, STEPS_PER_PIPELINE));
+                        commands.removeIf(command -> head.equals("valkey") && String.join(" ", command).matches("(?s)" + FAR_DEADLINE));
                         String millis = Integer.toString(1 + generator.random().nextInt(50));
                         commands.add(
                                 List.of("EVAL", SCRIPT, "4", "lua-set", "lua-text", "lua-stream", "lua-n", millis));
@@ -135,7 +145,7 @@ class ChainsTest {
         List<String> differences = List.of();
         for (int look = 0; look == 0 || (look < 5 && !differences.isEmpty()); look++) {
             awaitCatchUp(primary, replica);
-            differences = ReplayTest.differences(primary, replica, new Generator(family, SEED), OWN_FIGURES);
+            differences = ReplayTest.differences(primary, replica, new Generator(family, SEED), head.equals("cinnabar") ? OWN_FIGURES : OWN_FIGURES + UNSENT_BY_PEERS);
         }
         return differences;
     }

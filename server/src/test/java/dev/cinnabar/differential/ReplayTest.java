@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The log of generated commands, run while deadlines pass, rebuilds the same data when it is replayed a year later. */
 class ReplayTest {
     /** As in Redis, the log does not say when a consumer was last there. Only Redis has a radix tree. */
-    static final String VISITS = "seen-time|active-time|radix-tree-nodes";
+    static final String VISITS = "(seen-time|active-time|radix-tree-nodes), [^,]+, ";
 
     private static final int STEPS_BETWEEN_COMPARISONS = 100;
     private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
@@ -90,7 +90,7 @@ class ReplayTest {
                 .isEmpty();
     }
 
-    /** Figures of streams whose names match the pattern may differ. */
+    /** The parts of a stream's description that match the pattern may differ. */
     static List<String> differences(RespClient original, RespClient copy, Generator generator, String ignored) {
         List<String> differences = new ArrayList<>();
         for (int database = 0; database < DATABASES; database++) {
@@ -134,7 +134,7 @@ class ReplayTest {
         };
     }
 
-    private static String without(String figures, Reply stream) {
-        return stream.toString().replaceAll("(" + figures + "), [^,]+, ", "");
+    private static String without(String parts, Reply stream) {
+        return stream.toString().replaceAll(parts, "").replace("], [", "][");
     }
 }

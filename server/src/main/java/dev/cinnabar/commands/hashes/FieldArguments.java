@@ -1,5 +1,6 @@
 package dev.cinnabar.commands.hashes;
 
+import dev.cinnabar.keyspace.Keyspace;
 import static dev.cinnabar.structures.Table.NEVER;
 
 import dev.cinnabar.commands.TimeForm;
@@ -60,6 +61,12 @@ final class FieldArguments {
 
     Condition condition = Condition.ALWAYS;
     Presence presence = Presence.ANY;
+
+    private final Keyspace keys;
+
+    FieldArguments(Keyspace keys) {
+        this.keys = keys;
+    }
 
     /** Checks a command without options, and returns its number of fields. */
     static int countPlain(Arguments args) {
@@ -131,12 +138,15 @@ final class FieldArguments {
     }
 
     /** Reads an argument as a deadline in Unix milliseconds. */
-    private static long parseDeadline(TimeForm form, Arguments args, int index, long now) {
+    private long parseDeadline(TimeForm form, Arguments args, int index, long now) {
         long amount = args.integer(index);
         if (amount < 0) {
             throw new CommandException("ERR invalid expire time, must be >= 0");
         }
         if (amount > (Hash.LATEST_DEADLINE - form.origin(now)) / form.millisPerUnit) {
+            if (keys.isReplaying()) {
+                return Hash.LATEST_DEADLINE; // Valkey allows later ones, and its replica must not lose the write.
+            }
             throw CommandException.invalidExpireTime(args.text(0).toLowerCase(Locale.ROOT));
         }
         return form.origin(now) + amount * form.millisPerUnit;

@@ -36,7 +36,7 @@ final class FieldDeadlineCommands {
     private final Keyspace keys;
     private final Effects effects;
     private final OpenHash open;
-    private final FieldArguments parsed = new FieldArguments();
+    private final FieldArguments parsed;
     private final FieldEvent written;
     private final FieldEvent timed;
     private final FieldEvent persisted;
@@ -44,6 +44,7 @@ final class FieldDeadlineCommands {
 
     private FieldDeadlineCommands(Workspace workspace) {
         keys = workspace.keys();
+        parsed = new FieldArguments(keys);
         effects = workspace.effects();
         open = new OpenHash(workspace);
         written = new FieldEvent(workspace, "hset");

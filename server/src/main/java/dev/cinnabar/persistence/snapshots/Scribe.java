@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Empties a {@link Spool} into a snapshot's file, on a thread of its own. Nothing else of a snapshot waits for the disk. */
 final class Scribe {
+    private static final long LONGEST_SLEEP_NANOS = 50_000_000;
+
     private final Server server;
     private final Disk disk;
     private final Snapshot snapshot;
@@ -31,7 +33,6 @@ final class Scribe {
     private final Path temporary;
     private final boolean checksummed;
     private final boolean syncsEarly;
-    private final long delayNanos;
     private final Set<Aside> asides = new HashSet<>();
     private final AtomicLong asidesMade = new AtomicLong();
     private final AtomicInteger version = new AtomicInteger(Rdb.OLDEST_WRITTEN_VERSION);
@@ -48,7 +49,6 @@ final class Scribe {
         Config config = server.config();
         checksummed = config.get(Settings.SNAPSHOTS.checksum);
         syncsEarly = config.get(snapshot.earlySync);
-        delayNanos = MICROSECONDS.toNanos(config.get(Settings.SNAPSHOTS.keySaveDelay));
     }
 
     /** Any thread may call it. */
@@ -126,8 +126,13 @@ final class Scribe {
 
     private void count(int keys) throws IOException {
         keysWritten.addAndGet(keys);
-        if (delayNanos > 0) {
-            spool.sleep(keys * delayNanos);
+        for (long start = System.nanoTime(), left; (left = keys * delayNanos() - (System.nanoTime() - start)) > 0; ) {
+            spool.sleep(Math.min(left, LONGEST_SLEEP_NANOS));
         }
+    }
+
+    /** There is no child process to kill, so a change of the setting is the way to hurry a slowed snapshot. */
+    private long delayNanos() {
+        return MICROSECONDS.toNanos(server.config().get(Settings.SNAPSHOTS.keySaveDelay));
     }
 }

@@ -171,7 +171,7 @@ final class HashCodec implements Encoder, Decoder {
             input.readString(value);
             if (encoding == Encoding.HASH_TIMED_VALKEY) {
                 long stated = input.readLittleEndian(Long.BYTES);
-                deadline = stated == VALKEY_NO_DEADLINE ? NEVER : checked(stated);
+                deadline = stated == VALKEY_NO_DEADLINE ? NEVER : checked(Math.min(stated, Hash.LATEST_DEADLINE));
             }
             add(deadline, target);
         }
