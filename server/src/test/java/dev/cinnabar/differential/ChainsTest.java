@@ -32,7 +32,8 @@ class ChainsTest {
     private static final long SEED = Long.getLong("seed", 1);
 
     /** Each server has its own storage, and Valkey has no idempotent producers. */
-    private static final String OWN_FIGURES = ReplayTest.VISITS + "|((radix-tree|idmp|pids|iids)-\\w+|nacked-count), [^,]+, ";
+    private static final String OWN_FIGURES =
+            ReplayTest.VISITS + "|((radix-tree|idmp|pids|iids)-\\w+|nacked-count), [^,]+, ";
 
     /** The peers do not tell their replicas of every idle consumer, nor of all that a group has read. */
     private static final String UNSENT_BY_PEERS = "|(entries-read|lag), [^,]+, |:\\d{13}, :\\d+(?=\\])"
@@ -124,7 +125,8 @@ class ChainsTest {
                     while (writing) {
                         List<List<String>> commands =
                                 new ArrayList<>(ReplayTest.commands(generator, STEPS_PER_PIPELINE));
-                        commands.removeIf(command -> head.equals("valkey") && String.join(" ", command).matches("(?s)" + FAR_DEADLINE));
+                        commands.removeIf(command -> head.equals("valkey")
+                                && String.join(" ", command).matches("(?s)" + FAR_DEADLINE));
                         String millis = Integer.toString(1 + generator.random().nextInt(50));
                         commands.add(
                                 List.of("EVAL", SCRIPT, "4", "lua-set", "lua-text", "lua-stream", "lua-n", millis));
@@ -145,7 +147,11 @@ class ChainsTest {
         List<String> differences = List.of();
         for (int look = 0; look == 0 || (look < 5 && !differences.isEmpty()); look++) {
             awaitCatchUp(primary, replica);
-            differences = ReplayTest.differences(primary, replica, new Generator(family, SEED), head.equals("cinnabar") ? OWN_FIGURES : OWN_FIGURES + UNSENT_BY_PEERS);
+            differences = ReplayTest.differences(
+                    primary,
+                    replica,
+                    new Generator(family, SEED),
+                    head.equals("cinnabar") ? OWN_FIGURES : OWN_FIGURES + UNSENT_BY_PEERS);
         }
         return differences;
     }

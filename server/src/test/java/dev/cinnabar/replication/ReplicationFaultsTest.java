@@ -149,8 +149,9 @@ class ReplicationFaultsTest {
         follow(replica, old.port());
         assertThat(files(replicaFiles)).noneMatch(name -> name.startsWith("before-sync"));
         stop(old);
-        RespClient restarted = start(null).connect();
-        restarted.call("CONFIG", "SET", "port", old.port());
+        TestServer successor = start(null);
+        RespClient restarted = successor.connect();
+        follow(replica, successor.port());
         awaitCatchUp(restarted, replica);
         replica.expect("DBSIZE -> :0");
         List<String> aside = files(replicaFiles).stream()
@@ -174,11 +175,14 @@ class ReplicationFaultsTest {
     @ParameterizedTest
     @ValueSource(strings = {"no", "yes"})
     void aCleanRestartOfEitherEndNeedsNoFullSync(String logging) {
-        TestServer first = start(primaryFiles, "appendonly", logging);
+        TestServer first = start(primaryFiles, "appendonly", logging, "appendfsync", "always");
         TestServer second = start(replicaFiles, "appendonly", logging);
         follow(second.connect(), first.port());
         RespClient primary = first.connect();
         primary.expect("SELECT 2 -> +OK\nINCR n -> :1\nWAIT 1 0 -> :1");
+        if (logging.equals("yes")) {
+            primary.expect("WAITAOF 0 1 0 -> [:1, :1]"); // A server does not stop before it has its first base.
+        }
         shutDown(second);
         primary.expect("INCR n -> :2");
         RespClient replica = start(replicaFiles, "appendonly", logging, "replicaof", "127.0.0.1 " + first.port())
@@ -186,8 +190,9 @@ class ReplicationFaultsTest {
         primary.expect("WAIT 1 0 -> :1\nDEBUG SET-ACTIVE-EXPIRE 0 -> +OK\nSET brief 1 PX 1 -> +OK");
         assertThat(info(primary, "sync_full")).isEqualTo("1");
         shutDown(first);
-        RespClient restarted = start(primaryFiles, "appendonly", logging).connect();
-        restarted.call("CONFIG", "SET", "port", first.port());
+        TestServer successor = start(primaryFiles, "appendonly", logging);
+        RespClient restarted = successor.connect();
+        follow(replica, successor.port());
         awaitCatchUp(restarted, replica);
         replica.expect("SELECT 2 -> +OK\nGET n -> 2");
         TestServer.await("the dead key is deleted", () -> replica.ask("DBSIZE").equals(":1"));

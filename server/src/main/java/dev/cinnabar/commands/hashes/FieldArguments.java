@@ -1,9 +1,9 @@
 package dev.cinnabar.commands.hashes;
 
-import dev.cinnabar.keyspace.Keyspace;
 import static dev.cinnabar.structures.Table.NEVER;
 
 import dev.cinnabar.commands.TimeForm;
+import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.hash.Hash;
