@@ -134,17 +134,22 @@ public final class Blocking {
         if (queue == null) {
             return;
         }
-        Keyspace keys = workspace.keys();
         // Most pushes satisfy the first waiter and leave nothing, so the rest of a long queue is not even copied.
         boolean goesOn = offer(queue.getFirst(), changed);
-        keys.select(changed.database);
-        if (goesOn && !queue.isEmpty() && (keys.find(changed.key) != null || waitsForLoss(queue))) {
+        if (goesOn && !queue.isEmpty() && (liveEntry(changed) != null || waitsForLoss(queue))) {
             for (Waiter waiter : List.copyOf(queue)) {
                 if (!offer(waiter, changed)) {
                     return;
                 }
             }
         }
+    }
+
+    /** As in Redis, a dead key is left for whoever meets it next. */
+    private @Nullable Entry liveEntry(ReadyKey changed) {
+        Keyspace keys = workspace.keys();
+        Entry entry = keys.peek(changed.database, changed.key);
+        return entry == null || entry.isDead(keys.now()) ? null : entry;
     }
 
     private static boolean waitsForLoss(SequencedSet<Waiter> queue) {
@@ -159,8 +164,7 @@ public final class Blocking {
     /** Returns false if the rest of the queue has been put off until this loop has the token. */
     private boolean offer(Waiter waiter, ReadyKey changed) {
         Keyspace keys = workspace.keys();
-        keys.select(changed.database);
-        Entry entry = keys.find(changed.key);
+        Entry entry = liveEntry(changed);
         if (!waiter.wait.wakesOnLoss && (entry == null || entry.type() != waiter.wait.type)) {
             return true;
         }

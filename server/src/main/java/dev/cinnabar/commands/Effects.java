@@ -1,6 +1,7 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.log.Log;
 import dev.cinnabar.log.Tape;
 import dev.cinnabar.log.Unit;
@@ -51,6 +52,13 @@ public final class Effects {
 
     public void insteadDelete(Slice key) {
         instead("DEL").add(key).log();
+    }
+
+    /** {@link #insteadDelete} for a value that may be large, which a Redis replica can be told to free in the background. */
+    public void insteadDiscard(Slice key) {
+        instead(workspace.config().get(Settings.REPLICATION.unlinkDiscarded) ? "UNLINK" : "DEL")
+                .add(key)
+                .log();
     }
 
     /** Keeps the running command out of the log, but for the effects that it spells out. */

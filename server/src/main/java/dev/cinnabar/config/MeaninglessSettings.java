@@ -50,7 +50,6 @@ final class MeaninglessSettings {
         catalog.meaningless("The server decides by itself when to free a value in the background.")
                 .add("lazyfree-lazy-eviction", YES_NO, false)
                 .add("lazyfree-lazy-expire", YES_NO, false)
-                .add("lazyfree-lazy-server-del", YES_NO, false)
                 .add("lazyfree-lazy-user-del", YES_NO, false)
                 .add("lazyfree-lazy-user-flush", YES_NO, false);
         catalog.meaningless("Tables grow and shrink one small segment at a time, so no rehashing is left for later.")

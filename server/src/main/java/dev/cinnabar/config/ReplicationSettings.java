@@ -39,6 +39,7 @@ public final class ReplicationSettings {
     public final Setting<Integer> minReplicas;
     public final Setting<Integer> minReplicasMaxLag;
     public final Setting<Integer> shutdownTimeout;
+    public final Setting<Boolean> unlinkDiscarded;
 
     ReplicationSettings(Catalog catalog) {
         replicaof = catalog.working(
@@ -144,6 +145,11 @@ public final class ReplicationSettings {
                 integer(0),
                 10,
                 "Seconds for which a stopping primary waits for replicas to catch up.");
+        unlinkDiscarded = catalog.working(
+                "lazyfree-lazy-server-del",
+                YES_NO,
+                false,
+                "Whether a key that SPOP or RESTORE deletes is logged as UNLINK instead of DEL.");
         declareMeaningless(catalog);
     }
 

@@ -116,7 +116,7 @@ public final class DumpCommands {
             counters.increment(Counter.EXPIRED_KEYS);
             if (old != null) {
                 keys.deleteAndReport(key, old);
-                call.effects().insteadDelete(key);
+                call.effects().insteadDiscard(key);
             }
         } else {
             Type replaced = old == null ? null : old.type();

@@ -103,7 +103,7 @@ final class SetSampleCommands {
         }
         MemberSet set = sets.open(entry);
         if (counted && count == set.size()) {
-            effects.insteadDelete(key);
+            effects.insteadDiscard(key);
             pop(key, entry, count, sets.sender(set, reply));
         } else if (effects.isOn()) {
             EffectSeries removals = new EffectSeries(effects, "SREM", key);
