@@ -117,8 +117,8 @@ public final class Blocking {
     }
 
     private void park(Waiter waiter) {
+        waiter.client.attach(Waiter.class, waiter); // First, so that CLIENT UNBLOCK finds whoever INFO counts.
         waiters.add(waiter);
-        waiter.client.attach(Waiter.class, waiter);
         waiter.client.link().suspend();
         if (waiter.wait.timeoutMillis != Wait.FOR_EVER) {
             waiter.timeout = workspace.loop().roamAfter(waiter.wait.timeoutMillis, () -> interrupt(waiter, null));

@@ -126,7 +126,7 @@ class ProtocolTest {
     void aClientThatSendsFasterThanItsRequestsRunIsHeldBackAndNotClosed() {
         int requests = 300_000;
         server.server().config().set("client-query-buffer-limit", "1mb");
-        server.server().config().set("requirepass", "secret");
+        client.call("CONFIG", "SET", "requirepass", "secret");
         RespClient loader = server.connect();
         loader.sendRaw("AUTH secret\r\nCLIENT REPLY OFF\r\n" + "INCR a-rather-long-name\r\n".repeat(requests));
         assertThat(loader.read()).hasToString("+OK");

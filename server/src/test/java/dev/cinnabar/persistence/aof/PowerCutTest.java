@@ -16,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +38,7 @@ class PowerCutTest {
     @TempDir
     Path directory;
 
-    private record Image(SimulatedDisk disk, List<Long> promised, String context) {}
+    private record Image(SimulatedDisk disk, List<Long> promised, boolean hadFailure, String context) {}
 
     @ParameterizedTest
     @ValueSource(strings = {"always", "everysec"})
@@ -61,7 +62,7 @@ class PowerCutTest {
 
     private void verify(Image image) {
         assertThatCode(() -> {
-                    TestServer server = Servers.start(image.disk, directory, "io-threads", "1");
+                    TestServer server = restart(image);
                     try {
                         Ledger.verify(server.connect(), image.promised, image.context);
                     } finally {
@@ -70,6 +71,18 @@ class PowerCutTest {
                 })
                 .as(image.context)
                 .doesNotThrowAnyException();
+    }
+
+    /** A snapshot that was saved while the log was failing is ahead of it. The start says so, and the operator picks it. */
+    private TestServer restart(Image image) {
+        try {
+            return Servers.start(image.disk, directory, "io-threads", "1");
+        } catch (CompletionException refused) {
+            if (!image.hadFailure || !refused.getMessage().contains("dump.rdb holds later writes")) {
+                throw refused;
+            }
+            return Servers.start(image.disk, directory, "io-threads", "1", "appendonly", "no");
+        }
     }
 
     private final class Run {
@@ -160,7 +173,7 @@ class PowerCutTest {
                     : acknowledged.floorEntry(last - 2000).getValue();
             String context =
                     "seed %d, call %d fails, power cut at call %d: %s".formatted(SEED, failing, calls + 1, moment);
-            images.add(new Image(disk.afterPowerCut(random), promised, context));
+            images.add(new Image(disk.afterPowerCut(random), promised, failing != NO_FAILURE, context));
             return ++calls;
         }
     }
