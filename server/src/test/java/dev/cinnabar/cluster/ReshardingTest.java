@@ -9,11 +9,14 @@ import dev.cinnabar.testing.Replicas;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.TestCluster;
 import dev.cinnabar.testing.TestCluster.Node;
+import dev.cinnabar.testing.TestServer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -98,6 +101,48 @@ class ReshardingTest {
     }
 
     @Test
+    void anImportGoesOnFromTheSourcesSuccessor() {
+        try (TestCluster cluster = cluster("CC", "C")) {
+            Node target = cluster.get(1);
+            Node heir = cluster.get(2);
+            fillAndStall(cluster.get(0));
+            String id = startStalledImport(target);
+            heir.client().expect("CLUSTER FAILOVER -> +OK");
+            awaitState(target, id, "completed");
+            assertThat(status(target, id).field("source").text()).isEqualTo(heir.id());
+            target.client().expect("DBSIZE -> :12");
+            await("the old shard has let go", () -> keysHeld(heir) == 0 && keysHeld(cluster.get(0)) == 0);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 0", "true, 12"})
+    void aRestartedReceiverKeepsOnlyAFinishedImport(boolean finished, long keys, @TempDir Path directory) {
+        String[] settings = {"cluster-enabled", "yes", "dir", directory.toString(), "save", "", "appendonly", "yes"};
+        try (TestCluster cluster = cluster("C", "")) {
+            Node source = cluster.get(0);
+            fillAndStall(source);
+            source.client().expect("DEBUG SLOT-HANDOVER " + (finished ? "yes" : "no") + " -> +OK");
+            try (TestServer server = new TestServer(settings)) {
+                Node target = nodeOf(server);
+                target.ask("CLUSTER MEET 127.0.0.1 " + source.port() + " "
+                        + source.viewOf(source).get(1).replaceAll(".*@|,.*", ""));
+                await("it has joined", () -> target.ask("CLUSTER INFO").contains("cluster_state:ok"));
+                awaitState(target, startStalledImport(target), finished ? "completed" : "wait-stream-eof");
+                target.client().send("SHUTDOWN", "NOSAVE"); // Closing a running test server would flush it.
+                await("it has stopped", server.server().lifetime()::isOver);
+            }
+            try (TestServer server = new TestServer(settings)) {
+                Node target = nodeOf(server);
+                await(
+                        "it has loaded and cleared up",
+                        () -> target.ask("DBSIZE").equals(":" + keys) && keysHeld(target) == keys);
+                await("the source has the rest", () -> keysHeld(source) == 12 - keys);
+            }
+        }
+    }
+
+    @Test
     void refusesWhatCannotBeDone() {
         try (TestCluster cluster = cluster("CC", "")) {
             cluster.get(1).client().expect("""
@@ -119,6 +164,10 @@ class ReshardingTest {
                             .text())
                     .isEqualTo("WRONGPASS invalid internal password");
         }
+    }
+
+    private static Node nodeOf(TestServer server) {
+        return new Node(server.port(), server.connect(), server.connect().ask("CLUSTER MYID"), server::close);
     }
 
     private static TestCluster cluster(String primaries, String replicas) {

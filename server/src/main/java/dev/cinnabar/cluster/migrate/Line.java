@@ -2,6 +2,7 @@ package dev.cinnabar.cluster.migrate;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cinnabar.commands.Lifetime;
 import dev.cinnabar.net.Address;
@@ -56,7 +57,8 @@ final class Line implements Wire.Listener {
     /** The time limit is on a silence in which nothing could be sent either. */
     String awaitReply(long limitMillis) throws IOException {
         long unsentBefore = unsentBytes;
-        for (long silence = 0; silence < limitMillis; silence += GLANCE_MILLIS) {
+        long since = System.nanoTime();
+        for (long silence = 0; silence < limitMillis; silence = NANOSECONDS.toMillis(System.nanoTime() - since)) {
             Answer answer = poll(Math.min(GLANCE_MILLIS, limitMillis - silence));
             if (answer != null && answer.text != null) {
                 return answer.text;
@@ -64,7 +66,7 @@ final class Line implements Wire.Listener {
                 throw new IOException("the connection has ended");
             } else if (unsentBytes != unsentBefore) {
                 unsentBefore = unsentBytes;
-                silence = 0;
+                since = System.nanoTime();
             }
             thread.execute(() -> unsentBytes = requireNonNull(wire).unsentBytes());
         }

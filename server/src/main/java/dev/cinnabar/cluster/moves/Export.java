@@ -66,6 +66,8 @@ final class Export extends Move {
         noteSnapshotSent();
         if (state != State.SEND_STREAM
                 || !moves.handsOver
+                || server.pause()
+                        .isActive() // A replica may be about to replace this node, and would claim all its slots.
                 || departures.offset() - offset > server.config().get(Settings.CLUSTER.moveLag)) {
             return;
         }
