@@ -43,14 +43,14 @@ class ClusterToolTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = false)
+    @ValueSource(booleans = {true, false})
     void growsAndShrinks(boolean atomically) {
         growAndShrink("CCCCC", atomically);
     }
 
     @Tag("peer")
     @ParameterizedTest
-    @CsvSource({"RRRRC, true", "RCRCR, false"})
+    @CsvSource({"CRCRC, true", "RCRCR, false"})
     void growsAndShrinksAmongRedis(String kinds, boolean atomically) {
         growAndShrink(kinds, atomically);
     }
