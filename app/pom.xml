@@ -73,6 +73,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/cinnabar.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

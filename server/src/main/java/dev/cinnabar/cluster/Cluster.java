@@ -56,6 +56,10 @@ public final class Cluster {
         MoveCommands.declare(all);
         BusDebugging.declare(all);
         all.info(InfoSection.CLUSTER, (server, fields) -> fields.put("cluster_enabled", server.isCluster() ? 1 : 0));
+        all.info(
+                InfoSection.MEMORY,
+                (server, fields) -> fields.put(
+                        "mem_cluster_links", server.isCluster() ? of(server).ask(ClusterNode::unsentBytes) : 0));
         all.info(InfoSection.CLIENTS, (server, fields) -> fields.put("cluster_connections", linkCount(server)));
     }
 

@@ -114,6 +114,11 @@ final class ServerHost implements Host, Dialer {
         server.log().log(System.Logger.Level.INFO, message);
     }
 
+    @Override
+    public void logDetail(String message) {
+        server.log().log(System.Logger.Level.DEBUG, message);
+    }
+
     /** A node that cannot remember its votes must not cast any. */
     @Override
     public void save(Topology topology) {

@@ -31,6 +31,7 @@ final class View {
     View(ClusterNode node, Call call) {
         this.node = node;
         this.call = call;
+        node.adoptOptions();
         topology = node.topology();
         reply = call.reply();
         endpoints = new Endpoints(call.server().config(), call.client());

@@ -4,6 +4,8 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,13 +79,26 @@ public final class ClusterNode {
         return inbound ? member.inbound : member.outbound;
     }
 
+    public long unsentBytes() {
+        return topology.members().stream()
+                .flatMap(member -> Stream.of(member.inbound, member.outbound))
+                .filter(Objects::nonNull)
+                .mapToLong(Link::unsentBytes)
+                .sum();
+    }
+
     /** For tests: ignores all packets with this code, or none for -1. */
     public void dropPackets(int code) {
         droppedType = code;
     }
 
-    public void tick() {
+    /** Takes up changed addresses and names, which the next tick would do too. */
+    public void adoptOptions() {
         membership.adoptOptions();
+    }
+
+    public void tick() {
+        adoptOptions();
         membership.tick();
         heartbeat.tick();
         detector.tick();
@@ -254,6 +269,10 @@ public final class ClusterNode {
 
         @Override
         public void lost(Link link, String reason) {
+            if (link.isConnected()) {
+                host.logDetail(
+                        "Lost a link with " + (link.member == null ? link.callerIp : link.member) + ": " + reason);
+            }
             if (link.member != null && !link.isInbound()) {
                 heartbeat.awaitAnswer(link.member);
             }

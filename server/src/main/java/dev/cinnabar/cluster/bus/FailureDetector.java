@@ -71,7 +71,9 @@ final class FailureDetector {
     void hear(Member sender, Member subject, Packet.Rumour rumour) {
         if (rumour.health() != Health.WELL) {
             if (sender.isVoter()) {
-                subject.addFailureReport(sender, host.now());
+                if (subject.addFailureReport(sender, host.now())) {
+                    host.logDetail("Node " + sender + " reported node " + subject + " as not reachable.");
+                }
                 failIfAgreed(subject);
             }
             return;

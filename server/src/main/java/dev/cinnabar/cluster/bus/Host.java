@@ -19,6 +19,9 @@ public interface Host {
 
     void log(String message);
 
+    /** For what a large cluster says too often to log by default. */
+    default void logDetail(String message) {}
+
     /** Returns once the topology is on disk. */
     void save(Topology topology);
 

@@ -173,11 +173,12 @@ public final class Member {
         replicas = replicas.stream().filter(other -> !other.equals(replica)).toList();
     }
 
-    void addFailureReport(Member reporter, long now) {
+    /** Returns whether it is the reporter's first. */
+    boolean addFailureReport(Member reporter, long now) {
         if (failureReports == null) {
             failureReports = new HashMap<>();
         }
-        failureReports.put(reporter, now);
+        return failureReports.put(reporter, now) == null;
     }
 
     void removeFailureReport(Member reporter) {
