@@ -76,6 +76,10 @@ final class Download implements Dataset.LoadListener {
             replacing = true;
             replicator.downlinks.dropAll();
             replicator.history.forget();
+            Uplink uplink = replicator.uplink();
+            if (uplink != null) {
+                uplink.dataDropped();
+            }
         }
         return !cancelled;
     }

@@ -93,11 +93,11 @@ public final class Replication {
         return dataset.offset();
     }
 
-    /** The age of a replica's data, which is unbounded if it has never been in step with its primary. */
+    /** The age of a replica's data, which is unbounded before its first sync, and once it is dropped for another. */
     public synchronized long millisSincePrimarySpoke() {
         Uplink uplink = replicator.uplink();
         Attempt attempt = replicator.attempt();
-        if (uplink == null || uplink.secondsSinceChange() < 0) {
+        if (uplink == null || !uplink.hasPrimarysData()) {
             return Long.MAX_VALUE;
         }
         return 1000 * (attempt != null && attempt.isUp() ? attempt.silentSeconds() : uplink.secondsSinceChange());

@@ -14,6 +14,7 @@ final class Uplink {
     private final Address primary;
     private @Nullable Attempt attempt;
     private boolean closed;
+    private boolean hasPrimarysData;
     private long nextAttemptMillis;
     private long changedMillis = NEVER;
     private long downMillis;
@@ -81,7 +82,17 @@ final class Uplink {
         withAttempt(Attempt::abandon);
     }
 
+    /** From a finished sync until the data is dropped for another. */
+    boolean hasPrimarysData() {
+        return hasPrimarysData;
+    }
+
+    void dataDropped() {
+        hasPrimarysData = false;
+    }
+
     void cameUp() {
+        hasPrimarysData = true;
         downMillis += changedMillis == NEVER ? 0 : host.nowMillis() - changedMillis;
         changedMillis = host.nowMillis();
     }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ManualFailover {
     private static final long LIMIT_MILLIS = 5000;
+    /** The primary stays paused so much longer, to hear of an election that was won at the last moment. */
+    private static final long GRACE_MILLIS = 1000;
+
     private static final long POLL_MILLIS = 2;
 
     private enum State {
@@ -84,7 +87,7 @@ final class ManualFailover {
         } else if (host.now() > endsAt) {
             host.log("Manual failover timed out.");
             end();
-        } else if (state == State.CATCHING_UP && host.replicationOffset() >= finalOffset) {
+        } else if (state == State.CATCHING_UP && hasCaughtUp()) {
             state = State.READY;
         }
     }
@@ -98,13 +101,18 @@ final class ManualFailover {
         attempt++;
     }
 
+    /** Until its first sync with this primary, a replica's offset counts the writes of some other history. */
+    private boolean hasCaughtUp() {
+        return host.millisSincePrimarySpoke() != Long.MAX_VALUE && host.replicationOffset() >= finalOffset;
+    }
+
     private void begin(State first) {
         if (state != State.PAUSING) {
             end();
         }
         state = first;
         primary = topology.myself().primary;
-        endsAt = host.now() + LIMIT_MILLIS;
+        endsAt = host.now() + LIMIT_MILLIS + (first == State.PAUSING ? GRACE_MILLIS : 0);
     }
 
     /** The primary's clients are waiting, so this does not wait for the tick. */

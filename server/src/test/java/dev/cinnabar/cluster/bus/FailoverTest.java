@@ -80,6 +80,25 @@ class FailoverTest {
     }
 
     @Test
+    void aPlannedFailoverDoesNotPromoteAReplicaThatHasNeverSynced() {
+        Simulation.forSeeds(1, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer primary = cluster.get(0);
+            SimulatedServer replica = cluster.get(3);
+            primary.offset = 100;
+            replica.offset = 500;
+            replica.hasOldData = true;
+            replica.node.orders().failOver(replica.me().primary(), Orders.Failover.PLANNED);
+            simulation.runFor(5500);
+            assertThat(replica.me().isReplica()).isTrue();
+            assertThat(primary.paused)
+                    .as("the pause outlasts the replica's attempt")
+                    .isTrue();
+            simulation.runUntil("writes resume", 1000, () -> !primary.paused);
+        });
+    }
+
+    @Test
     void aTakeoverNeedsNoMajority() {
         Simulation.forSeeds(RUNS, simulation -> {
             SimulatedCluster cluster = cluster(simulation, 3);
