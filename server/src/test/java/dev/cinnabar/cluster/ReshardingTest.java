@@ -83,6 +83,19 @@ class ReshardingTest {
     }
 
     @Test
+    void anImportOfSlotsThatHaveLostTheirOwnerLeavesNothing() {
+        try (TestCluster cluster = cluster("CC", "")) {
+            Node source = cluster.get(0);
+            Node target = cluster.get(1);
+            fillAndStall(source);
+            String id = startStalledImport(target);
+            target.client().expect("CLUSTER FORGET " + source.id() + " -> +OK");
+            target.client().expect("CLUSTER MIGRATION CANCEL ID " + id + " -> :1");
+            assertThat(keysHeld(target)).isZero();
+        }
+    }
+
+    @Test
     void anImportStartsAgainAfterALostLinkOrAFlush() {
         try (TestCluster cluster = cluster("CC", "")) {
             Node source = cluster.get(0);

@@ -86,6 +86,9 @@ final class Export extends Move {
     @Override
     void tick(Workspace workspace) {
         main.keepOpen();
+        if (bulk != null && state == State.SEND_BULK_AND_STREAM) {
+            bulk.keepOpen();
+        }
         noteSnapshotSent();
         String problem = state == State.STREAM_EOF ? null : problem();
         if (problem != null) {

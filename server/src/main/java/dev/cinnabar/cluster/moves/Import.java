@@ -141,7 +141,7 @@ final class Import extends Move {
         if (intake != null) {
             intake.close();
             intake = null;
-            moves.trimForeign(workspace, slots);
+            moves.dropUnfinished(workspace, slots);
             moves.hide(workspace, SlotSet.NONE);
             announce(State.FAILED);
         }

@@ -16,6 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +75,22 @@ public final class Moves {
 
     /** On a primary, empties those of the slots that belong to another node and are not being imported key by key. */
     public void trimForeign(Workspace workspace, SlotSet candidates) {
+        trim(workspace, candidates, Objects::nonNull);
+    }
+
+    /** What an import leaves behind goes even if its slots have lost their owner, or it would pass for their data. */
+    void dropUnfinished(Workspace workspace, SlotSet slots) {
+        trim(workspace, slots, _ -> true);
+    }
+
+    private void trim(Workspace workspace, SlotSet candidates, Predicate<@Nullable Member> byOwner) {
         BitSet foreign = new BitSet();
         cluster.turn(node -> {
             Topology topology = node.topology();
             if (!topology.myself().isReplica()) {
                 candidates.forEach(slot -> foreign.set(
                         slot,
-                        topology.owner(slot) != null
+                        byOwner.test(topology.owner(slot))
                                 && !topology.isMe(topology.owner(slot))
                                 && !topology.importingFrom().containsKey(slot)));
             }
