@@ -103,6 +103,8 @@ final class Import extends Move {
         Member source = moves.cluster.ask(node -> Moves.sourceOf(slots, node.topology()));
         sourceId = source.id();
         Contact contact = moves.cluster.ask(_ -> source.contact());
+        // After a restart, only the file can tell that keys of these slots are another node's.
+        moves.cluster.turn(node -> node.orders().save());
         moves.trimForeign(home, slots);
         moves.hide(home, slots);
         announceAttempt();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.simulation.Simulation;
 import org.junit.jupiter.api.Test;
 
-/** Run with {@code -Dnodes=1000} for the figures in the docs. */
+/** {@code -Dnodes=1000} runs it at full size, which needs several GB of heap. */
 class LargeClusterTest {
     private static final long TIMEOUT = 15_000;
     private static final int NODES = Integer.getInteger("nodes", 100);
