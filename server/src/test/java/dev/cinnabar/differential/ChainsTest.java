@@ -42,6 +42,9 @@ class ChainsTest {
     /** Valkey takes deadlines for fields that lie beyond the latest that Redis and Cinnabar can hold. */
     private static final String FAR_DEADLINE = "(?i)H\\w*EX\\w* .*\\b(703687441\\d+|\\d{15,})\\b.*";
 
+    /** A BITFIELD whose writes all overflow makes or grows its key, and the peers do not tell their replicas. */
+    private static final String UNSENT_BITFIELD = "(?is)BITFIELD .*FAIL.*";
+
     private static final String SCRIPT = """
             redis.call('sadd', KEYS[1], ARGV[1], math.random(100), math.random(100))
             redis.call('set', KEYS[2], redis.call('spop', KEYS[1]) .. redis.call('time')[2], 'px', ARGV[1])
@@ -127,6 +130,8 @@ class ChainsTest {
                                 new ArrayList<>(ReplayTest.commands(generator, STEPS_PER_PIPELINE));
                         commands.removeIf(command -> head.equals("valkey")
                                 && String.join(" ", command).matches("(?s)" + FAR_DEADLINE));
+                        commands.removeIf(command -> !head.equals("cinnabar")
+                                && String.join(" ", command).matches(UNSENT_BITFIELD));
                         String millis = Integer.toString(1 + generator.random().nextInt(50));
                         commands.add(
                                 List.of("EVAL", SCRIPT, "4", "lua-set", "lua-text", "lua-stream", "lua-n", millis));
