@@ -16,6 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -31,19 +32,21 @@ class ChainsTest {
     private static final long STEPS_PER_PHASE = Long.getLong("count", 2000);
     private static final long SEED = Long.getLong("seed", 1);
 
-    /** Each server has its own storage, and Valkey has no idempotent producers. */
+    /** Each server has its own storage, Valkey has no idempotent producers, and a replica caps a group's count of reads. */
     private static final String OWN_FIGURES =
-            ReplayTest.VISITS + "|((radix-tree|idmp|pids|iids)-\\w+|nacked-count), [^,]+, ";
+            ReplayTest.VISITS + "|((radix-tree|idmp|pids|iids)-\\w+|nacked-count|entries-read|lag), [^,]+, ";
 
-    /** The peers do not tell their replicas of every idle consumer, nor of all that a group has read. */
-    private static final String UNSENT_BY_PEERS = "|(entries-read|lag), [^,]+, |:\\d{13}, :\\d+(?=\\])"
-            + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
+    /** The peers do not tell their replicas of every idle consumer or delivery, so a group counts only up to its place. */
+    private static final String UNSENT_BY_PEERS = "|(?s:pel-count, .*?(?=\\[name, [^,]*, last-delivered-id|$))";
 
     /** Valkey takes deadlines for fields that lie beyond the latest that Redis and Cinnabar can hold. */
     private static final String FAR_DEADLINE = "(?i)H\\w*EX\\w* .*\\b(703687441\\d+|\\d{15,})\\b.*";
 
     /** A BITFIELD whose writes all overflow makes or grows its key, and the peers do not tell their replicas. */
     private static final String UNSENT_BITFIELD = "(?is)BITFIELD .*FAIL.*";
+
+    /** A flush makes Redis drop a full sync that it is sending, or forget its place if it loses its link just then. */
+    private static final String FLUSH = "(?i)FLUSH(ALL|DB)";
 
     private static final String SCRIPT = """
             redis.call('sadd', KEYS[1], ARGV[1], math.random(100), math.random(100))
@@ -52,7 +55,9 @@ class ChainsTest {
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final AtomicLong steps = new AtomicLong();
+    private final List<Long> writerIds = new ArrayList<>();
     private volatile boolean writing = true;
+    private RespClient first;
     private Family family;
     private String head;
 
@@ -78,6 +83,7 @@ class ChainsTest {
         List<Integer> ports =
                 Stream.of(products.split(" ", -1)).map(this::start).toList();
         List<RespClient> chain = ports.stream().map(this::connect).toList();
+        first = chain.getFirst();
         List<CompletableFuture<Void>> writers = IntStream.range(0, WRITERS)
                 .mapToObj(index -> startWriter(connect(ports.getFirst()), index))
                 .toList();
@@ -92,6 +98,7 @@ class ChainsTest {
         }
         awaitWrites();
         writing = false;
+        awaitWriters("they have ended", () -> writers.stream().allMatch(CompletableFuture::isDone));
         writers.forEach(CompletableFuture::join);
         for (int index = 1; index < chain.size(); index++) {
             assertThat(lastingDifferences(chain.getFirst(), chain.get(index)))
@@ -122,6 +129,7 @@ class ChainsTest {
     }
 
     private CompletableFuture<Void> startWriter(RespClient client, int index) {
+        writerIds.add(client.call("CLIENT", "ID").integer());
         Generator generator = new Generator(family, SEED * WRITERS + index);
         return CompletableFuture.runAsync(
                 () -> {
@@ -132,6 +140,7 @@ class ChainsTest {
                                 && String.join(" ", command).matches("(?s)" + FAR_DEADLINE));
                         commands.removeIf(command -> !head.equals("cinnabar")
                                 && String.join(" ", command).matches(UNSENT_BITFIELD));
+                        commands.removeIf(command -> command.getFirst().matches(FLUSH));
                         String millis = Integer.toString(1 + generator.random().nextInt(50));
                         commands.add(
                                 List.of("EVAL", SCRIPT, "4", "lua-set", "lua-text", "lua-stream", "lua-n", millis));
@@ -144,7 +153,15 @@ class ChainsTest {
 
     private void awaitWrites() {
         long goal = steps.get() + STEPS_PER_PHASE;
-        TestServer.await("more has been written", () -> steps.get() >= goal);
+        awaitWriters("more has been written", () -> steps.get() >= goal);
+    }
+
+    /** One writer can take the element that another has pushed for its own blocking pop. */
+    private void awaitWriters(String what, BooleanSupplier condition) {
+        TestServer.await(what, () -> {
+            writerIds.forEach(id -> first.call("CLIENT", "UNBLOCK", id));
+            return condition.getAsBoolean();
+        });
     }
 
     /** A deadline may pass between the two looks at a key, but not every time. */
