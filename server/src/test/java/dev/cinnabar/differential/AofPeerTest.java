@@ -22,6 +22,10 @@ class AofPeerTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int BATCHES = Integer.getInteger("count", 3000) / 100;
 
+    /** Redis does not log a consumer that a claim makes and gives nothing. */
+    private static final String UNLOGGED_BY_REDIS = ReplayTest.VISITS + "|radix-tree-\\w+, [^,]+, "
+            + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
+
     @TempDir
     Path root;
 
@@ -47,7 +51,9 @@ class AofPeerTest {
                 ReplayTest.compare(ours.connect(), theirs, generator, SEED);
                 write(theirs, generator);
                 try (TestServer back = Servers.start(new SystemDisk(), copy(second, "third"), settings)) {
-                    ReplayTest.compare(theirs, back.connect(), generator, SEED);
+                    assertThat(ReplayTest.differences(theirs, back.connect(), generator, UNLOGGED_BY_REDIS))
+                            .as("seed %d", SEED)
+                            .isEmpty();
                 }
             }
         }
