@@ -24,6 +24,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-io_uring</artifactId>
       <scope>runtime</scope>
