@@ -1,5 +1,7 @@
 package dev.cinnabar.metrics;
 
+import static dev.cinnabar.metrics.Exposition.label;
+
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.Server;
@@ -14,7 +16,6 @@ import java.util.stream.Stream;
 
 /** One reading of all metrics, as text. It takes no lock that commands hold for long. */
 final class Scrape {
-    private static final String PREFIX = "redis_";
     private static final String DURATIONS = "commands_latencies_usec";
     private static final long LAST_BUCKET_MICROS = 1 << 20;
     private static final List<InfoSection> PLAIN_SECTIONS = List.of(
@@ -27,7 +28,7 @@ final class Scrape {
             InfoSection.CPU);
 
     private final Server server;
-    private final StringBuilder text = new StringBuilder();
+    private final Exposition text = new Exposition("redis_");
 
     private Scrape(Server server) {
         this.server = server;
@@ -47,10 +48,10 @@ final class Scrape {
     private void addPlain() {
         Map<String, String> fields = new HashMap<>();
         PLAIN_SECTIONS.forEach(section -> fields.putAll(section.read(server)));
-        declare("up", "gauge", "Always 1.");
-        sample("up", "", 1);
-        declare("instance_info", "gauge", "Always 1; the labels say what the server is.");
-        sample(
+        text.declare("up", "gauge", "Always 1.");
+        text.sample("up", "", 1);
+        text.declare("instance_info", "gauge", "Always 1; the labels say what the server is.");
+        text.sample(
                 "instance_info",
                 Stream.of("redis_version", "cinnabar_version", "redis_mode", "role", "maxmemory_policy")
                         .map(field -> label(field, fields.getOrDefault(field, "")))
@@ -59,8 +60,8 @@ final class Scrape {
         for (Metric metric : Metric.PLAIN) {
             String value = fields.get(metric.field());
             if (value != null) {
-                declare(metric.name(), metric.type(), metric.help());
-                sample(metric.name(), "", metric.number(value));
+                text.declare(metric.name(), metric.type(), metric.help());
+                text.sample(metric.name(), "", metric.number(value));
             }
         }
     }
@@ -69,12 +70,13 @@ final class Scrape {
     private void addLabelled(InfoSection section, String prefix, String label, List<Metric> metrics) {
         Map<String, String> fields = section.read(server);
         for (Metric metric : metrics) {
-            declare(metric.name(), metric.type(), metric.help());
+            text.declare(metric.name(), metric.type(), metric.help());
             fields.forEach((field, parts) -> {
                 for (String part : parts.split(",", -1)) {
                     if (part.startsWith(metric.field() + "=")) {
                         String value = part.substring(metric.field().length() + 1);
-                        sample(metric.name(), label(label, field.substring(prefix.length())), metric.number(value));
+                        text.sample(
+                                metric.name(), label(label, field.substring(prefix.length())), metric.number(value));
                     }
                 }
             });
@@ -82,46 +84,34 @@ final class Scrape {
     }
 
     private void addDurations() {
-        declare(DURATIONS, "histogram", "Microseconds that calls of the command took.");
+        text.declare(DURATIONS, "histogram", "Microseconds that calls of the command took.");
         Timing timing = Timing.of(server);
         for (Command command : server.commands().all()) {
             Histogram histogram = timing.histogram(command);
             if (histogram != null) {
                 String name = label("cmd", command.name());
                 for (long micros = 1; micros <= LAST_BUCKET_MICROS; micros *= 4) {
-                    sample(
+                    text.sample(
                             DURATIONS + "_bucket",
                             name + "," + label("le", micros),
                             histogram.countBelow(1000 * micros));
                 }
-                sample(DURATIONS + "_bucket", name + "," + label("le", "+Inf"), histogram.count());
-                sample(DURATIONS + "_sum", name, server.statistics().total(command.id(), CommandCounter.NANOS) / 1000);
-                sample(DURATIONS + "_count", name, histogram.count());
+                text.sample(DURATIONS + "_bucket", name + "," + label("le", "+Inf"), histogram.count());
+                text.sample(
+                        DURATIONS + "_sum", name, server.statistics().total(command.id(), CommandCounter.NANOS) / 1000);
+                text.sample(DURATIONS + "_count", name, histogram.count());
             }
         }
     }
 
     private void addSpikes() {
         String name = "latency_spike_duration_seconds";
-        declare(name, "gauge", "The latest delay that LATENCY recorded for the event.");
+        text.declare(name, "gauge", "The latest delay that LATENCY recorded for the event.");
         server.latency()
                 .all()
-                .forEach((event, history) -> sample(
+                .forEach((event, history) -> text.sample(
                         name,
                         label("event_name", event),
                         history.spikes().getLast().millis() / 1000.0));
-    }
-
-    private void declare(String name, String type, String help) {
-        text.append("# HELP " + PREFIX + name + " " + help + "\n# TYPE " + PREFIX + name + " " + type + "\n");
-    }
-
-    private void sample(String name, String labels, Object value) {
-        text.append(PREFIX + name + (labels.isEmpty() ? "" : "{" + labels + "}") + " " + value + "\n");
-    }
-
-    private static String label(String name, Object value) {
-        return name + "=\""
-                + value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"";
     }
 }

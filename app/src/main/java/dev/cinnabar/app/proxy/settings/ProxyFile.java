@@ -13,11 +13,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.reader.UnicodeReader;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Reads the pools of a file. A fault is a {@link ConfigException} that names the line, the pool, the key and the cause. */
 public final class ProxyFile {
@@ -36,7 +37,7 @@ public final class ProxyFile {
     }
 
     private static List<PoolSettings> read(String file, InputStream input) {
-        Node document = compose(file, input);
+        Node document = compose(file, input).orElseThrow(() -> new ConfigException(file + ": it has no pools"));
         Section root = new Section(file, "", document);
         List<PoolSettings> pools = new ArrayList<>();
         Map<Endpoint, String> listeners = new HashMap<>();
@@ -54,23 +55,19 @@ public final class ProxyFile {
     }
 
     /** The library's own messages quote the line, which may hold a password. */
-    private static Node compose(String file, InputStream input) {
-        Node document;
+    private static Optional<Node> compose(String file, InputStream input) {
         try {
-            document = new Yaml().compose(new UnicodeReader(input));
-        } catch (MarkedYAMLException e) {
-            throw new ConfigException(
-                    file + ":" + (e.getProblemMark().getLine() + 1) + ": not YAML: " + e.getProblem());
-        } catch (YAMLException e) {
+            return new Compose(LoadSettings.builder().build()).composeInputStream(input);
+        } catch (MarkedYamlEngineException e) {
+            throw new ConfigException(Section.place(file, e.getProblemMark()) + "not YAML: " + e.getProblem());
+        } catch (YamlEngineException e) {
             throw switch (e.getCause()) {
                 case CharacterCodingException _ -> new ConfigException(file + ": it is not UTF-8; save it as that");
                 case IOException cause -> new ConfigException("cannot read " + file, cause);
                 case null, default -> new ConfigException(file + ": not YAML: " + e.getMessage());
             };
+        } catch (StackOverflowError e) {
+            throw new ConfigException(file + ": it is nested too deeply");
         }
-        if (document == null) {
-            throw new ConfigException(file + ": it has no pools");
-        }
-        return document;
     }
 }

@@ -5,15 +5,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
  * A mapping of the file. Values are read as the text that was written, so a password such as 0123 or "no" stays what it
@@ -151,7 +153,10 @@ final class Section {
     }
 
     private ConfigException complaint(Node at, String subject, String cause) {
-        return new ConfigException(file + ":" + (at.getStartMark().getLine() + 1) + ": "
-                + (subject.isEmpty() ? "" : subject + ": ") + cause);
+        return new ConfigException(place(file, at.getStartMark()) + (subject.isEmpty() ? "" : subject + ": ") + cause);
+    }
+
+    static String place(String file, Optional<Mark> mark) {
+        return file + mark.map(at -> ":" + (at.getLine() + 1)).orElse("") + ": ";
     }
 }
