@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * One loop's spare byte arrays, in powers of two, so that even large requests give the garbage collector no work. The
  * last one returned is lent first, while it is still in the cache.
  */
-final class ArrayPool {
+public final class ArrayPool {
     private static final int SMALLEST_SHIFT = 13;
     private static final int ROOMIEST_SHIFT = 22;
     private static final int LARGEST_SHIFT = 24;
@@ -25,7 +25,7 @@ final class ArrayPool {
     private int wantedSizes;
 
     /** Returns an array of at least this length. */
-    byte[] borrow(int length) {
+    public byte[] borrow(int length) {
         int shift = Math.max(Integer.SIZE - Integer.numberOfLeadingZeros(length - 1), SMALLEST_SHIFT);
         if (shift > LARGEST_SHIFT) {
             return new byte[length];
@@ -49,7 +49,7 @@ final class ArrayPool {
         return borrow(length);
     }
 
-    void giveBack(byte[] array) {
+    public void giveBack(byte[] array) {
         if (array.length > 0 && array.length <= 1 << LARGEST_SHIFT && spareBytes < MOST_SPARE_BYTES) {
             spares.get(Integer.numberOfTrailingZeros(array.length) - SMALLEST_SHIFT)
                     .addFirst(array);
@@ -58,7 +58,7 @@ final class ArrayPool {
     }
 
     /** Drops the sizes that nobody has wanted since the last call. */
-    void trim() {
+    public void trim() {
         for (int shift = SMALLEST_SHIFT; shift <= LARGEST_SHIFT; shift++) {
             if ((wantedSizes & (1 << shift)) == 0) {
                 spareBytes -= (long) spares.get(shift - SMALLEST_SHIFT).size() << shift;

@@ -21,11 +21,8 @@ import java.net.NetworkInterface;
 import java.net.SocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -103,7 +100,7 @@ final class Listeners {
             listen(transport.newUnixListener(), transport.unixAddress(path), path.toString(), reception::receive);
             ownsUnixSocket = true;
             if (config.get(Settings.UNIXSOCKETPERM) != 0) {
-                Files.setPosixFilePermissions(path, permissions(config.get(Settings.UNIXSOCKETPERM)));
+                Files.setPosixFilePermissions(path, FileModes.permissions(config.get(Settings.UNIXSOCKETPERM)));
             }
         } catch (IOException e) {
             throw new ConfigException("Could not listen on " + path + ": " + e);
@@ -168,18 +165,6 @@ final class Listeners {
             channel.close().awaitUninterruptibly();
             throw new ConfigException("Could not listen on " + name + ": " + failure.getMessage());
         }
-    }
-
-    private static Set<PosixFilePermission> permissions(int mode) {
-        Set<PosixFilePermission> granted = EnumSet.noneOf(PosixFilePermission.class);
-        int bit = 0400;
-        for (PosixFilePermission permission : PosixFilePermission.values()) {
-            if ((mode & bit) != 0) {
-                granted.add(permission);
-            }
-            bit >>= 1;
-        }
-        return granted;
     }
 
     /** The sockets of one port setting, on all the addresses. */

@@ -13,7 +13,7 @@ import java.time.InstantSource;
 import java.util.List;
 
 /** The bytes on their way to one client, which wait off the heap, and the limits on them. */
-final class Output {
+public final class Output {
     /** With no limit set, a client's requests wait while this much is unsent, so that replies stay in the cache. */
     private static final long USUAL_BACKLOG_BYTES = 256 * 1024;
 
@@ -39,12 +39,12 @@ final class Output {
     private long backlogBytes = USUAL_BACKLOG_BYTES;
     private long overSoftLimitSinceMillis = NOT_OVER;
 
-    Output(Channel channel) {
+    public Output(Channel channel) {
         this.channel = channel;
         encrypted = channel.pipeline().get(SslHandler.class) != null;
     }
 
-    long pendingBytes() {
+    public long pendingBytes() {
         ChannelOutboundBuffer buffer = channel.unsafe().outboundBuffer();
         return buffer == null ? 0 : buffer.totalPendingWriteBytes();
     }
@@ -89,7 +89,7 @@ final class Output {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.
-    void write(byte[] bytes, int length) {
+    public void write(byte[] bytes, int length) {
         channel.write(newPiece(length).writeBytes(bytes, 0, length), channel.voidPromise());
     }
 
@@ -114,12 +114,12 @@ final class Output {
         });
     }
 
-    void flush() {
+    public void flush() {
         channel.flush();
     }
 
     /** Runs the action, on the loop, once all that was written has been flushed and gone out, or the channel has closed. */
-    void whenDrained(Runnable action) {
+    public void whenDrained(Runnable action) {
         channel.write(Unpooled.EMPTY_BUFFER).addListener((ChannelFutureListener) _ -> action.run());
     }
 }

@@ -7,7 +7,7 @@ import io.netty.buffer.ByteBuf;
  * The bytes that one connection has received and not yet run. It borrows an array from its loop only while there are
  * any, so an idle connection costs none.
  */
-final class QueryBuffer {
+public final class QueryBuffer {
     /** The longest array that every JVM allows. */
     static final int MOST_BYTES = Integer.MAX_VALUE - 16;
 
@@ -20,23 +20,23 @@ final class QueryBuffer {
     private int start;
     private int end;
 
-    QueryBuffer(ArrayPool pool) {
+    public QueryBuffer(ArrayPool pool) {
         this.pool = pool;
     }
 
-    byte[] array() {
+    public byte[] array() {
         return array;
     }
 
-    int start() {
+    public int start() {
         return start;
     }
 
-    int end() {
+    public int end() {
         return end;
     }
 
-    int size() {
+    public int size() {
         return end - start;
     }
 
@@ -45,7 +45,7 @@ final class QueryBuffer {
      *
      * @param expectedBytes the size that the first request is known to reach, or 0
      */
-    void append(ByteBuf data, long expectedBytes) {
+    public void append(ByteBuf data, long expectedBytes) {
         int length = data.readableBytes();
         if (expectedBytes > array.length - start && expectedBytes <= array.length) {
             moveTo(array); // It will have to move, so now, while there is least of it.
@@ -68,12 +68,12 @@ final class QueryBuffer {
         return length;
     }
 
-    void consume(int length) {
+    public void consume(int length) {
         start += length;
     }
 
     /** Gives up an array that is empty or nearly so. Nothing may point into it any longer. */
-    void trim() {
+    public void trim() {
         if (start == end) {
             pool.giveBack(array);
             array = NO_BYTES;

@@ -7,24 +7,29 @@ import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.kqueue.KQueue;
+import io.netty.channel.kqueue.KQueueDomainSocketChannel;
 import io.netty.channel.kqueue.KQueueIoHandler;
 import io.netty.channel.kqueue.KQueueServerDomainSocketChannel;
 import io.netty.channel.kqueue.KQueueServerSocketChannel;
 import io.netty.channel.kqueue.KQueueSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioChannelOption;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.UnixChannelOption;
 import io.netty.channel.uring.IoUring;
 import io.netty.channel.uring.IoUringBufferRingConfig;
 import io.netty.channel.uring.IoUringChannelOption;
+import io.netty.channel.uring.IoUringDomainSocketChannel;
 import io.netty.channel.uring.IoUringFixedBufferRingAllocator;
 import io.netty.channel.uring.IoUringIoHandler;
 import io.netty.channel.uring.IoUringIoHandlerConfig;
@@ -32,6 +37,7 @@ import io.netty.channel.uring.IoUringServerDomainSocketChannel;
 import io.netty.channel.uring.IoUringServerSocketChannel;
 import io.netty.channel.uring.IoUringSocketChannel;
 import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -81,7 +87,7 @@ public enum Transport {
         return Epoll.isAvailable() ? EPOLL : KQueue.isAvailable() ? KQUEUE : NIO;
     }
 
-    IoHandlerFactory newHandlerFactory() {
+    public IoHandlerFactory newHandlerFactory() {
         return switch (this) {
             case IO_URING -> IoUringIoHandler.newFactory(ringConfig());
             case EPOLL -> EpollIoHandler.newFactory();
@@ -95,7 +101,7 @@ public enum Transport {
         return this == IO_URING ? IoUringIoHandler.newFactory(ACCEPTING_ENTRIES) : newHandlerFactory();
     }
 
-    ServerChannel newTcpListener() {
+    public ServerChannel newTcpListener() {
         return switch (this) {
             case IO_URING -> new IoUringServerSocketChannel();
             case EPOLL -> new EpollServerSocketChannel();
@@ -104,7 +110,7 @@ public enum Transport {
         };
     }
 
-    Channel newTcpConnection() {
+    public Channel newTcpConnection() {
         return switch (this) {
             case IO_URING -> new IoUringSocketChannel();
             case EPOLL -> new EpollSocketChannel();
@@ -113,7 +119,7 @@ public enum Transport {
         };
     }
 
-    ServerChannel newUnixListener() {
+    public ServerChannel newUnixListener() {
         return switch (this) {
             case IO_URING -> new IoUringServerDomainSocketChannel();
             case EPOLL -> new EpollServerDomainSocketChannel();
@@ -122,18 +128,37 @@ public enum Transport {
         };
     }
 
-    SocketAddress unixAddress(Path path) {
+    public Channel newUnixConnection() {
+        return switch (this) {
+            case IO_URING -> new IoUringDomainSocketChannel();
+            case EPOLL -> new EpollDomainSocketChannel();
+            case KQUEUE -> new KQueueDomainSocketChannel();
+            case NIO -> new NioDomainSocketChannel();
+        };
+    }
+
+    public SocketAddress unixAddress(Path path) {
         return this == NIO ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
     }
 
-    void prepare(Channel connection) {
+    /** Lets other processes listen on the same port. */
+    public void sharePort(ServerChannel listener) {
+        listener.config()
+                .setOption(
+                        this == NIO
+                                ? NioChannelOption.of(StandardSocketOptions.SO_REUSEPORT)
+                                : UnixChannelOption.SO_REUSEPORT,
+                        true);
+    }
+
+    public void prepare(Channel connection) {
         if (this == IO_URING) {
             connection.config().setOption(IoUringChannelOption.IO_URING_BUFFER_GROUP_ID, BUFFER_GROUP);
         }
     }
 
     /** A silent peer is probed after this long, and given up after twice as long. Kqueue keeps the system's times. */
-    void keepAlive(Channel connection, int seconds) {
+    public void keepAlive(Channel connection, int seconds) {
         connection.config().setOption(ChannelOption.SO_KEEPALIVE, true);
         switch (this) {
             case IO_URING ->

@@ -1,0 +1,373 @@
+package dev.cinnabar.app.proxy.core;
+
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.cinnabar.engine.QueryBuffer;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One client's connection, owned by one loop. Its requests go out as they are parsed, and wait here in their order; a reply
+ * leaves when all before it have.
+ *
+ * <p>Reading pauses while the servers catch up. It never waits for the client, as many send a whole pipeline before they read.
+ */
+public final class Client extends ChannelInboundHandlerAdapter {
+    private static final int MOST_PENDING_REQUESTS = 256;
+    private static final long MOST_PENDING_BYTES = 4L << 20;
+    private static final int MOST_LEAD_BYTES = 1 << 20;
+    private static final int MOST_INPUT_BYTES = 1 << 30;
+    private static final long MOST_BACKLOG_BYTES = 16L << 20;
+    private static final long MOST_PUSHED_BYTES = 32L << 20;
+    private static final long MOST_HELD_BYTES = 1L << 30;
+
+    private enum Stall {
+        NONE,
+        /** Until some of its requests have been answered. */
+        WINDOW,
+        /** Until all have. */
+        IDLE,
+        /** Until it has read its replies. */
+        BACKLOG
+    }
+
+    private final Lane lane;
+    private final Loop loop;
+    private final Channel channel;
+    private final int number;
+    private final QueryBuffer input;
+    private final Sender sender;
+    private final Deque<Request> pending = new ArrayDeque<>();
+    private final Map<Backend, Link> dedicated = new HashMap<>();
+    private final Session session;
+
+    private Stall stall = Stall.NONE;
+    private int dialect;
+    private long pendingBytes;
+    private long heldReplyBytes;
+    private boolean inputEnded;
+    private boolean leaving;
+    private boolean open = true;
+    private boolean paused;
+    private boolean awaitsDrain;
+
+    /** The lane's epoch when its pending requests were dispatched. */
+    int epoch;
+
+    // Whether it is in its loop's queues.
+    boolean queued;
+    boolean unflushed;
+    boolean lingering;
+
+    Client(Lane lane, Channel channel, int number) {
+        this.lane = lane;
+        this.channel = channel;
+        this.number = number;
+        loop = lane.loop();
+        input = new QueryBuffer(lane.arrays());
+        sender = new Sender(channel, lane.arrays());
+        session = lane.pool().protocol().newSession(this);
+    }
+
+    public Lane lane() {
+        return lane;
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    /** Whether all its requests have been answered. */
+    public boolean isIdle() {
+        return pending.isEmpty();
+    }
+
+    /** Its next request, whose reply follows those of the earlier ones. The caller dispatches or finishes it. */
+    public Request newRequest() {
+        Request request = lane.newRequest().of(this);
+        pending.add(request);
+        return request;
+    }
+
+    /** Answers its next request without asking a server. */
+    public void reply(byte[] bytes) {
+        Request request = newRequest();
+        request.reply().add(bytes);
+        request.finish();
+    }
+
+    /** Sends what nobody asked for, ahead of any replies that are due. A client that does not keep up is closed. */
+    public void push(Buffer message) {
+        if (sender.backlogBytes() > MOST_PUSHED_BYTES) {
+            drop("it does not read its messages");
+        } else if (open) {
+            sender.add(message);
+            loop.flushLater(this);
+        }
+    }
+
+    /** Takes no further request until all that it has have been answered. */
+    public void waitUntilIdle() {
+        if (!isIdle()) {
+            stall = Stall.IDLE;
+        }
+    }
+
+    /** Its pending requests are where the present router would send them, so a change of router need not wait for them. */
+    public void settle() {
+        epoch = lane.epoch();
+    }
+
+    /** Picks the shared links that it uses. Only while it is idle. */
+    public void setDialect(int value) {
+        if (dialect != value) {
+            dialect = value;
+            closeLinks();
+        }
+    }
+
+    /** The link to the server that it has to itself, which opens if there is none. */
+    public Link dedicatedLink(Backend backend) {
+        Link link = dedicated.get(backend);
+        if (link == null || !link.isOpen()) {
+            link = newLink(backend);
+            dedicated.put(backend, link);
+            session.dedicated(link);
+        }
+        return link;
+    }
+
+    /** A further link of its own, which the session must close. */
+    public Link newLink(Backend backend) {
+        return lane.open(backend, dialect, true);
+    }
+
+    /** Takes no further request, and closes when the replies have gone out. */
+    public void leave() {
+        leaving = true;
+        loop.flushLater(this);
+    }
+
+    /** Closes at once. */
+    public void drop(String reason) {
+        if (open) {
+            lane.pool().log(WARNING, "closing client " + channel.remoteAddress() + ": " + reason);
+            close(Pool.Count.CLIENT_ERR);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf data = (ByteBuf) message;
+        try {
+            if (data.readableBytes() > MOST_INPUT_BYTES - input.size()) {
+                drop("more than 1 GB of its requests is waiting");
+            } else if (open && !leaving) {
+                input.append(data, 0);
+                loop.serveLater(this);
+            }
+        } finally {
+            data.release();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            loop.serveLater(this);
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        close(Pool.Count.CLIENT_EOF);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        lane.pool().logIfUnexpected(cause);
+        close(Pool.Count.CLIENT_ERR);
+    }
+
+    Session session() {
+        return session;
+    }
+
+    Link link(Backend backend, Request.Path path) {
+        return path == Request.Path.SHARED ? lane.link(backend, dialect, number) : dedicatedLink(backend);
+    }
+
+    /** Dispatches as many of its requests as may go now. */
+    void serve() {
+        if (!open || leaving) {
+            return;
+        }
+        if (epoch != lane.epoch()) { // Under a new router, a request could overtake an earlier one for the same key.
+            waitUntilIdle();
+            epoch = isIdle() ? lane.epoch() : epoch;
+        }
+        if (stall == Stall.NONE) {
+            dispatchInput();
+        }
+        boolean pause =
+                input.size() > MOST_LEAD_BYTES && (stall == Stall.WINDOW || stall == Stall.IDLE) && !isBlocked();
+        if (pause != paused) {
+            paused = pause;
+            channel.config().setAutoRead(!pause);
+        }
+        if (inputEnded && isBlocked()) {
+            close(Pool.Count.CLIENT_EOF); // Or it would take an element that nobody will get.
+        } else if (inputEnded && stall == Stall.NONE) {
+            leave();
+        }
+    }
+
+    void answered(Request request) {
+        heldReplyBytes += request.reply().size();
+        boolean batchEnded = false;
+        boolean any = false;
+        for (Request first; (first = pending.peek()) != null && first.finished; any = true) {
+            pending.remove();
+            if (open) {
+                sender.add(first.reply());
+            }
+            batchEnded |= first.endsBatch;
+            pendingBytes -= first.chargedBytes;
+            heldReplyBytes -= first.reply().size();
+            first.recycle();
+        }
+        if (any) {
+            progressed(batchEnded);
+        } else if (heldReplyBytes > MOST_HELD_BYTES) {
+            drop("more than 1 GB of its replies is waiting for an earlier one");
+        }
+    }
+
+    void flush() {
+        if (!open) {
+            return;
+        }
+        if (leaving && isIdle()) {
+            sender.whenDrained(() -> close(Pool.Count.CLIENT_EOF));
+            return;
+        }
+        sender.flush();
+        if (sender.backlogBytes() > MOST_HELD_BYTES) {
+            drop("more than 1 GB of its replies is unread");
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void close(Pool.Count reason) {
+        if (open) {
+            open = false;
+            channel.close();
+            lane.pool().clientLeft(reason);
+            session.closed();
+            closeLinks();
+            forgetIfDone();
+        }
+    }
+
+    /** After a fault in its session, which may have left its last request with nobody to finish it. */
+    void abandon() {
+        lane.partsByShard.clear();
+        close(Pool.Count.CLIENT_ERR);
+        lane.forget(this);
+    }
+
+    private void dispatchInput() {
+        if (sender.backlogBytes() > MOST_BACKLOG_BYTES) {
+            awaitDrain();
+            return;
+        }
+        byte[] bytes = input.array();
+        int at = input.start();
+        for (int to = input.end(); at < to && stall == Stall.NONE && open && !leaving; ) {
+            int end = session.serve(bytes, at, to);
+            if (end < 0) {
+                stall = end == Session.WHEN_IDLE ? Stall.IDLE : Stall.NONE;
+                break;
+            }
+            charge(end - at);
+            at = end;
+        }
+        input.consume(at - input.start());
+        input.trim();
+        if (!isIdle()) {
+            pending.getLast().endsBatch = true;
+        }
+    }
+
+    private void charge(int bytes) {
+        Request last = pending.peekLast();
+        if (last != null) {
+            last.chargedBytes += bytes;
+            pendingBytes += bytes;
+            if (stall == Stall.NONE
+                    && (pending.size() >= MOST_PENDING_REQUESTS || pendingBytes >= MOST_PENDING_BYTES)) {
+                stall = Stall.WINDOW;
+            }
+        } else if (sender.backlogBytes() > MOST_BACKLOG_BYTES) { // The proxy's own replies count too.
+            awaitDrain();
+        }
+    }
+
+    private void awaitDrain() {
+        stall = Stall.BACKLOG;
+        if (!awaitsDrain) {
+            awaitsDrain = true;
+            sender.whenDrained(() -> {
+                awaitsDrain = false;
+                resume();
+            });
+        }
+    }
+
+    /** Requests that came together are answered together, if their servers keep pace, as each send is dear. */
+    private void progressed(boolean batchEnded) {
+        if (!open) {
+            forgetIfDone();
+            return;
+        }
+        if (batchEnded || isIdle()) {
+            loop.flushLater(this);
+        } else {
+            loop.flushSoon(this);
+        }
+        boolean hasRoom = pending.size() <= MOST_PENDING_REQUESTS / 2 && pendingBytes < MOST_PENDING_BYTES;
+        if ((stall == Stall.WINDOW && hasRoom) || (stall == Stall.IDLE && isIdle())) {
+            resume();
+        }
+    }
+
+    private void resume() {
+        stall = Stall.NONE;
+        loop.serveLater(this);
+    }
+
+    private boolean isBlocked() {
+        return !isIdle() && pending.getFirst().path() == Request.Path.BLOCKING;
+    }
+
+    private void closeLinks() {
+        List<Link> links = List.copyOf(dedicated.values());
+        dedicated.clear();
+        links.forEach(isBlocked() ? Link::close : Link::retire);
+    }
+
+    private void forgetIfDone() {
+        if (isIdle()) {
+            lane.forget(this);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.cinnabar.app.proxy.core;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.cinnabar.engine.ArrayPool;
+import dev.cinnabar.engine.Transport;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.channel.ServerChannel;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * One thread with its clients and links, of all pools. Each turn reads what has arrived, dispatches the requests, and then
+ * writes once to each socket that has something coming.
+ */
+final class Loop {
+    static final int KEEPALIVE_SECONDS = 300;
+
+    /** How long replies may wait for those of the requests that came with them. */
+    private static final long LINGER_NANOS = MILLISECONDS.toNanos(1);
+
+    private static final long TRIM_MILLIS = 5000;
+
+    private final Transport transport;
+    private final System.Logger log;
+    private final Thread thread;
+    private final ManualIoEventLoop io;
+    private final Dialer dialer;
+    private final ArrayPool arrays = new ArrayPool();
+    private final Queue<Client> toServe = new ArrayDeque<>();
+    private final Queue<Link> linksToFlush = new ArrayDeque<>();
+    private final Queue<Client> clientsToFlush = new ArrayDeque<>();
+    private final List<Client> lingering = new ArrayList<>();
+    private int stillLingering;
+    private long lingerEndNanos;
+    private volatile boolean stopping;
+
+    Loop(int index, Transport transport, Executor helpers, System.Logger log) {
+        this.transport = transport;
+        this.log = log;
+        thread = new FastThreadLocalThread(this::run, "cinnabar-proxy-" + index);
+        thread.setDaemon(true);
+        io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
+        dialer = new Dialer(this, transport, helpers);
+    }
+
+    Thread thread() {
+        return thread;
+    }
+
+    Dialer dialer() {
+        return dialer;
+    }
+
+    ArrayPool arrays() {
+        return arrays;
+    }
+
+    /** Any thread may call it. */
+    ChannelFuture register(Channel channel) {
+        if (!(channel instanceof ServerChannel)) {
+            transport.prepare(channel);
+            channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 4096, 256 * 1024));
+        }
+        return ((EventLoopGroup) io).register(channel);
+    }
+
+    /** Any thread may call it. */
+    void execute(Runnable task) {
+        try {
+            io.execute(task);
+        } catch (RejectedExecutionException stopped) {
+            // Its sockets are gone, and with them the point of any task.
+        }
+    }
+
+    Future<?> after(long millis, Runnable task) {
+        return io.schedule(task, millis, MILLISECONDS);
+    }
+
+    void serveLater(Client client) {
+        if (!client.queued) {
+            client.queued = true;
+            toServe.add(client);
+        }
+    }
+
+    void flushLater(Link link) {
+        linksToFlush.add(link);
+    }
+
+    /** At the end of this turn. */
+    void flushLater(Client client) {
+        if (!client.unflushed) {
+            client.unflushed = true;
+            clientsToFlush.add(client);
+        }
+    }
+
+    /** Within {@link #LINGER_NANOS}. */
+    void flushSoon(Client client) {
+        if (!client.lingering) {
+            client.lingering = true;
+            if (stillLingering++ == 0) {
+                lingerEndNanos = System.nanoTime() + LINGER_NANOS;
+            }
+            lingering.add(client);
+        }
+    }
+
+    /** Any thread may call it. */
+    void stop() {
+        stopping = true;
+        io.wakeup();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void run() {
+        io.scheduleWithFixedDelay(arrays::trim, TRIM_MILLIS, TRIM_MILLIS, MILLISECONDS);
+        while (!stopping) {
+            read();
+            serve();
+            flush();
+        }
+        io.shutdownGracefully(0, 0, MILLISECONDS);
+        while (!io.isTerminated()) {
+            io.runNow();
+        }
+    }
+
+    private void read() {
+        if (!toServe.isEmpty() || !linksToFlush.isEmpty()) {
+            io.runNow();
+        } else {
+            io.run(stillLingering == 0 ? 0 : Math.max(1, lingerEndNanos - System.nanoTime()));
+        }
+    }
+
+    /** A fault, or a request too large for the heap, costs only the client that met it. */
+    private void serve() {
+        for (Client client; (client = toServe.poll()) != null; ) {
+            client.queued = false;
+            try {
+                client.serve();
+            } catch (RuntimeException | OutOfMemoryError fault) {
+                log.log(ERROR, "Could not serve a client", fault);
+                client.abandon();
+            }
+        }
+    }
+
+    private void flush() {
+        for (Link link; (link = linksToFlush.poll()) != null; ) {
+            link.flush();
+        }
+        if (stillLingering > 0 && System.nanoTime() - lingerEndNanos >= 0) {
+            lingering.stream().filter(client -> client.lingering).forEach(this::flushLater);
+        }
+        for (Client client; (client = clientsToFlush.poll()) != null; ) {
+            client.unflushed = false;
+            if (client.lingering) {
+                client.lingering = false;
+                stillLingering--;
+            }
+            client.flush();
+        }
+        if (stillLingering == 0) {
+            lingering.clear();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.cinnabar.app.proxy.core;
+
+import dev.cinnabar.resp.ProtocolException;
+
+/** What the core needs to know of a wire protocol. One instance serves all loops. */
+public interface Protocol {
+    /** Finds where replies end, on one connection to a server. */
+    interface Framer {
+        int INCOMPLETE = -1;
+
+        /**
+         * Returns the end of the reply that starts at {@code from}. After {@link #INCOMPLETE} it is called again with more of
+         * the same reply, which may have moved.
+         */
+        int frame(byte[] bytes, int from, int to) throws ProtocolException;
+    }
+
+    Session newSession(Client client);
+
+    Framer newFramer();
+
+    /** Queues what a new connection says first, with {@link Link#greet}. */
+    default void greet(Link link, PoolOptions.Servers options) {}
+
+    /** A harmless request with one reply, which shows that an ejected server is back. */
+    byte[] probe();
+
+    /** Whether this answer to the probe means that the server can serve. */
+    default boolean showsHealth(Buffer reply) {
+        return true;
+    }
+
+    /** Writes the error for a request that the proxy could not get an answer to. */
+    void writeFailure(Buffer reply, String cause);
+}

@@ -1,0 +1,348 @@
+package dev.cinnabar.app.proxy.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cinnabar.bytes.Slice;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request on its way, with room for its reply. It is a client's, or a part of one that was split, or the proxy's own. It
+ * belongs to one loop, which uses it again once it has finished, so nobody may keep it beyond that.
+ */
+public final class Request {
+    public static final int NO_SHARD = -1;
+
+    /** Which link it takes. One that is blocking takes a dedicated link, and has no time limit. */
+    public enum Path {
+        SHARED,
+        DEDICATED,
+        BLOCKING
+    }
+
+    private static final int[] NO_ORDER = {};
+    private static final int MOST_KEPT_KEYS = 256;
+
+    private final Lane lane;
+    private final Buffer bytes;
+    private final Buffer reply;
+    private final List<Request> parts = new ArrayList<>(0);
+
+    private @Nullable Client client;
+    private @Nullable Request whole;
+    private @Nullable Router router;
+    private @Nullable Backend backend;
+    private @Nullable Link requiredLink;
+    private @Nullable Consumer<Request> finisher;
+    private @Nullable String failure;
+    private Path path = Path.SHARED;
+    private int shard = NO_SHARD;
+    private int replies = 1;
+    private boolean readOnly;
+    private boolean sent;
+    private int openParts;
+
+    /** For each key of a split request, the index of its part; for a part, its own index. */
+    private int[] partOfKey = NO_ORDER;
+
+    private int keys;
+    private int partIndex;
+
+    // What its client and its link note on it.
+    boolean finished;
+    boolean endsBatch;
+    int chargedBytes;
+    int repliesDue;
+    long sentAtNanos;
+
+    Request(Lane lane) {
+        this.lane = lane;
+        bytes = new Buffer(lane.arrays());
+        reply = new Buffer(lane.arrays());
+    }
+
+    public Lane lane() {
+        return lane;
+    }
+
+    /** Null for the proxy's own. */
+    public @Nullable Client client() {
+        return client;
+    }
+
+    /** What goes to the server. */
+    public Buffer bytes() {
+        return bytes;
+    }
+
+    /** What the server answered, or the protocol's error for a {@link #failure}. In the end, what the client gets. */
+    public Buffer reply() {
+        return reply;
+    }
+
+    public int shard() {
+        return shard;
+    }
+
+    /** Where it was last sent, or is meant for. */
+    public Backend backend() {
+        return requireNonNull(backend);
+    }
+
+    /** Why there is no answer, or null if there is one. */
+    public @Nullable String failure() {
+        return failure;
+    }
+
+    /** Whether the server may have seen it. */
+    public boolean wasSent() {
+        return sent;
+    }
+
+    /** Whether a replica could answer it. */
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** How many replies its bytes cause. They end up one after another in {@link #reply}. */
+    public int replies() {
+        return replies;
+    }
+
+    /** Copies, which are found by parsing it again. */
+    public List<Slice> keys() {
+        return requireNonNull(client).session().keysOf(this);
+    }
+
+    public Request readOnly(boolean value) {
+        readOnly = value;
+        return this;
+    }
+
+    public Request by(Path value) {
+        path = value;
+        return this;
+    }
+
+    /** It fails unsent unless it can go by this link, whose state it depends on. */
+    public Request onlyBy(Link link) {
+        requiredLink = link;
+        return by(Path.DEDICATED);
+    }
+
+    public Request expecting(int replyCount) {
+        replies = replyCount;
+        return this;
+    }
+
+    /** Runs when it has finished, also by failing, and may rewrite or empty the reply. A split request's merges its parts. */
+    public Request then(Consumer<Request> action) {
+        finisher = action;
+        return this;
+    }
+
+    /** Hands it to the router. */
+    public void dispatch(int toShard) {
+        shard = toShard;
+        Backend owner = lane.router().backendOf(toShard);
+        if (owner == null) {
+            fail("no server is available for this key");
+        } else {
+            dispatch(owner);
+        }
+    }
+
+    public void dispatch(Backend to) {
+        backend = to;
+        router = lane.router();
+        router.dispatch(this, to);
+    }
+
+    /** For a router: dispatches it afresh, under the present router. */
+    public void reroute() {
+        forgetOutcome();
+        requireNonNull(client).session().reroute(this);
+    }
+
+    /** For a router: sends it, for the first time or again. */
+    public void sendTo(Backend to) {
+        sendTo(to, null);
+    }
+
+    /** The preface is a request that goes just before it on the same link, and whose reply is dropped */
+    public void sendTo(Backend to, byte @Nullable [] preface) {
+        backend = to;
+        forgetOutcome();
+        if (requiredLink != null
+                && !(requiredLink.isOpen() && requiredLink.backend().equals(to))) {
+            fail("the connection that it depends on is gone");
+        } else if (path != Path.SHARED && !requireNonNull(client).isOpen()) {
+            fail("its client has left");
+        } else {
+            Link link =
+                    requiredLink != null ? requiredLink : client == null ? lane.link(to, 0, 0) : client.link(to, path);
+            if (preface != null) {
+                link.call(preface, _ -> {});
+            }
+            link.add(this);
+        }
+    }
+
+    /** The part for the next key, which is new and empty if that is the first of its shard. */
+    public Request partFor(int keyShard) {
+        Request part = lane.partsByShard.get(keyShard);
+        if (part == null) {
+            part = newPart();
+            part.shard = keyShard;
+            lane.partsByShard.put(keyShard, part);
+        }
+        if (keys == partOfKey.length) {
+            partOfKey = Arrays.copyOf(partOfKey, Math.max(16, 2 * keys));
+        }
+        partOfKey[keys++] = part.partIndex;
+        part.keys++;
+        return part;
+    }
+
+    /** A new, empty part for a server. */
+    public Request partFor(Backend to) {
+        Request part = newPart();
+        part.backend = to;
+        return part;
+    }
+
+    /** Dispatches the parts, and finishes when they all have. It must follow {@link #partFor} in the same call of a session. */
+    public void dispatchParts() {
+        openParts = parts.size() + 1;
+        for (int i = 0; i < parts.size(); i++) {
+            lane.partsByShard.remove(parts.get(i).shard);
+        }
+        for (int i = 0; i < parts.size(); i++) {
+            Request part = parts.get(i);
+            if (part.backend == null) {
+                part.dispatch(part.shard);
+            } else {
+                part.dispatch(part.backend);
+            }
+        }
+        partFinished();
+    }
+
+    public List<Request> parts() {
+        return parts;
+    }
+
+    /** How many keys {@link #partFor} was called for, or gave this part for. */
+    public int keyCount() {
+        return keys;
+    }
+
+    /** The index among {@link #parts} of the part for the key with this index. */
+    public int partOfKey(int keyIndex) {
+        return partOfKey[keyIndex];
+    }
+
+    /** Ends it with the protocol's error. */
+    public void fail(String cause) {
+        noteFailure(cause);
+        finish();
+    }
+
+    /** Ends it with the reply that it has. */
+    public void finish() {
+        if (failure != null && client != null) {
+            lane.pool().counts().add(Pool.Count.FORWARD_ERROR, 1);
+        }
+        if (finisher != null) {
+            finisher.accept(this);
+        }
+        finished = true;
+        if (whole != null) {
+            whole.partFinished();
+        } else if (client != null) {
+            client.answered(this);
+        } else {
+            recycle();
+        }
+    }
+
+    Request of(Client owner) {
+        client = owner;
+        return this;
+    }
+
+    void markSent(long nowNanos) {
+        sent = true;
+        sentAtNanos = nowNanos;
+        repliesDue = replies;
+    }
+
+    void noteFailure(String cause) {
+        failure = cause;
+        lane.pool().protocol().writeFailure(reply.clear(), cause);
+    }
+
+    /** Its link is done with it. */
+    void returned() {
+        if (router == null || !router.takesBack(this)) {
+            finish();
+        }
+    }
+
+    void recycle() {
+        if (keys > 0 || !parts.isEmpty()) {
+            parts.forEach(Request::recycle);
+            parts.clear();
+            partOfKey = keys > MOST_KEPT_KEYS ? NO_ORDER : partOfKey;
+            keys = 0;
+        }
+        forgetOutcome();
+        bytes.clear();
+        client = null;
+        whole = null;
+        router = null;
+        backend = null;
+        requiredLink = null;
+        finisher = null;
+        path = Path.SHARED;
+        shard = NO_SHARD;
+        replies = 1;
+        readOnly = false;
+        finished = false;
+        endsBatch = false;
+        chargedBytes = 0;
+        lane.takeBack(this);
+    }
+
+    private void forgetOutcome() {
+        reply.clear();
+        failure = null;
+        sent = false;
+    }
+
+    private Request newPart() {
+        if (parts.isEmpty()) {
+            keys = 0; // A part that is split again counts its keys anew.
+        }
+        Request part = lane.newRequest().readOnly(readOnly).by(path);
+        part.client = client;
+        part.whole = this;
+        part.partIndex = parts.size();
+        parts.add(part);
+        return part;
+    }
+
+    private void partFinished() {
+        if (--openParts == 0) {
+            lane.pool().counts().add(Pool.Count.FRAGMENTS, parts.size());
+            finish();
+        }
+    }
+}

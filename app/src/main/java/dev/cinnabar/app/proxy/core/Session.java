@@ -1,0 +1,37 @@
+package dev.cinnabar.app.proxy.core;
+
+import dev.cinnabar.bytes.Slice;
+import java.util.List;
+
+/** The protocol's side of one client's connection. It belongs to the client's loop. */
+public interface Session {
+    /** The request has not arrived whole. */
+    int INCOMPLETE = -1;
+
+    /** The request must be offered again when all earlier ones have been answered. Only for a client that is not idle. */
+    int WHEN_IDLE = -2;
+
+    /**
+     * Takes the request that starts at {@code from}, and returns its end. The bytes are valid only during the call. After
+     * {@link #INCOMPLETE} it is called again with more of the same request, which may have moved.
+     */
+    int serve(byte[] bytes, int from, int to);
+
+    /** Copies of the keys of a request or part that this session has dispatched. */
+    default List<Slice> keysOf(Request request) {
+        throw new UnsupportedOperationException("this protocol's requests cannot be inspected");
+    }
+
+    /** Dispatches a request or part again, splitting it if its keys have come apart. */
+    default void reroute(Request request) {
+        request.fail("the pool's servers have changed");
+    }
+
+    /** A link that is the client's alone has been made, and carries nothing yet. */
+    default void dedicated(Link link) {}
+
+    /** Called ten times a second while any client has a dedicated link. */
+    default void inspect() {}
+
+    default void closed() {}
+}
