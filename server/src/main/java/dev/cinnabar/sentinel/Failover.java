@@ -101,10 +101,17 @@ final class Failover {
 
     /** The primary stays what it is. */
     void abandon() {
-        if (handover != null) {
-            handover.resume();
-        }
+        leave(() -> {});
         group.endFailover();
+    }
+
+    /** Leaves the primary unpaused where that is safe. The task runs once the link to it is no longer needed. */
+    void leave(Runnable then) {
+        if (handover == null) {
+            then.run();
+        } else {
+            handover.leave(reconfiguration != null, then);
+        }
     }
 
     private void awaitVotes() {

@@ -119,7 +119,7 @@ final class Group {
 
     /** Takes every step that is possible by now. Called on each tick, and whenever something has been learnt. */
     void advance() {
-        if (sentinel.clock.isTilted() || sentinel.hasCrashed()) {
+        if (closed || sentinel.clock.isTilted() || sentinel.hasCrashed()) {
             return;
         }
         primary.judge();
@@ -189,6 +189,7 @@ final class Group {
 
     /** Forgets all replicas and sentinels. Those that still exist are found again. */
     void reset() {
+        leaveFailover();
         restartWith(announced().address);
         peers.forEach(Peer::close);
         peers.clear();
@@ -197,6 +198,7 @@ final class Group {
 
     void close() {
         closed = true;
+        leaveFailover();
         forEachInstance(Instance::close);
     }
 
@@ -278,6 +280,14 @@ final class Group {
                     added.note("+slave");
                 }
             });
+        }
+    }
+
+    /** Before the members are closed. */
+    private void leaveFailover() {
+        if (failover != null) {
+            primary.lingers = true;
+            failover.leave(primary.link()::drop);
         }
     }
 

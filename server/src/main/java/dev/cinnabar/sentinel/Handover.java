@@ -11,11 +11,13 @@ import static java.lang.System.Logger.Level.WARNING;
  *    └─────────────┴──> FAILED
  * </pre>
  *
- * The pause ends by itself, so a sentinel that dies here does not stop the group for good.
+ * A server has one pause, whoever asked for it. So a handover starts its own only while there is none, and ends no other.
+ * The pause also ends by itself, so a sentinel that dies here does not stop the group for good.
  */
 final class Handover {
     private static final long PAUSE_MILLIS = 15_000;
     private static final long MOST_CATCH_UP_MILLIS = 5000;
+    private static final int REQUESTS_TO_PAUSE = 5;
 
     /** The rest of the pause is left for the demotion. */
     private static final long MOST_MILLIS_TO_PROMOTION = 10_000;
@@ -35,6 +37,7 @@ final class Handover {
     private final Member successor;
     private Stage stage = Stage.PAUSING;
     private long pausedAt;
+    private boolean ownsPause;
 
     /** The connection on which the last order went out. After its loss the order may be lost, or the server restarted. */
     private long connection;
@@ -83,7 +86,30 @@ final class Handover {
         return stage == Stage.OVER || primary.isDown();
     }
 
-    void resume() {
+    /**
+     * Ends this handover's pause, if the requests that are under way leave it with one, and then runs the task. It tries
+     * once, as a second attempt could meet the next pause.
+     *
+     * @param replaced whether clients are sent to the successor, so that the primary must not take writes again
+     */
+    void leave(boolean replaced, Runnable then) {
+        boolean mayBeDemoted = stage == Stage.DEMOTING || stage == Stage.RESUMING;
+        stage = Stage.FAILED;
+        Link link = primary.link();
+        Runnable unpause = () -> {
+            boolean safe = !replaced || (mayBeDemoted && !primary.refusedOrder);
+            boolean wanted = safe && ownsPause && primary.clock.since(pausedAt) < PAUSE_MILLIS;
+            ownsPause = false;
+            if (!wanted || !link.send(_ -> then.run(), group.command("CLIENT"), "UNPAUSE")) {
+                then.run();
+            }
+        };
+        if (!link.afterAnswers(group.command("PING"), unpause)) {
+            then.run();
+        }
+    }
+
+    private void resume() {
         if (primary.link().send(_ -> enter(Stage.OVER), group.command("CLIENT"), "UNPAUSE")) {
             connection = primary.link().dialedAt();
         }
@@ -93,24 +119,41 @@ final class Handover {
         return connection != primary.link().dialedAt();
     }
 
+    /** A pause holds back PUBLISH, so a transaction that has one runs only once any other pause is over. */
     private void pause() {
         stage = Stage.PAUSING;
-        if (primary.link().canSend(2)) {
-            connection = primary.link().dialedAt();
+        Link link = primary.link();
+        if (link.canSend(REQUESTS_TO_PAUSE)) {
+            connection = link.dialedAt();
             pausedAt = primary.clock.now();
-            primary.link().send(this::paused, group.command("CLIENT"), "PAUSE", Long.toString(PAUSE_MILLIS), "WRITE");
+            link.send(this::noteRefusal, group.command("MULTI"));
+            if (!ownsPause) {
+                link.send(this::noteRefusal, group.command("PUBLISH"), Hello.CHANNEL, "pause");
+            }
+            link.send(this::noteRefusal, group.command("CLIENT"), "PAUSE", Long.toString(PAUSE_MILLIS), "WRITE");
+            link.send(this::paused, group.command("EXEC"));
             primary.refresh(this::measured);
         }
     }
 
-    private void paused(Reply reply) {
-        if (reply.isError()) {
+    private void paused(Reply transaction) {
+        Reply reply = transaction.items().isEmpty()
+                ? transaction
+                : transaction.items().getLast();
+        ownsPause |= !reply.isError();
+        noteRefusal(reply);
+    }
+
+    private void noteRefusal(Reply reply) {
+        if (reply.isError() && stage == Stage.PAUSING) {
             fail("the primary refused CLIENT PAUSE: " + reply.text());
         }
     }
 
     private void measured() {
-        if (stage == Stage.PAUSING) {
+        if (stage == Stage.PAUSING && primary.report.isReplica()) {
+            fail("the primary has been replaced meanwhile");
+        } else if (stage == Stage.PAUSING) {
             stage = Stage.CATCHING_UP;
             target = primary.report;
             successor.refresh(this::compare);

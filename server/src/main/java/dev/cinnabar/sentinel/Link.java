@@ -67,6 +67,11 @@ final class Link implements Wire.Listener {
         }
     }
 
+    /** Runs the task once all requests so far have been answered. Returns false if it cannot ask. */
+    boolean afterAnswers(String pingCommand, Runnable task) {
+        return send(_ -> task.run(), pingCommand);
+    }
+
     /** Ends the connection. The next {@link #poll} makes another. */
     void drop() {
         if (wire != null) {

@@ -35,6 +35,10 @@ final class Member extends Instance {
     long rebootedAt;
 
     boolean scriptKillSent;
+
+    /** Whether its link outlives it, until a pause has been ended. */
+    boolean lingers;
+
     private long askedAt;
 
     Member(Group group, Address address, boolean isPrimary) {
@@ -78,7 +82,9 @@ final class Member extends Instance {
 
     @Override
     void close() {
-        link().drop();
+        if (!lingers) {
+            link().drop();
+        }
         feed.link.drop();
     }
 

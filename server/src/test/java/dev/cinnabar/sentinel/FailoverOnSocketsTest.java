@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.exceptions.JedisException;
@@ -23,9 +25,10 @@ class FailoverOnSocketsTest extends OnSite {
         site.deploy(CINNABAR, CINNABAR, CINNABAR, CINNABAR);
     }
 
-    @Test
-    void aPlannedFailoverLosesNothing() {
-        new PlannedFailover(site).checkThatNothingIsLost();
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aPlannedFailoverLosesNothing(int sentinelsAtOnce) {
+        new PlannedFailover(site).checkThatNothingIsLost(sentinelsAtOnce);
     }
 
     @Test

@@ -215,6 +215,47 @@ class FailoverTest {
     }
 
     @Test
+    void twoPlannedFailoversAtOnceLoseNothingEvenIfOneIsGivenUp() {
+        scenario(60, (simulation, deployment) -> {
+            AtomicLong acknowledged = startWriting(simulation, deployment, 1500);
+            simulation.runFor(300);
+            deployment.sentinels.getFirst().failOver();
+            simulation.runFor(simulation.random().nextLong(20));
+            SimulatedSentinel rival = deployment.sentinels.getLast();
+            rival.failOver();
+            simulation.runFor(simulation.random().nextLong(300));
+            Failover attempt = rival.group().failover();
+            if (attempt != null
+                    && attempt.reconfiguration() == null
+                    && simulation.random().nextBoolean()) {
+                attempt.abandon();
+            }
+            simulation.runFor(1500);
+            deployment.await(
+                    "it settles",
+                    () -> deployment.isSettled() && !deployment.primary().isPaused());
+            assertThat(deployment.primary().writes).isEqualTo(acknowledged.get());
+        });
+    }
+
+    @Test
+    void aResetOrRemovalDuringAPlannedFailoverEndsItsPause() {
+        scenario(40, (simulation, deployment) -> {
+            ModelServer old = deployment.primary();
+            SimulatedSentinel leader = deployment.sentinels.getFirst();
+            leader.failOver();
+            simulation.runFor(simulation.random().nextLong(60));
+            if (simulation.random().nextBoolean()) {
+                leader.group().reset();
+            } else {
+                leader.sentinel.remove(leader.group());
+            }
+            simulation.runFor(100);
+            assertThat(old.isPaused()).isFalse();
+        });
+    }
+
+    @Test
     void aPlannedFailoverDemotesTheOldPrimaryAndEndsItsPause() {
         scenario(3, (simulation, deployment) -> {
             ModelServer old = deployment.primary();

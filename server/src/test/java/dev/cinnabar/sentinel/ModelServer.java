@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** As much of a Redis server as a sentinel can see. Its data is a count of writes. Its role and data outlive a crash. */
 final class ModelServer {
@@ -127,9 +128,7 @@ final class ModelServer {
     /** As in Redis, a pause holds PUBLISH, and with it all that the client sends later. */
     private void serve(Session session) {
         Client client = clients.get(session);
-        while (session.open
-                && !client.backlog.isEmpty()
-                && !(isPaused() && client.backlog.getFirst().getFirst().equals("PUBLISH"))) {
+        while (session.open && !client.backlog.isEmpty() && !isHeld(client)) {
             List<String> words = client.backlog.removeFirst();
             if (client.transaction != null && !words.getFirst().equals("EXEC")) {
                 client.transaction.add(words);
@@ -138,6 +137,13 @@ final class ModelServer {
                 session.send(run(client, words));
             }
         }
+    }
+
+    private boolean isHeld(Client client) {
+        List<String> next = client.backlog.getFirst();
+        List<List<String>> commands = next.getFirst().equals("EXEC") ? client.transaction : List.of(next);
+        return isPaused()
+                && commands.stream().anyMatch(words -> words.getFirst().equals("PUBLISH"));
     }
 
     private String run(Client client, List<String> words) {
@@ -162,10 +168,12 @@ final class ModelServer {
             case "EXEC" -> {
                 List<List<String>> order = client.transaction;
                 client.transaction = null;
-                if (refusesOrders) {
+                if (refusesOrders && order.getFirst().getFirst().equals("SLAVEOF")) {
                     return "-EXECABORT no\r\n";
                 }
-                order.forEach(queued -> run(client, queued));
+                return order.stream()
+                        .map(queued -> run(client, queued))
+                        .collect(Collectors.joining("", "*" + order.size() + "\r\n", ""));
             }
             case "SLAVEOF" -> repoint(client, words.get(1).equals("NO") ? null : words.get(1));
             case "CONFIG" -> {}

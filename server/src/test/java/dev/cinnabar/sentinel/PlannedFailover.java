@@ -7,6 +7,7 @@ import dev.cinnabar.sentinel.Site.Running;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,12 +26,15 @@ final class PlannedFailover {
         this.site = site;
     }
 
-    void checkThatNothingIsLost() {
+    void checkThatNothingIsLost(int sentinelsAtOnce) {
         CompletableFuture<Void> writer = CompletableFuture.runAsync(this::write, task -> new Thread(task).start());
         Running successor;
         try {
             await("writes flow", () -> acknowledged.size() > WRITES_ON_EACH_SIDE);
-            site.sentinels.getFirst().client().expect("SENTINEL FAILOVER g -> +OK");
+            List<Running> asked = site.sentinels.subList(0, sentinelsAtOnce);
+            asked.forEach(sentinel -> sentinel.client().send("SENTINEL", "FAILOVER", "g"));
+            assertThat(asked.stream().map(sentinel -> sentinel.client().read().toString()))
+                    .contains("+OK");
             successor = site.awaitSuccessor();
             Site.awaitFollowing(site.servers.getFirst(), successor);
             int before = acknowledged.size();

@@ -81,7 +81,7 @@ class SentinelBesideRedisTest extends OnSite {
     @Test
     void aPlannedFailoverOfRedisLosesNothing() throws IOException {
         site.deploy(REDIS, CINNABAR, CINNABAR, REDIS);
-        new PlannedFailover(site).checkThatNothingIsLost();
+        new PlannedFailover(site).checkThatNothingIsLost(2);
     }
 
     @Test

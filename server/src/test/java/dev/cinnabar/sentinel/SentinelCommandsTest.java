@@ -2,14 +2,13 @@ package dev.cinnabar.sentinel;
 
 import static dev.cinnabar.sentinel.Site.Make.CINNABAR;
 import static dev.cinnabar.testing.TestServer.await;
+import static dev.cinnabar.testing.TestServer.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.sentinel.Site.Running;
 import dev.cinnabar.testing.Authority;
 import dev.cinnabar.testing.RespClient;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -165,11 +164,5 @@ class SentinelCommandsTest extends OnSite {
                 "the other answers over TLS",
                 () -> sentinel.ask("SENTINEL SENTINELS g")
                         .matches(".*port, " + ports.getLast() + ",.*last-ping-sent, 0,.*"));
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        }
     }
 }

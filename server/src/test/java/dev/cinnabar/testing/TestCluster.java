@@ -1,12 +1,9 @@
 package dev.cinnabar.testing;
 
 import static dev.cinnabar.testing.TestServer.await;
+import static dev.cinnabar.testing.TestServer.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -61,8 +58,7 @@ public final class TestCluster implements AutoCloseable {
                 order(i, "CLUSTER ADDSLOTSRANGE " + i * SLOTS / shards + " " + ((i + 1) * SLOTS / shards - 1));
             }
         }
-        String busPort = get(0).viewOf(get(0)).get(1).replaceAll(".*@|,.*", "");
-        nodes.stream().skip(1).forEach(node -> node.ask("CLUSTER MEET 127.0.0.1 " + get(0).port + " " + busPort));
+        nodes.stream().skip(1).forEach(this::introduce);
         awaitUp();
         for (int i = shards; i < nodes.size(); i++) {
             order(i, "CLUSTER REPLICATE " + get(i - shards).id);
@@ -74,6 +70,16 @@ public final class TestCluster implements AutoCloseable {
 
     public Node get(int index) {
         return nodes.get(index);
+    }
+
+    /** Adds a primary with no slots, which is closed with the cluster. */
+    public Node join(TestServer server) {
+        Node node = node(server.port(), server.connect(), server::close);
+        nodes.add(node);
+        running.add(node);
+        introduce(node);
+        awaitUp();
+        return node;
     }
 
     public void stop(int index) {
@@ -103,13 +109,21 @@ public final class TestCluster implements AutoCloseable {
         running.reversed().forEach(node -> node.stop.run());
     }
 
+    private void introduce(Node node) {
+        String busPort = get(0).viewOf(get(0)).get(1).replaceAll(".*@|,.*", "");
+        node.ask("CLUSTER MEET 127.0.0.1 " + get(0).port + " " + busPort);
+    }
+
     private void order(int index, String command) {
         assertThat(get(index).ask(command)).as(command).isEqualTo("+OK");
     }
 
     private static Node start(char kind, List<String> settings) {
         if (kind == 'C') {
-            TestServer server = new TestServer(settings.toArray(String[]::new));
+            Stream<String> ownPort =
+                    settings.contains("tls-cluster") ? Stream.of("tls-port", "" + freePort()) : Stream.empty();
+            TestServer server =
+                    new TestServer(Stream.concat(settings.stream(), ownPort).toArray(String[]::new));
             return node(server.port(), server.connect(), server::close);
         }
         List<String> options = new ArrayList<>(List.of("--cluster-port", Integer.toString(freePort())));
@@ -122,13 +136,5 @@ public final class TestCluster implements AutoCloseable {
 
     private static Node node(int port, RespClient client, Runnable stop) {
         return new Node(port, client, client.call("CLUSTER", "MYID").text(), stop);
-    }
-
-    private static int freePort() {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

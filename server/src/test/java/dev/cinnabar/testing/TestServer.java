@@ -15,6 +15,10 @@ import dev.cinnabar.engine.Platform;
 import dev.cinnabar.engine.Transport;
 import dev.cinnabar.memory.CheckedHeap;
 import dev.cinnabar.persistence.StartUp;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Instant;
 import java.util.List;
 import java.util.ResourceBundle;
@@ -74,6 +78,15 @@ public final class TestServer implements AutoCloseable {
                     .as("time spent waiting until " + what)
                     .isLessThan(PATIENCE_NANOS);
             LockSupport.parkNanos(1_000_000);
+        }
+    }
+
+    /** For a setting that cannot ask the system to pick. */
+    public static int freePort() {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence.aof;
 
+import static dev.cinnabar.testing.TestServer.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.Cinnabar;
@@ -9,8 +10,6 @@ import dev.cinnabar.testing.TestServer;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -167,12 +166,6 @@ class KillTest {
             String line = output.readLine();
             assertThat(line).as("the start, which logged:%n%s", log).isNotNull();
             log.append(line).append('\n');
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
         }
     }
 }
