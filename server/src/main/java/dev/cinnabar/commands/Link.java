@@ -1,5 +1,7 @@
 package dev.cinnabar.commands;
 
+import java.util.concurrent.CompletableFuture;
+
 /** A client's connection, as commands see it. Any thread may call the methods that do not say otherwise. */
 public interface Link {
     /** As CLIENT LIST shows it: {@code host:port}, or a Unix socket's path and {@code :0}. */
@@ -47,6 +49,9 @@ public interface Link {
 
     /** Sends the reply that the suspended command owes, and goes on with the next request. */
     void resume(byte[] reply);
+
+    /** Sends nothing until the work is over. Only for the client's own command, which may be in a transaction or script. */
+    default void holdRepliesUntil(CompletableFuture<?> work) {}
 
     /** Has the client's loop collect its {@link Inbox}. */
     void noticeInbox();

@@ -9,8 +9,10 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import dev.cinnabar.disk.SystemDisk;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Files that people edit, as {@link ByteText}. */
 public final class TextFiles {
@@ -31,7 +33,7 @@ public final class TextFiles {
     /** A crash leaves the old file or the new. The new one keeps the old one's permissions and any link to it. */
     public static void replace(Path file, String text) throws IOException {
         Path target = Files.exists(file) ? file.toRealPath() : file;
-        Path draft = Files.createTempFile(target.getParent(), ".rewrite-", ".tmp");
+        Path draft = newDraft(target);
         try {
             if (Files.exists(target)) {
                 Files.copy(target, draft, REPLACE_EXISTING, COPY_ATTRIBUTES);
@@ -41,6 +43,20 @@ public final class TextFiles {
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    /** It takes the place of any that a crash has left. */
+    private static Path newDraft(Path target) throws IOException {
+        String prefix = ".rewrite-" + target.getFileName() + "-";
+        Pattern name = Pattern.compile(Pattern.quote(prefix) + "\\d+\\.tmp");
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
+                target.getParent(),
+                path -> name.matcher(String.valueOf(path.getFileName())).matches())) {
+            for (Path left : drafts) {
+                Files.deleteIfExists(left);
+            }
+        }
+        return Files.createTempFile(target.getParent(), prefix, ".tmp");
     }
 
     static String withoutByteOrderMark(String text) {

@@ -51,6 +51,18 @@ public interface Disk {
     @Nullable
     Closeable tryLock(Path file, boolean shared) throws IOException;
 
+    /** A file that loses this name at once, so that not even a crash leaves it behind. */
+    default DiskFile createNameless(Path path) throws IOException {
+        DiskFile file = create(path);
+        try {
+            delete(path);
+        } catch (IOException failure) {
+            file.close();
+            throw failure;
+        }
+        return file;
+    }
+
     /** Whatever fails and whenever the power goes, the target is the old file or the whole new one. */
     default void replace(Path target, Path temporary, Contents contents) throws IOException {
         try {

@@ -25,6 +25,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     private long leadBytes;
 
     private boolean hasPaused;
+    private int awaitedWorks;
 
     private long bytesInTransitAtInspection;
 
@@ -374,6 +376,20 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
             }
             continueFrom(State.SUSPENDED);
         });
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void holdRepliesUntil(CompletableFuture<?> work) {
+        awaitedWorks++;
+        heldUntil = Long.MAX_VALUE;
+        work.whenComplete((_, _) -> loop.execute(() -> {
+            if (--awaitedWorks == 0) {
+                heldUntil = NOT_HELD;
+                loop.flushLater(this);
+                loop.serveLater(this);
+            }
+        }));
     }
 
     @Override

@@ -25,6 +25,7 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -71,9 +72,14 @@ public final class SaveCommands {
         });
     }
 
-    /** The last step of FLUSHALL. */
+    /** The last step of FLUSHALL. If no log records the flush, it is acknowledged only once the snapshot does. */
     public static void afterFlushAll(Call call) {
-        Saves.of(call.server()).afterFlushAll(call.workspace());
+        CompletableFuture<?> saved = Saves.of(call.server()).afterFlushAll(call.workspace());
+        if (saved != null
+                && !call.server().writeLog().file().takesEffects()
+                && !call.client().isReplaying()) {
+            call.client().link().holdRepliesUntil(saved);
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

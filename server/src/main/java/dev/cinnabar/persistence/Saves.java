@@ -68,6 +68,7 @@ public final class Saves {
     private final Config config;
     private final Snapshots snapshots;
     private volatile @Nullable LoadObserver loadObserver;
+    private volatile boolean suspended;
 
     /** The last that FLUSHALL ordered. Until its cut it serves later ones too. The roaming token guards the field. */
     private @Nullable Save flushSave;
@@ -96,6 +97,16 @@ public final class Saves {
 
     public boolean hasSavePoints() {
         return config.keepsFiles() && !config.get(Settings.SNAPSHOTS.save).isEmpty();
+    }
+
+    /** While the file is worth more than the data in memory, only a command that says so saves. */
+    public void setSuspended(boolean on) {
+        suspended = on;
+    }
+
+    /** Whether save points, FLUSHALL and a stop save without being told to. */
+    boolean savesUnasked() {
+        return hasSavePoints() && !suspended;
     }
 
     /** Only grows. It is exact while every stripe is held. */
@@ -142,7 +153,7 @@ public final class Saves {
 
     /** Starts a save if a save point has come. Called about once a second. */
     public void tick() {
-        if (hasSavePoints() && !server.store().isLoading() && !snapshots.isBusy() && isDue()) {
+        if (savesUnasked() && !server.store().isLoading() && !snapshots.isBusy() && isDue()) {
             saveInBackground(snapshots::take);
         }
     }
@@ -189,8 +200,12 @@ public final class Saves {
         }
     }
 
-    /** What was being saved must not come back after a restart, and with save points neither must the old file. */
-    void afterFlushAll(Workspace workspace) {
+    /**
+     * What was being saved must not come back after a restart, and with save points neither must the old file. Returns the
+     * end of the save that sees to that, if there is one.
+     */
+    @Nullable
+    CompletableFuture<?> afterFlushAll(Workspace workspace) {
         Snapshot outdated;
         synchronized (this) {
             outdated = background == null || background.startMillis == NEVER ? null : background.snapshot;
@@ -199,12 +214,16 @@ public final class Saves {
         if (outdated != null) {
             outdated.cancel();
         }
-        if (hasSavePoints() && !server.store().isLoading() && (flushSave == null || !flushSave.awaitsCut())) {
+        if (!savesUnasked() || server.store().isLoading()) {
+            return null;
+        }
+        if (flushSave == null || !flushSave.awaitsCut()) {
             Save save = new Save(false);
             flushSave = save;
             // In a task of its own, as the flush must be in the log before the cut.
             workspace.loop().roam(() -> attempt(save, snapshot -> takeAfterFlush(snapshot, workspace)));
         }
+        return flushSave.outcome;
     }
 
     /** An empty file is done before another command could notice it. */

@@ -173,6 +173,6 @@ public final class Shutdown {
     }
 
     private boolean wantsSave(Collection<String> options) {
-        return options.contains("save") || (saves.hasSavePoints() && !options.contains("nosave"));
+        return options.contains("save") || (saves.savesUnasked() && !options.contains("nosave"));
     }
 }

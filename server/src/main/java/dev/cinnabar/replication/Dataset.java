@@ -41,7 +41,7 @@ interface Dataset {
         void close();
     }
 
-    /** False until the server has loaded its files, and while it loads a snapshot. */
+    /** Whether it may call a primary: it is not loading, and no write of its own can still join its stream. */
     boolean isReady();
 
     /** Exclusively: with a primary, it refuses writes and deletes nothing by itself. */

@@ -184,7 +184,9 @@ final class Replacement implements Dataset.Job {
             new Databases(workspace.keys()).unload();
             Scripting.of(server).prepareLibraries(List.of(), false, false).run();
             loading.end();
-            AppendOnly.of(server).restart();
+            replication.host.warn("This replica is empty after a failed sync. Its files keep the data from before,"
+                    + " until a sync succeeds or it is promoted");
+            replication.dataset.releaseFilesIfPrimary(workspace);
         }
         replication.turn(() -> listener.failed(reason));
         outcome.complete(false);

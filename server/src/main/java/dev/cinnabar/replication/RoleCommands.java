@@ -82,7 +82,11 @@ final class RoleCommands {
             call.reply().status("OK Already connected to specified master");
             return;
         }
+        boolean wasRecording = replication.dataset.isRecording();
         replicator.follow(primary);
+        if (wasRecording && !call.mayWait()) {
+            replication.dataset.recordRestOfTransaction();
+        }
         replicator.host.notice("REPLICAOF " + primary + " enabled" + asker);
         call.reply().ok();
     }

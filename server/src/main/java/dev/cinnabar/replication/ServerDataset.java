@@ -12,6 +12,7 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Requests;
 import dev.cinnabar.net.Wire;
+import dev.cinnabar.persistence.aof.AppendOnly;
 import dev.cinnabar.persistence.snapshots.Snapshot;
 import dev.cinnabar.persistence.snapshots.Snapshots;
 import java.nio.ByteBuffer;
@@ -76,6 +77,36 @@ final class ServerDataset implements Dataset, Feed.Sink {
         }
     }
 
+    /** A failed sync leaves the files as they were. But a primary must keep the writes that it takes. */
+    void releaseFilesIfPrimary(Workspace workspace) {
+        workspace.keys().guard().requireAll();
+        AppendOnly files = AppendOnly.of(server);
+        if (files.isSuspended()
+                && !server.store().isReplica()
+                && !server.store().isLoading()) {
+            files.restart();
+        }
+    }
+
+    /**
+     * Exclusively, for a primary that turns replica inside a transaction. The writes that follow there must be in its stream,
+     * or its offset would pass for that of data without them. It calls its new primary only afterwards.
+     */
+    void recordRestOfTransaction() {
+        setRecording(true);
+        replication.host.exclusively(() -> {
+            Uplink uplink = replication.replicator.uplink();
+            if (uplink != null) {
+                setRecording(false);
+                replication.host.execute(uplink::tick);
+            }
+        });
+    }
+
+    boolean isRecording() {
+        return feed.takesEffects();
+    }
+
     void askForAcknowledgements() {
         if (!replication.replicator.downlinks.all().isEmpty()) {
             emit("REPLCONF", "GETACK", "*");
@@ -94,7 +125,7 @@ final class ServerDataset implements Dataset, Feed.Sink {
 
     @Override
     public boolean isReady() {
-        return started && !server.store().isLoading();
+        return started && !server.store().isLoading() && !isRecording();
     }
 
     @Override
@@ -107,6 +138,9 @@ final class ServerDataset implements Dataset, Feed.Sink {
             }
         }
         server.store().setReplica(replica);
+        if (!replica) {
+            server.roam(this::releaseFilesIfPrimary);
+        }
         MemoryLimit.of(server).setReplica(replica);
         replication.gates.setReplica(replica);
         List<String> setting = address == null ? List.of() : List.of(address.host(), Integer.toString(address.port()));

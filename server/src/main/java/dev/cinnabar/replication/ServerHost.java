@@ -10,7 +10,6 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
-import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.stats.Counter;
@@ -19,7 +18,6 @@ import io.netty.buffer.UnpooledByteBufAllocator;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.concurrent.ExecutorService;
@@ -137,18 +135,9 @@ final class ServerHost implements Host, SpillFile.Opener {
         server.roam(workspace -> replication.exclusively(workspace, task));
     }
 
-    /** The file loses its name at once, so that not even a crash leaves it behind. */
     @Override
     public SeekableByteChannel open() throws IOException {
-        Path path = config().get(Settings.DIR).resolve("temp-spill-" + newId());
-        DiskFile file = server.disk().create(path);
-        try {
-            server.disk().delete(path);
-        } catch (IOException e) {
-            file.close();
-            throw e;
-        }
-        return file;
+        return server.disk().createNameless(config().get(Settings.DIR).resolve("temp-spill-" + newId()));
     }
 
     @Override

@@ -20,10 +20,14 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SavesTest {
     private static final long SEED = 11;
@@ -225,13 +229,34 @@ class SavesTest {
         assertThat(afterPowerCut("DBSIZE")).isEqualTo(":0");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "FLUSHALL -> +OK",
+                "FLUSHALL ASYNC -> +OK",
+                "MULTI -> +OK\nFLUSHALL -> +QUEUED\nEXEC -> [+OK]",
+                "EVAL redis.call('flushall') 0 -> nil"
+            })
+    void anAcknowledgedFlushallOutlivesAPowerCut(String dialogue) {
+        client.expect("DEBUG POPULATE 20000 -> +OK\nSAVE -> +OK");
+        disk.setHook((_, _) -> LockSupport.parkNanos(20_000_000));
+        client.expect(dialogue);
+        assertThat(afterPowerCut("DBSIZE")).isEqualTo(":0");
+        client.expect("PING -> +PONG");
+    }
+
     @Test
     void flushesShareTheSaveThatIsWaitingForItsTurn() {
         stallDisk();
-        for (int round = 0; round < 20; round++) {
-            client.expect("MULTI -> +OK\nFLUSHALL -> +QUEUED\nINCR a -> +QUEUED\nEXEC -> [+OK, :1]");
+        List<RespClient> flushers = Stream.generate(server::connect).limit(20).toList();
+        for (int round = 0; round < flushers.size(); round++) {
+            flushers.get(round).expect("MULTI -> +OK\nFLUSHALL -> +QUEUED\nSET a " + round + " -> +QUEUED");
+            flushers.get(round).send("EXEC");
+            String value = Integer.toString(round);
+            TestServer.await("it has run", () -> client.ask("GET a").equals(value));
         }
         diskGoesOn.complete("");
+        flushers.forEach(flusher -> assertThat(flusher.read()).hasToString("[+OK, +OK]"));
         TestServer.await(
                 "it has saved", () -> info("rdb_changes_since_last_save").equals("0"));
         client.expect("SAVE -> +OK"); // It comes after all that are queued.

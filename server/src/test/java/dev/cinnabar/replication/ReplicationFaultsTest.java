@@ -6,6 +6,8 @@ import static dev.cinnabar.testing.Replicas.follow;
 import static dev.cinnabar.testing.Replicas.info;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.commands.Server;
+import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Requests;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
@@ -141,6 +143,53 @@ class ReplicationFaultsTest {
         TestServer.await("it is empty again", () -> replica.ask("DBSIZE").equals(":0"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"no", "yes"})
+    void aSyncThatFailsAfterTheDataIsDroppedLeavesTheFilesWhole(String logging) throws IOException {
+        String[] settings = {"appendonly", logging, "save", "1 1"};
+        TestServer server = start(replicaFiles, settings);
+        RespClient replica = server.connect();
+        replica.expect("SET mine 1 -> +OK\nSAVE -> +OK");
+        interruptLoad(server, replica);
+        replica.send("SHUTDOWN");
+        TestServer.await("it stops", server.server().lifetime()::isOver);
+        stop(server);
+
+        server = start(replicaFiles, settings);
+        replica = server.connect();
+        replica.expect("KEYS * -> [mine]");
+        interruptLoad(server, replica);
+        replica.expect("REPLICAOF NO ONE -> +OK\nSET later 1 -> +OK");
+        if (logging.equals("yes")) {
+            replica.expect("WAITAOF 1 0 0 -> [:1, :0]");
+        }
+        replica.send("SHUTDOWN");
+        TestServer.await("it stops", server.server().lifetime()::isOver);
+        stop(server);
+        start(replicaFiles, settings).connect().expect("KEYS * -> [later]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWriteAfterReplicaofInATransactionIsNotMistakenForThePrimarysData(boolean writes) {
+        TestServer old = start(null);
+        TestServer successor = start(null);
+        RespClient demoted = old.connect();
+        RespClient promoted = successor.connect();
+        demoted.expect("CONFIG SET repl-ping-replica-period 3600 -> +OK");
+        follow(promoted, old.port());
+        demoted.expect("SET a 1 -> +OK\nWAIT 1 0 -> :1");
+        awaitCatchUp(demoted, promoted);
+        promoted.expect("REPLICAOF NO ONE -> +OK");
+        demoted.call("MULTI");
+        demoted.call("REPLICAOF", "127.0.0.1", successor.port());
+        demoted.ask(writes ? "SET a 2" : "PING");
+        demoted.call("EXEC");
+        awaitCatchUp(promoted, demoted);
+        demoted.expect("GET a -> 1");
+        assertThat(info(promoted, "sync_full")).isEqualTo(writes ? "1" : "0");
+    }
+
     @Test
     void dataIsSetAsideBeforeAnEmptyPrimaryReplacesIt() {
         TestServer old = start(null);
@@ -197,6 +246,23 @@ class ReplicationFaultsTest {
         replica.expect("SELECT 2 -> +OK\nGET n -> 2");
         TestServer.await("the dead key is deleted", () -> replica.ask("DBSIZE").equals(":1"));
         assertThat(info(restarted, "sync_full")).isEqualTo("0");
+    }
+
+    /** The replica is given another primary while it loads, as a cluster may do. That one keeps it out. */
+    private void interruptLoad(TestServer server, RespClient replica) {
+        TestServer source = start(null);
+        RespClient writer = source.connect();
+        for (int i = 0; i < 500; i++) {
+            writer.call("SET", i, noise(10_000));
+        }
+        replica.call("CONFIG", "SET", "key-load-delay", 10_000);
+        replica.call("REPLICAOF", "127.0.0.1", source.port());
+        Server own = server.server();
+        TestServer.await("it loads", own.store()::isLoading);
+        Address closed =
+                new Address("127.0.0.1", start(null, "requirepass", "secret").port());
+        own.roam(workspace -> Replication.of(own).follow(workspace, closed));
+        TestServer.await("it is empty", () -> replica.ask("DBSIZE").equals(":0"));
     }
 
     /** Returns once the replica has given up on it. */

@@ -36,7 +36,7 @@ public final class AppendOnly {
     private final Rewriter rewriter;
     private @Nullable Folder folder;
     private boolean starting;
-    private boolean suspended;
+    private volatile boolean suspended;
     private volatile boolean on;
 
     private AppendOnly(Server server) {
@@ -76,17 +76,29 @@ public final class AppendOnly {
         progress.onSynced(listener);
     }
 
-    /** Before the data is replaced by other means than commands. The files stay as they are until {@link #restart}. */
+    /** Syncs all that has been logged, whatever {@code appendfsync} says. It waits for the disk, so it is not for a loop. */
+    public void sync() {
+        feed.drain();
+        appender.sync();
+    }
+
+    /** Before the data is replaced by other means than commands. No file changes unasked until {@link #restart}. */
     public synchronized void suspend() {
         suspended = true;
+        Saves.of(server).setSuspended(true);
         stopLogging();
         timeline.moveTo(timeline.now().plus(1));
+    }
+
+    public boolean isSuspended() {
+        return suspended;
     }
 
     /** Writes a new base from the present data, if the file is on. */
     @SuppressWarnings("FutureReturnValueIgnored") // It is retried until it succeeds.
     public synchronized void restart() {
         suspended = false;
+        Saves.of(server).setSuspended(false);
         if (on) {
             stopLogging();
             rewriter.setLogging(true);
@@ -197,7 +209,6 @@ public final class AppendOnly {
     private void stopLogging() {
         rewriter.setLogging(false);
         feed.drain();
-        timeline.follow(changes);
         appender.turnOff();
         server.roam(this::closeFeedIfUnused);
     }
@@ -208,10 +219,12 @@ public final class AppendOnly {
         return feed;
     }
 
+    /** Only between commands can the timeline change its unit, and neither miss a write nor fall behind the file. */
     private void closeFeedIfUnused(Workspace workspace) {
         workspace.keys().guard().requireAll();
         if (!appender.isInUse()) {
             feed.close();
+            timeline.follow(changes);
         }
     }
 
@@ -243,7 +256,7 @@ public final class AppendOnly {
     }
 
     private void prepareToStop() throws AofException {
-        if (on && !appender.hasFile() && !progress.hasFailed()) {
+        if (on && !suspended && !appender.hasFile() && !progress.hasFailed()) {
             throw new AofException("Writing initial AOF, can't exit.");
         }
     }

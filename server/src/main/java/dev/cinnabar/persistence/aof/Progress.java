@@ -34,6 +34,10 @@ final class Progress {
     private final InstantSource clock;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile long synced = NONE;
+
+    /** While the rewrite that makes the first base is not quite over. */
+    private volatile boolean founding;
+
     private long written;
     private long safe;
     private @Nullable IOException failure;
@@ -55,9 +59,10 @@ final class Progress {
         server.lifetime().whenOver(this::reconsider);
     }
 
-    /** Or {@link #NONE}, while no manifest lists the file that is being written. */
+    /** Or {@link #NONE}, until the rewrite that makes the first base has ended. */
     long syncedPosition() {
-        return synced;
+        long position = synced;
+        return founding ? NONE : position;
     }
 
     void onSynced(Runnable listener) {
@@ -82,7 +87,9 @@ final class Progress {
 
     synchronized void setRewriting(boolean on) {
         rewriting = on;
+        founding = on && synced == NONE;
         reconsider();
+        listeners.forEach(Runnable::run);
     }
 
     /** A file has all of the log up to this position. */

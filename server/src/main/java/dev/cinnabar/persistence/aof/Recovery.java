@@ -12,6 +12,7 @@ import dev.cinnabar.disk.Disk;
 import dev.cinnabar.persistence.Saves;
 import dev.cinnabar.persistence.loading.DeadKeys;
 import dev.cinnabar.persistence.loading.Loading;
+import dev.cinnabar.persistence.snapshots.Drafts;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -69,8 +70,25 @@ public final class Recovery {
         } catch (FileSystemException problem) {
             throw new IOException(problem.getFile() + ": " + ConfigException.reason(problem), problem);
         }
+        sweep(logging);
         saves.forgetChanges();
         appendOnly.setStarting(false);
+    }
+
+    /** Deletes the temporary files of a crash. A start with the log has done so in its folder. */
+    private void sweep(boolean logging) {
+        try {
+            Drafts.sweep(disk, saves.file());
+            if (!logging
+                    && disk.exists(layout.directory())
+                    && !layout.listTemporaries().isEmpty()) {
+                try (Folder folder = Folder.claim(layout)) {
+                    folder.sweep();
+                }
+            }
+        } catch (IOException problem) {
+            server.log().log(WARNING, "Cannot delete old temporary files: " + ConfigException.reason(problem));
+        }
     }
 
     private void startWithLog() throws IOException {

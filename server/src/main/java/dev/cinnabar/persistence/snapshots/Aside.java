@@ -36,7 +36,7 @@ final class Aside {
     void add(List<ByteBuf> blocks) throws IOException {
         held.addAll(blocks);
         if (held.size() > MOST_HELD_BLOCKS) {
-            file = file == null ? disk.create(path) : file;
+            file = file == null ? disk.createNameless(path) : file;
             for (ByteBuf block : held) {
                 for (ByteBuffer bytes = block.nioBuffer(); bytes.hasRemaining(); ) {
                     file.write(bytes);
@@ -67,7 +67,6 @@ final class Aside {
         recycle();
         if (file != null) {
             file.close();
-            disk.delete(path);
         }
     }
 

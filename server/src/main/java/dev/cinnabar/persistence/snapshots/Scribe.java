@@ -44,8 +44,7 @@ final class Scribe {
         this.spool = spool;
         this.beforeRename = beforeRename;
         disk = server.disk();
-        temporary = snapshot.file.resolveSibling(
-                "temp-" + ProcessHandle.current().pid() + "-" + snapshot.file.getFileName());
+        temporary = Drafts.of(snapshot.file);
         Config config = server.config();
         checksummed = config.get(Settings.SNAPSHOTS.checksum);
         syncsEarly = config.get(snapshot.earlySync);

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cinnabar.Cinnabar;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.CommandTable;
+import dev.cinnabar.config.TextFiles;
 import dev.cinnabar.disk.SystemDisk;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
@@ -77,6 +78,36 @@ class RecoveryTest {
         assertRefused("dump.rdb holds later writes than .*manifest.*move .*appendonlydir away");
         Files.move(folder, directory.resolve("moved"));
         session("GET a -> 3");
+    }
+
+    @Test
+    void aWriteThatMissesTheFileAsItIsTurnedOffPutsTheSnapshotAhead() throws IOException {
+        session("""
+                MULTI -> +OK
+                SET a 1 -> +QUEUED
+                CONFIG SET appendonly no -> +QUEUED
+                EXEC -> [+OK, +OK]
+                SAVE -> +OK""");
+        assertRefused("dump.rdb holds later writes than .*manifest");
+    }
+
+    @Test
+    void aStartDeletesTheTemporaryFilesOfACrash() throws IOException {
+        session("SET a 1 -> +OK\nSAVE -> +OK");
+        long living = ProcessHandle.current().parent().orElseThrow().pid();
+        Files.createFile(directory.resolve("temp-" + living + "-dump.rdb"));
+        Files.createFile(directory.resolve("temp-999999999-other.rdb"));
+        Map<Path, String> kept = files();
+        for (String logging : List.of("yes", "no")) {
+            Files.createFile(directory.resolve("temp-999999999-dump.rdb"));
+            Files.createFile(directory.resolve("temp-" + ProcessHandle.current().pid() + "-before-sync-1-dump.rdb"));
+            Files.createFile(folder.resolve("temp-999999999-temp-appendonly.aof.2.base.rdb"));
+            session("GET a -> 1", "appendonly", logging);
+            assertThat(files()).isEqualTo(kept);
+        }
+        Path draft = Files.createFile(directory.resolve(".rewrite-users.acl-123.tmp"));
+        TextFiles.replace(directory.resolve("users.acl"), "");
+        assertThat(draft).doesNotExist();
     }
 
     @Test
