@@ -9,6 +9,7 @@ import dev.cinnabar.cluster.bus.Topology;
 import dev.cinnabar.cluster.moves.Moves;
 import dev.cinnabar.cluster.moves.Standing;
 import dev.cinnabar.commands.Admission;
+import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.ClusterChannels;
@@ -18,8 +19,6 @@ import dev.cinnabar.net.Address;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.replication.Replication;
 import java.util.BitSet;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class Alignment {
     private final Cluster cluster;
     private final Server server;
-    private final AtomicBoolean requested = new AtomicBoolean();
+
+    // The cluster's turn guards the next three.
+    private boolean requested;
+    private boolean awaitsRedirection;
     private @Nullable Routing routing;
+
     private boolean checkedLoadedKeys;
 
     Alignment(Cluster cluster) {
@@ -38,30 +41,45 @@ final class Alignment {
         server = cluster.server;
     }
 
-    /** Any thread may call it. */
-    void request() {
-        if (requested.compareAndSet(false, true)) {
-            later(workspace -> {
-                if (requested.get()) {
+    /** In the cluster's turn. Returns whether the caller must see to a {@link #redirectMeanwhile}. */
+    boolean request() {
+        if (!requested) {
+            requested = true;
+            server.roam(workspace -> {
+                if (cluster.ask(_ -> requested)) {
                     run(workspace);
                 }
             });
         }
+        boolean first = !awaitsRedirection;
+        awaitsRedirection = true;
+        return first;
     }
 
-    /** Runs a roaming task, after all that were asked for before it. Any thread may call it. */
-    void later(Consumer<Workspace> task) {
-        Workspace first = server.workspaces().getFirst();
-        first.loop().execute(() -> first.loop().roam(() -> task.accept(first)));
+    /**
+     * A long script holds the alignment up, while other loops would go on taking writes that it is about to drop. So their
+     * clients are turned away already. What has begun, as that script has, ends under the routing that it began with.
+     */
+    void redirectMeanwhile() {
+        cluster.turn(node -> {
+            awaitsRedirection = false;
+            if (requested) {
+                Router old = routerFor(requireNonNull(routing));
+                Router next = routerFor(new Routing(node.topology(), node.isUp()));
+                server.admission().set(Admission.Stage.CLUSTER, new Interim(old, next));
+            }
+        });
     }
 
     /** For a roaming command or task. */
     void run(Workspace workspace) {
         workspace.keys().guard().requireAll();
-        requested.set(false);
         Routing before = requireNonNull(routing);
-        Routing now = cluster.ask(node -> new Routing(node.topology(), node.isUp()));
-        Router router = route(now);
+        Router router = cluster.ask(node -> {
+            requested = false;
+            return route(new Routing(node.topology(), node.isUp()));
+        });
+        Routing now = requireNonNull(routing);
         workspace
                 .blocking()
                 .unblockIf((client, key, writes) ->
@@ -87,9 +105,13 @@ final class Alignment {
 
     Router route(Routing next) {
         routing = next;
-        Router router = new Router(next, server.config(), server.workspaces());
+        Router router = routerFor(next);
         server.admission().set(Admission.Stage.CLUSTER, router);
         return router;
+    }
+
+    private Router routerFor(Routing some) {
+        return new Router(some, server.config(), server.workspaces());
     }
 
     Address addressOf(Contact contact) {
@@ -100,7 +122,7 @@ final class Alignment {
     void checkLoadedKeysOnce() {
         if (!checkedLoadedKeys && !Loading.of(server).isActive()) {
             checkedLoadedKeys = true;
-            later(this::checkLoadedKeys);
+            server.roam(this::checkLoadedKeys);
         }
     }
 
@@ -127,6 +149,25 @@ final class Alignment {
             server.log().log(
                     System.Logger.Level.WARNING, "Deleting my keys of other nodes' slots: " + SlotSet.of(stray));
             Moves.of(server).trimForeign(workspace, SlotSet.of(stray));
+        }
+    }
+
+    /** Lets a request through only if both routings do. */
+    private record Interim(Router old, Router next) implements Admission.Gate {
+        @Override
+        public @Nullable String refusal(Intent intent) {
+            String refusal = intent.origin() == Intent.Origin.CLIENT ? next.refusal(intent) : null;
+            return refusal == null ? old.refusal(intent) : refusal;
+        }
+
+        @Override
+        public boolean looksAtKeys() {
+            return old.looksAtKeys();
+        }
+
+        @Override
+        public @Nullable String refusalUnderLocks(Intent intent) {
+            return old.refusalUnderLocks(intent);
         }
     }
 }

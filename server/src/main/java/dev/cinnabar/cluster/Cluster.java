@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster {
     final Server server;
     final Alignment alignment;
-    private final ClusterFile file;
+    final Messages messages;
+    final ClusterFile file;
     private @Nullable Topology topology;
     private @Nullable ClusterNode node;
     private @Nullable SocketThread thread;
@@ -41,6 +42,7 @@ public final class Cluster {
         this.server = server;
         file = new ClusterFile(server);
         alignment = new Alignment(this);
+        messages = new Messages(server);
     }
 
     public static Cluster of(Server server) {
@@ -56,10 +58,7 @@ public final class Cluster {
         MoveCommands.declare(all);
         BusDebugging.declare(all);
         all.info(InfoSection.CLUSTER, (server, fields) -> fields.put("cluster_enabled", server.isCluster() ? 1 : 0));
-        all.info(
-                InfoSection.MEMORY,
-                (server, fields) -> fields.put(
-                        "mem_cluster_links", server.isCluster() ? of(server).ask(ClusterNode::unsentBytes) : 0));
+        all.info(InfoSection.MEMORY, (server, fields) -> fields.put("mem_cluster_links", linkBytes(server)));
         all.info(InfoSection.CLIENTS, (server, fields) -> fields.put("cluster_connections", linkCount(server)));
     }
 
@@ -145,8 +144,17 @@ public final class Cluster {
 
     private void tick() {
         requireNonNull(thread).executeAfter(ClusterNode.TICK_MILLIS, this::tick);
-        turn(ClusterNode::tick);
+        turn(own -> {
+            own.tick();
+            file.tick();
+        });
         alignment.checkLoadedKeysOnce();
+    }
+
+    private static long linkBytes(Server server) {
+        return server.isCluster()
+                ? of(server).ask(ClusterNode::unsentBytes) + of(server).messages.bytes()
+                : 0;
     }
 
     private static long linkCount(Server server) {

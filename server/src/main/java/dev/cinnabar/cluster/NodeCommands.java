@@ -46,7 +46,7 @@ final class NodeCommands {
         order(family, "set-config-epoch", 3, NodeCommands::setEpoch)
                 .syntax("config-epoch:int")
                 .summary("Gives a new node its first epoch.");
-        order(family, "saveconfig", 2, (node, _) -> node.orders().save()).summary("Writes the node's file.");
+        changing(family.add("cluster|saveconfig", 2, NodeCommands::saveConfig)).summary("Writes the node's file.");
         changing(family.add("cluster|bumpepoch", 2, NodeCommands::bumpEpoch))
                 .tips(VARIES)
                 .summary("Gives this node the greatest epoch, unless it has that.");
@@ -132,6 +132,14 @@ final class NodeCommands {
                 "ERR The user can assign a config epoch only when the node does not know any other node.");
         require(node.topology().myself().epoch() == 0, "ERR Node config epoch is already non-zero");
         node.orders().setEpoch(epoch);
+    }
+
+    private void saveConfig(Call call) {
+        cluster.order(call.workspace(), node -> {
+            node.orders().save();
+            cluster.file.catchUp();
+        });
+        call.reply().ok();
     }
 
     private void bumpEpoch(Call call) {

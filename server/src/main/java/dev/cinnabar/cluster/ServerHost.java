@@ -5,8 +5,8 @@ import dev.cinnabar.cluster.bus.BusOptions;
 import dev.cinnabar.cluster.bus.Contact;
 import dev.cinnabar.cluster.bus.Host;
 import dev.cinnabar.cluster.bus.Topology;
+import dev.cinnabar.cluster.moves.Moves;
 import dev.cinnabar.commands.Server;
-import dev.cinnabar.commands.pubsub.ClusterChannels;
 import dev.cinnabar.config.ClusterSettings;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Setting;
@@ -16,16 +16,15 @@ import dev.cinnabar.net.Dialer;
 import dev.cinnabar.net.SocketThread;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.replication.Replication;
-import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** A real server, as its place on the bus sees it. */
 final class ServerHost implements Host, Dialer {
     private static final ClusterSettings SETTINGS = Settings.CLUSTER;
+    private static final long ALIGNMENT_PATIENCE_MILLIS = 2;
 
     private final Cluster cluster;
     private final Server server;
@@ -119,20 +118,16 @@ final class ServerHost implements Host, Dialer {
         server.log().log(System.Logger.Level.DEBUG, message);
     }
 
-    /** A node that cannot remember its votes must not cast any. */
     @Override
     public void save(Topology topology) {
-        try {
-            file.save(topology);
-        } catch (IOException e) {
-            server.fail("Stopping, because the cluster configuration file cannot be written", e);
-            throw new CancellationException("the server is stopping");
-        }
+        file.save(topology);
     }
 
     @Override
     public void changed() {
-        alignment.request();
+        if (alignment.request()) {
+            thread.executeAfter(ALIGNMENT_PATIENCE_MILLIS, alignment::redirectMeanwhile);
+        }
     }
 
     @Override
@@ -145,18 +140,19 @@ final class ServerHost implements Host, Dialer {
         return replication.millisSincePrimarySpoke();
     }
 
+    /** A replica must not stand while another node may claim some of the slots that it would win. */
     @Override
     public void pauseWrites(Runnable paused) {
-        alignment.later(workspace -> {
+        server.roam(workspace -> {
             workspace.keys().guard().requireAll();
             server.pause().holdWrites(this, true);
-            after(0, paused);
+            Moves.of(server).afterHandover(() -> after(0, paused));
         });
     }
 
     @Override
     public void resumeWrites() {
-        alignment.later(workspace -> {
+        server.roam(workspace -> {
             alignment.run(workspace);
             server.pause().holdWrites(this, false);
         });
@@ -164,6 +160,6 @@ final class ServerHost implements Host, Dialer {
 
     @Override
     public void published(Slice channel, Slice message, boolean toShard) {
-        alignment.later(workspace -> ClusterChannels.deliver(workspace, channel, message, toShard));
+        cluster.messages.add(channel, message, toShard);
     }
 }

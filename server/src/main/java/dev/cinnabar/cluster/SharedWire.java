@@ -74,6 +74,7 @@ final class SharedWire implements Wire, Wire.Listener {
     @Override
     public void received(ByteBuffer data) {
         tell(target -> target.received(data));
+        cluster.messages.pace(this);
     }
 
     @Override

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.testing.Replicas;
 import dev.cinnabar.testing.Reply;
+import dev.cinnabar.testing.SimulatedDisk;
 import dev.cinnabar.testing.TestCluster;
 import dev.cinnabar.testing.TestCluster.Node;
 import dev.cinnabar.testing.TestServer;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -155,6 +158,36 @@ class ReshardingTest {
         }
     }
 
+    /** The source's own snapshot of the moving slots passes over all other keys, which the next one must not. */
+    @Test
+    void aSnapshotAfterAMoveIsComplete(@TempDir Path directory) throws IOException {
+        String[] files = {"dir", directory.toRealPath().toString(), "save", "", "enable-debug-command", "yes"};
+        String[] settings = Stream.concat(Stream.of(files), Stream.of("cluster-enabled", "yes"))
+                .toArray(String[]::new);
+        List<SimulatedDisk> disks = List.of(new SimulatedDisk(), new SimulatedDisk());
+        try (TestCluster cluster = cluster("C", "")) {
+            for (int i = 0; i < 3000; i++) {
+                cluster.get(0).client().call("SET", "key" + i, i);
+            }
+            List<Node> nodes = disks.stream()
+                    .map(disk -> cluster.join(new TestServer(disk, settings)))
+                    .toList();
+            moveAtomically(cluster.get(0), nodes.get(0), "0 11999");
+            await("all know", () -> slotsOf(nodes.get(1), nodes.get(0)).contains("0-11999"));
+            moveAtomically(nodes.get(0), nodes.get(1), "0 3999");
+            long keys = keysHeld(cluster.get(0));
+            for (int i = 0; i < nodes.size(); i++) {
+                nodes.get(i).client().expect("SAVE -> +OK");
+                try (TestServer copy = new TestServer(disks.get(i).afterPowerCut(new Random(i)), files)) {
+                    assertThat(copy.connect().ask("DEBUG DIGEST"))
+                            .isEqualTo(nodes.get(i).ask("DEBUG DIGEST"));
+                    keys += copy.connect().call("DBSIZE").integer();
+                }
+            }
+            assertThat(keys).isEqualTo(3000);
+        }
+    }
+
     @Test
     void refusesWhatCannotBeDone() {
         try (TestCluster cluster = cluster("CC", "")) {
@@ -194,13 +227,13 @@ class ReshardingTest {
             assertThat(askAll(first, SAMPLES)).noneMatch(Reply::isError);
             List<Reply> answers = askAll(first, QUESTIONS);
             try (Writers writers = new Writers(first.port())) {
-                moveAtomically(first, second);
+                moveAtomically(first, second, RANGE);
                 writers.awaitMore();
                 assertThat(askAll(second, QUESTIONS)).isEqualTo(answers);
                 moveKeyByKey(second, first);
                 writers.awaitMore();
                 await("both agree", () -> slotsOf(first, second).equals(slotsOf(second, second)));
-                moveAtomically(first, second);
+                moveAtomically(first, second, RANGE);
             }
             // MIGRATE sends a time to live, so the key's deadline has drifted.
             assertThat(askAll(second, QUESTIONS)).containsSequence(answers.subList(1, answers.size()));
@@ -227,8 +260,8 @@ class ReshardingTest {
         return observer.viewOf(owner).stream().skip(8).toList();
     }
 
-    private static void moveAtomically(Node source, Node target) {
-        String id = target.ask("CLUSTER MIGRATION IMPORT " + RANGE);
+    private static void moveAtomically(Node source, Node target, String range) {
+        String id = target.ask("CLUSTER MIGRATION IMPORT " + range);
         awaitState(target, id, "completed");
         awaitState(source, id, "completed");
     }

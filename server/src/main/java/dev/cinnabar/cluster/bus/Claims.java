@@ -17,10 +17,10 @@ final class Claims {
 
     /** For a PING, PONG or MEET. */
     void read(Member sender, Packet.Sender claim, Link link) {
+        defendImports(sender, claim);
         if (claim.primaryId() != null) {
             readReplica(sender, topology.find(claim.primaryId()), claim);
         } else {
-            defendImports(sender, claim);
             readPrimary(sender, claim.configEpoch(), claim.slots());
             resolveCollision(sender);
         }
@@ -57,14 +57,29 @@ final class Claims {
         messenger.announce(topology.members());
     }
 
-    /** The epoch that this node took for an import may prove too low, if it had not heard the source's latest. */
+    /**
+     * The slots are defended against the source, and against a replica that replaces it just now. One that turns up after
+     * more than the timeout has been serving them while this node was cut off.
+     */
+    void noteImport(SlotSet slots, Member source) {
+        source.handedOver = source.handedOver.plus(slots);
+        source.handedOverUntil = Long.MAX_VALUE;
+        for (Member replica : source.replicas) {
+            replica.handedOver = replica.handedOver.plus(slots);
+            replica.handedOverUntil = host.now() + host.options().timeoutMillis();
+        }
+    }
+
+    /** The epoch that this node took for an import may prove too low, if it had not heard that shard's latest. */
     private void defendImports(Member source, Packet.Sender claim) {
         if (source.handedOver.isEmpty()) {
             return;
         }
         Member me = topology.myself();
-        source.handedOver = source.handedOver.within(claim.slots()).within(me.slots);
-        if (!source.handedOver.isEmpty() && claim.configEpoch() >= me.configEpoch) {
+        source.handedOver = host.now() > source.handedOverUntil
+                ? SlotSet.NONE
+                : source.handedOver.within(claim.slots()).within(me.slots);
+        if (!source.handedOver.isEmpty() && claim.primaryId() == null && claim.configEpoch() >= me.configEpoch) {
             topology.takeNewEpoch();
             messenger.announce(topology.members());
         }

@@ -71,6 +71,12 @@ public final class ClusterNode {
         return membership.secret();
     }
 
+    /** Whether one of this primary's replicas may be about to claim all its slots. */
+    public boolean mayBeReplaced(Member primary) {
+        return primary.health != Member.Health.WELL
+                || host.now() - primary.challengedAt < host.options().timeoutMillis();
+    }
+
     public int countFailureReports(Member member) {
         return detector.countReports(member);
     }

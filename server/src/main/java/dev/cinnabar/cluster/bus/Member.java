@@ -40,8 +40,13 @@ public final class Member {
     List<Member> replicas = List.of();
     SlotSet slots = SlotSet.NONE;
 
-    /** The slots that this node has imported from it, until it is heard not to claim them. */
+    /** The slots that this node has imported from its shard, until it is heard not to claim them or their time is up. */
     SlotSet handedOver = SlotSet.NONE;
+
+    long handedOverUntil;
+
+    /** When this node last voted for one of its replicas. */
+    long challengedAt;
 
     /** Until its first answer, its ID is a made-up one and its word counts for nothing. */
     boolean inHandshake;

@@ -58,6 +58,7 @@ public final class Orders {
     /** The target is about to claim the slots in earnest, even if it has only just handed them to this node. */
     public void offer(SlotSet slots, Member target) {
         target.handedOver = target.handedOver.minus(slots);
+        target.replicas.forEach(replica -> replica.handedOver = replica.handedOver.minus(slots));
     }
 
     public void migrate(int slot, Member target) {
@@ -95,7 +96,7 @@ public final class Orders {
 
     /** Claims slots whose keys have all arrived, under an epoch that beats their former owner's. */
     public void takeSlots(SlotSet slots, Member source) {
-        source.handedOver = source.handedOver.plus(slots);
+        node.claims.noteImport(slots, source);
         raiseEpoch();
         addSlots(slots);
     }

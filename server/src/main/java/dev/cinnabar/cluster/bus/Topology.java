@@ -162,6 +162,7 @@ public final class Topology {
         detach(member);
         member.isReplica = true;
         member.deservesReplica = false;
+        member.challengedAt = 0;
         member.primary = primary;
         if (primary != null) {
             primary.addReplica(member);

@@ -44,6 +44,7 @@ final class Voter {
             host.log("Failover auth denied to " + candidate + ": it claims slots that have a later owner");
         } else {
             byPrimary.putIfAbsent(primary, new Vote(candidate, now));
+            primary.challengedAt = now;
             topology.lastVoteEpoch = topology.currentEpoch;
             messenger.tell(candidate, PacketType.VOTE);
             host.log("Failover auth granted to " + candidate + " for epoch " + topology.currentEpoch);

@@ -5,6 +5,7 @@ import dev.cinnabar.cluster.bus.Contact;
 import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.cluster.bus.SlotSet;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.persistence.aof.AppendOnly;
 import dev.cinnabar.resp.CommandException;
 import java.net.ProtocolException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,11 +20,16 @@ final class Import extends Move {
     /** For a replica that has joined in mid-move. */
     private static final long ANNOUNCE_MILLIS = 1000;
 
+    private static final long NOT_WHOLE = -1;
+
     private final Workspace home;
     private final AtomicBoolean awake = new AtomicBoolean();
     private @Nullable Intake intake;
     private long nextAttemptMillis;
     private long announcedMillis;
+
+    /** Where this node's log stood when the attempt had all the keys. */
+    private long wholePosition;
 
     Import(Moves moves, String id, SlotSet slots, String sourceId, String targetId) {
         super(moves, id, slots, sourceId, targetId, State.CONNECTING);
@@ -108,6 +114,7 @@ final class Import extends Move {
         moves.trimForeign(home, slots);
         moves.hide(home, slots);
         announceAttempt();
+        wholePosition = NOT_WHOLE;
         intake = new Intake(this, home, moves.cluster.addressOf(contact), moves.cluster.ask(ClusterNode::secret));
     }
 
@@ -116,12 +123,29 @@ final class Import extends Move {
         announce(State.CONNECTING);
     }
 
+    /** The source drops the keys when it hears the claim, so a power cut here must no longer be able to. */
+    private boolean isOnDisk() {
+        AppendOnly file = AppendOnly.of(server);
+        if (file.isOn() && wholePosition == NOT_WHOLE) {
+            wholePosition = server.writeLog().file().position();
+            server.lifetime().startThread("cinnabar-import-sync", () -> {
+                file.sync();
+                wake();
+            });
+        }
+        return !file.isOn() || file.syncedPosition() >= wholePosition;
+    }
+
     private void takeOver(Intake whole) {
-        server.writeLog().drain(); // The file has the keys before the node's own file says that it has the slots.
+        if (!isOnDisk()) {
+            return;
+        }
         moves.cluster.order(home, node -> {
             Member source = Moves.sourceOf(slots, node.topology());
             if (!source.id().equals(sourceId)) {
                 throw new CommandException("The slots have changed hands");
+            } else if (node.mayBeReplaced(source)) {
+                throw new CommandException("The source may be failing over");
             }
             node.orders().takeSlots(slots, source);
             moves.archive(this, State.COMPLETED);

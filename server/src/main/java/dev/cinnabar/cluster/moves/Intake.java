@@ -52,6 +52,7 @@ final class Intake {
     private long acknowledged = NONE;
     private long acknowledgedLongAgo = NONE;
     private long heardMillis;
+    private boolean whole;
 
     Intake(Import move, Workspace home, Address source, String secret) {
         this.move = move;
@@ -85,12 +86,15 @@ final class Intake {
         long start = System.nanoTime();
         for (int count = 1; !move.server.pause().isActive(); count++) {
             Inlet inlet = bulk == null ? main : bulk;
+            if (whole) {
+                requireSourceStillPaused();
+                return Progress.WHOLE;
+            }
             if (!inlet.next(words)) {
                 caughtUp();
                 break;
             } else if (words.is(0, "CLUSTER") && words.is(2, "STREAM-EOF") && bulk == null) {
-                requireSourceStillPaused();
-                return Progress.WHOLE;
+                whole = true;
             } else if (words.is(0, "CLUSTER") && words.is(2, "SNAPSHOT-EOF") && bulk != null) {
                 bulk.close();
                 bulk = null;

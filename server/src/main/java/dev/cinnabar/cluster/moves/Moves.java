@@ -11,6 +11,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Databases;
 import dev.cinnabar.resp.CommandException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class Moves {
     volatile boolean handsOver = true;
 
     private final Deque<Move> archived = new ArrayDeque<>();
+    private final List<Runnable> afterHandover = new ArrayList<>();
     private volatile @Nullable Move active;
 
     // On a replica, its primary's unfinished move.
@@ -57,6 +59,16 @@ public final class Moves {
     public boolean isMoving(int slot) {
         Move move = active;
         return move != null && move.slots.contains(slot);
+    }
+
+    /** Runs the task once no other node may claim slots of this one at any moment. */
+    public void afterHandover(Runnable task) {
+        Move move = active;
+        if (move != null && move.state == Move.State.STREAM_EOF) {
+            afterHandover.add(task);
+        } else {
+            task.run();
+        }
     }
 
     /** After any change of roles or owners, under every stripe. */
@@ -157,6 +169,8 @@ public final class Moves {
         move.state = outcome;
         move.endMillis = outcome == Move.State.FAILED ? -1 : move.now();
         active = null;
+        afterHandover.forEach(task -> server.roam(_ -> task.run())); // By then the end of the move is in the log.
+        afterHandover.clear();
         archived.addFirst(move);
         while (archived.size() > server.config().get(Settings.CLUSTER.movesRemembered)) {
             archived.removeLast();

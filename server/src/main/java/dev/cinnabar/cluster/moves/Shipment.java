@@ -59,15 +59,11 @@ final class Shipment {
     }
 
     private void run() {
-        try (DiskFile file = server.disk().create(path)) {
-            try {
-                Snapshots.of(server).take(snapshot.streamedTo(file));
-                awaitSnapshot();
-                file.position(0);
-                CommandBase.convert(file, this::send, () -> {});
-            } finally {
-                server.disk().delete(path);
-            }
+        try (DiskFile file = server.disk().createNameless(path)) {
+            Snapshots.of(server).take(snapshot.streamedTo(file));
+            awaitSnapshot();
+            file.position(0);
+            CommandBase.convert(file, this::send, () -> {});
             sent = true;
             outlet.send(Requests.of("CLUSTER", "SYNCSLOTS", "SNAPSHOT-EOF"));
         } catch (IOException | ExecutionException | InterruptedException | RuntimeException | OutOfMemoryError e) {

@@ -99,6 +99,33 @@ class FailoverTest {
     }
 
     @Test
+    void anImportIsNotUndoneByAFailoverOfItsSourceAtThatMoment() {
+        Simulation.forSeeds(4 * RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer target = cluster.get(1);
+            SimulatedServer heir = cluster.get(3);
+            heir.node.orders().failOver(heir.me().primary(), Orders.Failover.TAKEOVER);
+            target.node.orders().takeSlots(SlotSet.range(0, 9), target.viewOf(cluster.get(0)));
+            cluster.settle("all agree", 2 * TIMEOUT);
+            assertThat(target.me().slots().contains(0)).isTrue();
+            assertThat(heir.me().slots().contains(10)).isTrue();
+        });
+    }
+
+    @Test
+    void aVoterKnowsThatAPrimaryMayBeReplaced() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer voter = cluster.get(1);
+            Member primary = voter.viewOf(cluster.get(0));
+            assertThat(voter.node.mayBeReplaced(primary)).isFalse();
+            cluster.get(3).node.orders().failOver(cluster.get(3).me().primary(), Orders.Failover.FORCE);
+            simulation.runUntil("it has voted", TIMEOUT, () -> voter.topology().lastVoteEpoch > 0);
+            assertThat(voter.node.mayBeReplaced(primary)).isTrue();
+        });
+    }
+
+    @Test
     void aTakeoverNeedsNoMajority() {
         Simulation.forSeeds(RUNS, simulation -> {
             SimulatedCluster cluster = cluster(simulation, 3);
