@@ -83,7 +83,7 @@ public final class ClientCommands {
         return subcommand.flags(NOSCRIPT, LOADING, STALE);
     }
 
-    static String name(Slice text) {
+    public static String name(Slice text) {
         return label(text, "Client names");
     }
 

@@ -20,12 +20,10 @@ import dev.cinnabar.commands.InternalLogin;
 import dev.cinnabar.commands.Secrets;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.User;
-import dev.cinnabar.commands.Versions;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.acl.Acl;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
-import dev.cinnabar.resp.ReplyWriter;
 
 /** Commands that begin, restart and end a session. */
 public final class SessionCommands {
@@ -66,59 +64,18 @@ public final class SessionCommands {
     private void hello(Call call) {
         Arguments args = call.args();
         Client client = call.client();
-        boolean resp3 = args.count() == 1 ? client.isResp3() : wantsResp3(args);
-        int credentials = 0;
-        String name = client.preferences().name;
-        for (int i = 2; i < args.count(); i += 2) {
-            if (args.is(i, "AUTH") && i + 2 < args.count()) {
-                credentials = ++i;
-            } else if (args.is(i, "SETNAME") && i + 1 < args.count()) {
-                name = ClientCommands.name(args.get(i + 1));
-            } else {
-                throw new CommandException("ERR Syntax error in HELLO option '" + args.text(i) + "'");
-            }
-        }
-        if (credentials > 0) {
-            acl.logIn(call, args.get(credentials), args.get(credentials + 1));
+        Hello hello = Hello.parse(args, client.isResp3(), client.preferences().name);
+        if (hello.credentials() > 0) {
+            acl.logIn(call, args.get(hello.credentials()), args.get(hello.credentials() + 1));
         } else if (!client.isAuthenticated()) {
-            throw new CommandException("NOAUTH HELLO must be called with the client already authenticated, otherwise"
-                    + " the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select"
-                    + " the RESP protocol version at the same time");
+            throw Hello.notLoggedIn();
         }
-        client.preferences().name = name;
-        client.setResp3(resp3);
-        call.reply().setResp3(resp3);
-        greet(call.reply(), client, call.server());
-    }
-
-    private static boolean wantsResp3(Arguments args) {
-        long version = args.integer(
-                1, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Protocol version is not an integer or out of range");
-        if (version != 2 && version != 3) {
-            throw new CommandException("NOPROTO unsupported protocol version");
-        }
-        return version == 3;
-    }
-
-    private static void greet(ReplyWriter reply, Client client, Server server) {
-        boolean sentinel = server.config().isSentinel();
-        reply.map(sentinel ? 6 : 7);
-        reply.bulk("server");
-        reply.bulk("redis"); // Jedis turns its cache off for any other name.
-        reply.bulk("version");
-        reply.bulk(Versions.REDIS);
-        reply.bulk("proto");
-        reply.integer(client.isResp3() ? 3 : 2);
-        reply.bulk("id");
-        reply.integer(client.id());
-        reply.bulk("mode");
-        reply.bulk(server.mode());
-        if (!sentinel) {
-            reply.bulk("role");
-            reply.bulk(server.store().isReplica() ? "replica" : "master");
-        }
-        reply.bulk("modules");
-        reply.array(0);
+        client.preferences().name = hello.name();
+        client.setResp3(hello.resp3());
+        call.reply().setResp3(hello.resp3());
+        Server server = call.server();
+        String role = server.store().isReplica() ? "replica" : "master";
+        Hello.greet(call.reply(), client.id(), server.mode(), server.config().isSentinel() ? null : role);
     }
 
     private void auth(Call call) {

@@ -21,10 +21,12 @@ import java.util.Map;
  * <p>Reading pauses while the servers catch up. It never waits for the client, as many send a whole pipeline before they read.
  */
 public final class Client extends ChannelInboundHandlerAdapter {
+    public static final int MOST_INPUT_BYTES = 1 << 30;
+
     private static final int MOST_PENDING_REQUESTS = 256;
     private static final long MOST_PENDING_BYTES = 4L << 20;
     private static final int MOST_LEAD_BYTES = 1 << 20;
-    private static final int MOST_INPUT_BYTES = 1 << 30;
+
     private static final long MOST_BACKLOG_BYTES = 16L << 20;
     private static final long MOST_PUSHED_BYTES = 32L << 20;
     private static final long MOST_HELD_BYTES = 1L << 30;
@@ -51,6 +53,7 @@ public final class Client extends ChannelInboundHandlerAdapter {
 
     private Stall stall = Stall.NONE;
     private int dialect;
+    private int mostInputBytes = MOST_INPUT_BYTES;
     private long pendingBytes;
     private long heldReplyBytes;
     private boolean inputEnded;
@@ -126,6 +129,15 @@ public final class Client extends ChannelInboundHandlerAdapter {
         epoch = lane.epoch();
     }
 
+    /** It is closed when more than this has arrived and not been taken. */
+    public void limitInput(int bytes) {
+        mostInputBytes = bytes;
+    }
+
+    public int dialect() {
+        return dialect;
+    }
+
     /** Picks the shared links that it uses. Only while it is idle. */
     public void setDialect(int value) {
         if (dialect != value) {
@@ -147,6 +159,7 @@ public final class Client extends ChannelInboundHandlerAdapter {
 
     /** A further link of its own, which the session must close. */
     public Link newLink(Backend backend) {
+        lane.keepInspecting(this);
         return lane.open(backend, dialect, true);
     }
 
@@ -168,8 +181,8 @@ public final class Client extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf data = (ByteBuf) message;
         try {
-            if (data.readableBytes() > MOST_INPUT_BYTES - input.size()) {
-                drop("more than 1 GB of its requests is waiting");
+            if (data.readableBytes() > mostInputBytes - input.size()) {
+                drop("more than " + (mostInputBytes >> 20) + " MB of its requests is waiting");
             } else if (open && !leaving) {
                 input.append(data, 0);
                 loop.serveLater(this);
@@ -328,7 +341,9 @@ public final class Client extends ChannelInboundHandlerAdapter {
             awaitsDrain = true;
             sender.whenDrained(() -> {
                 awaitsDrain = false;
-                resume();
+                if (stall == Stall.BACKLOG) {
+                    resume();
+                }
             });
         }
     }

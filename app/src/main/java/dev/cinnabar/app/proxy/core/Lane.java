@@ -32,6 +32,7 @@ public final class Lane {
     private final Pool pool;
     private final Loop loop;
     private final Set<Client> clients = new HashSet<>();
+    private final Set<Client> inspected = new HashSet<>();
     private final Set<Link> links = new HashSet<>();
     private final Deque<Request> spares = new ArrayDeque<>();
     private final List<CompletableFuture<Void>> handovers = new ArrayList<>();
@@ -135,10 +136,12 @@ public final class Lane {
         pool.protocol().greet(link, link.options());
         router().greet(link);
         link.open();
-        if (dedicated) {
-            inspectSoon();
-        }
         return link;
+    }
+
+    void keepInspecting(Client client) {
+        inspected.add(client);
+        inspectSoon();
     }
 
     void forget(Link link) {
@@ -147,6 +150,7 @@ public final class Lane {
 
     void forget(Client client) {
         clients.remove(client);
+        inspected.remove(client);
     }
 
     void admit(Channel channel) {
@@ -214,14 +218,11 @@ public final class Lane {
     }
 
     private void inspect() {
-        boolean anyDedicated = links.stream().anyMatch(Link::isDedicated);
-        if (anyDedicated) {
-            List.copyOf(clients).forEach(client -> client.session().inspect());
-        }
+        List.copyOf(inspected).forEach(client -> client.session().inspect());
         if (!handovers.isEmpty() && clients.stream().allMatch(client -> client.isIdle() || client.epoch == epoch)) {
             completeHandovers();
         }
-        if (anyDedicated || !handovers.isEmpty()) {
+        if (!inspected.isEmpty() || !handovers.isEmpty()) {
             inspectSoon();
         }
     }

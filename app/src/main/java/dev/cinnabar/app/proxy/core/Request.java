@@ -36,6 +36,7 @@ public final class Request {
     private @Nullable Router router;
     private @Nullable Backend backend;
     private @Nullable Link requiredLink;
+    private @Nullable Link link;
     private @Nullable Consumer<Request> finisher;
     private @Nullable String failure;
     private Path path = Path.SHARED;
@@ -92,6 +93,11 @@ public final class Request {
         return requireNonNull(backend);
     }
 
+    /** The link that it last took. */
+    public Link link() {
+        return requireNonNull(link);
+    }
+
     /** Why there is no answer, or null if there is one. */
     public @Nullable String failure() {
         return failure;
@@ -132,8 +138,8 @@ public final class Request {
     }
 
     /** It fails unsent unless it can go by this link, whose state it depends on. */
-    public Request onlyBy(Link link) {
-        requiredLink = link;
+    public Request onlyBy(Link required) {
+        requiredLink = required;
         return by(Path.DEDICATED);
     }
 
@@ -186,8 +192,7 @@ public final class Request {
         } else if (path != Path.SHARED && !requireNonNull(client).isOpen()) {
             fail("its client has left");
         } else {
-            Link link =
-                    requiredLink != null ? requiredLink : client == null ? lane.link(to, 0, 0) : client.link(to, path);
+            link = requiredLink != null ? requiredLink : client == null ? lane.link(to, 0, 0) : client.link(to, path);
             if (preface != null) {
                 link.call(preface, _ -> {});
             }
@@ -257,6 +262,9 @@ public final class Request {
 
     /** Ends it with the reply that it has. */
     public void finish() {
+        if (path == Path.BLOCKING && requireNonNull(client).session().takesBack(this)) {
+            return;
+        }
         if (failure != null && client != null) {
             lane.pool().counts().add(Pool.Count.FORWARD_ERROR, 1);
         }
@@ -310,6 +318,7 @@ public final class Request {
         router = null;
         backend = null;
         requiredLink = null;
+        link = null;
         finisher = null;
         path = Path.SHARED;
         shard = NO_SHARD;

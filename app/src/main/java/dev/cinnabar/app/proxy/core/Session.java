@@ -27,10 +27,15 @@ public interface Session {
         request.fail("the pool's servers have changed");
     }
 
+    /** Sees a blocking request that is about to finish. Returning true takes it back, to be dispatched again. */
+    default boolean takesBack(Request request) {
+        return false;
+    }
+
     /** A link that is the client's alone has been made, and carries nothing yet. */
     default void dedicated(Link link) {}
 
-    /** Called ten times a second while any client has a dedicated link. */
+    /** Called at least ten times a second, once the client has had a link of its own. */
     default void inspect() {}
 
     default void closed() {}

@@ -1,0 +1,82 @@
+package dev.cinnabar.app.proxy.redis;
+
+import dev.cinnabar.app.proxy.core.Buffer;
+import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.ProtocolException;
+
+/** Writes requests and replies, and reads replies that are known to be whole. */
+final class Resp {
+    private Resp() {}
+
+    static Buffer header(Buffer to, char marker, long number) {
+        return to.add(marker).addDecimal(number).endLine();
+    }
+
+    static Buffer bulk(Buffer to, Slice word) {
+        return header(to, '$', word.length()).add(word).endLine();
+    }
+
+    static void error(Buffer to, String text) {
+        to.add('-').add(text.replace('\r', ' ').replace('\n', ' ')).endLine();
+    }
+
+    static void request(Buffer to, Arguments words) {
+        header(to, '*', words.count());
+        for (int index = 0; index < words.count(); index++) {
+            bulk(to, words.get(index));
+        }
+    }
+
+    /**
+     * Whether the bytes that the words were parsed from may go to a server as they are. The parser, like Redis's, does not
+     * look at line ends; a server that does would close a link that other clients share.
+     */
+    static boolean isWellFormed(Slice wire, Arguments words) {
+        if (wire.byteAt(0) != '*' || wire.byteAt(2 + Integers.length(words.count())) != '\n') {
+            return false;
+        }
+        byte[] bytes = wire.array();
+        for (int index = 0; index < words.count(); index++) {
+            Slice word = words.get(index);
+            int end = word.offset() + word.length();
+            if (bytes[word.offset() - 1] != '\n' || bytes[end] != '\r' || bytes[end + 1] != '\n') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isError(Buffer reply) {
+        return reply.array()[0] == '-' || reply.array()[0] == '!';
+    }
+
+    static boolean startsWith(Buffer reply, String prefix) {
+        return new Slice().wrap(reply.array(), 0, reply.size()).startsWith(Slice.of(prefix));
+    }
+
+    /** Where the next line starts. */
+    static int afterLine(Buffer reply, int at) {
+        int end = at;
+        while (end < reply.size() && reply.array()[end] != '\n') {
+            end++;
+        }
+        return Math.min(end + 1, reply.size());
+    }
+
+    /** The integer or length on the line at this place, or {@link Integers#INVALID}. */
+    static long number(Buffer reply, int at) {
+        int end = afterLine(reply, at) - 2;
+        return end <= at + 1 ? Integers.INVALID : Integers.parse(reply.array(), at + 1, end);
+    }
+
+    /** The end of the value that starts here. */
+    static int afterValue(Buffer reply, int at) {
+        try {
+            return new RespFramer().frame(reply.array(), at, reply.size());
+        } catch (ProtocolException e) {
+            throw new IllegalStateException("the reply was framed when it arrived", e);
+        }
+    }
+}
