@@ -1,4 +1,8 @@
-/** The public API: start Cinnabar inside this JVM. */
+/**
+ * Redis inside this JVM. Start with {@link dev.cinnabar.Cinnabar#embedded()}.
+ *
+ * <p>This package is the whole API. Those below it are internal, and change without notice.
+ */
 @NullMarked
 package dev.cinnabar;
 

@@ -60,14 +60,7 @@ final class ServerLog implements System.Logger {
 
     @Override
     public boolean isLoggable(Level level) {
-        Level least = switch (config.get(Settings.LOGLEVEL)) {
-            case DEBUG -> Level.TRACE;
-            case VERBOSE -> Level.DEBUG;
-            case NOTICE -> Level.INFO;
-            case WARNING -> Level.WARNING;
-            case NOTHING -> Level.OFF;
-        };
-        return level.getSeverity() >= least.getSeverity();
+        return config.get(Settings.LOGLEVEL).admits(level);
     }
 
     @Override

@@ -47,9 +47,10 @@ final class ServerHost implements Host, Dialer {
         replication = Replication.of(server);
     }
 
+    /** Not the server's clock: a host program that moves that forward does not mean the other nodes to seem dead. */
     @Override
     public long now() {
-        return server.store().clock().millis();
+        return System.currentTimeMillis();
     }
 
     @Override

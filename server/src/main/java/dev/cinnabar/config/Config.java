@@ -60,6 +60,11 @@ public final class Config {
         return new Config(null, false);
     }
 
+    /** For a sentinel without a file, which remembers nothing past its end. */
+    public static Config sentinelDefaults() {
+        return new Config(null, true);
+    }
+
     /** Whether the server is a sentinel, which holds no data. */
     public boolean isSentinel() {
         return sentinel;
@@ -154,6 +159,12 @@ public final class Config {
     /** Like {@link #put}, from ordinary Java strings, as {@code --name value} does. */
     public Config set(String name, String value) {
         new ConfigLoader(this).applyOption(name, value);
+        return this;
+    }
+
+    /** Like {@link #set}, for lines as a configuration file has them. */
+    public Config apply(String lines) {
+        new ConfigLoader(this).applyLines(lines);
         return this;
     }
 

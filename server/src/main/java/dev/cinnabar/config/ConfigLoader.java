@@ -104,6 +104,11 @@ public final class ConfigLoader {
         checkSupported();
     }
 
+    void applyLines(String lines) {
+        applyText("configuration", ByteText.encode(lines), 0);
+        checkSupported();
+    }
+
     void applyText(String source, String text, int depth) {
         int number = 0;
         for (String line : text.lines().toList()) {

@@ -106,6 +106,21 @@ public final class Engine implements AutoCloseable {
         return loops.getFirst().workspace();
     }
 
+    /** Has every loop remove the keys that are due now. It never completes if the server stops first. */
+    public CompletableFuture<?> sweep() {
+        List<CompletableFuture<@Nullable Void>> rounds = new ArrayList<>();
+        for (EventLoop loop : loops) {
+            CompletableFuture<@Nullable Void> round = new CompletableFuture<>();
+            loop.execute(() -> loop.housekeeping().sweepThen(() -> round.complete(null)));
+            rounds.add(round);
+        }
+        return CompletableFuture.allOf(rounds.toArray(CompletableFuture[]::new));
+    }
+
+    List<EventLoop> loops() {
+        return loops;
+    }
+
     Reception reception() {
         return reception;
     }

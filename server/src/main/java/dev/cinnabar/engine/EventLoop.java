@@ -16,6 +16,7 @@ import dev.cinnabar.resp.ReplyWriter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayDeque;
@@ -60,6 +61,7 @@ final class EventLoop implements Loop, SocketOwner {
     private final Dialer dialer;
     private final ReplyWriter inboxWriter;
     private final ArrayPool queryArrays = new ArrayPool();
+    private final Baton baton = new Baton();
 
     private final Set<Connection> connections = new HashSet<>();
     private final Queue<Connection> toServe = new ArrayDeque<>();
@@ -76,7 +78,8 @@ final class EventLoop implements Loop, SocketOwner {
         this.server = server;
         thread = new FastThreadLocalThread(null, this::run, "cinnabar-loop-" + index, LuaState.THREAD_STACK_BYTES);
         thread.setDaemon(true);
-        io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
+        IoHandlerFactory handlers = transport.newHandlerFactory();
+        io = new ManualIoEventLoop(thread, transport == Transport.NIO ? baton.around(handlers) : handlers);
         workspace = new Workspace(server, this, Changes::new);
         batch = new Batch(this, workspace, false);
         replies = new Replies(this, server.writeLog());
@@ -166,6 +169,23 @@ final class EventLoop implements Loop, SocketOwner {
 
     void wake() {
         io.wakeup();
+    }
+
+    /** It guards nothing unless the transport is NIO. */
+    Baton baton() {
+        return baton;
+    }
+
+    boolean isInsideScript() {
+        return interrupted != null;
+    }
+
+    boolean hasWork() {
+        return !toServe.isEmpty() || !toFlush.isEmpty() || !roamingTasks.isEmpty() || housekeeping.isBusy();
+    }
+
+    Housekeeping housekeeping() {
+        return housekeeping;
     }
 
     Thread thread() {

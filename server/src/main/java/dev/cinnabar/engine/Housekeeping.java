@@ -92,6 +92,21 @@ final class Housekeeping {
         return true;
     }
 
+    /** Sweeps without waiting for a tick, and runs the task once that round is over. */
+    void sweepThen(Runnable task) {
+        sweeper.requestRound();
+        afterSweep(task);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void afterSweep(Runnable task) {
+        if (sweeper.isBusy()) {
+            workspace.loop().executeAfter(1, () -> afterSweep(task));
+        } else {
+            task.run();
+        }
+    }
+
     boolean isBusy() {
         return sweeper.isBusy()
                 || evictor.isBusy()

@@ -14,6 +14,10 @@ public record Platform(Heap heap, Transport transport, Disk disk, InstantSource 
                 Heap.over(AddressSpace.portable()), Transport.NIO, new SystemDisk(), InstantSource.system(), log);
     }
 
+    public Platform withClock(InstantSource other) {
+        return new Platform(heap, transport, disk, other, log);
+    }
+
     /** Needs the launcher's JVM flags. */
     public static Platform fastest(System.Logger log) {
         boolean linux = "Linux".equals(System.getProperty("os.name"));

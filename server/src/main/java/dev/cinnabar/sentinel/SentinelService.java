@@ -105,7 +105,7 @@ public final class SentinelService implements Environment {
     @Override
     public boolean save(List<List<String>> directives) {
         try {
-            config.rewrite(directives);
+            rewrite(directives);
             return true;
         } catch (ConfigException e) {
             server.log().log(
@@ -153,8 +153,15 @@ public final class SentinelService implements Environment {
         return config.get(Settings.DIR).resolve(ByteText.decode(path));
     }
 
+    /** An embedded sentinel has no file. It never starts again under the same id, so it cannot vote twice. */
+    private void rewrite(List<List<String>> directives) {
+        if (config.sourceFile() != null) {
+            config.rewrite(directives);
+        }
+    }
+
     private void begin() {
-        config.rewrite(SavedState.directives(sentinel));
+        rewrite(SavedState.directives(sentinel));
         server.log().log(INFO, "Sentinel ID is " + sentinel.id);
         sentinel.begin();
         tick();
