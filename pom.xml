@@ -19,6 +19,8 @@
   <modules>
     <module>lua</module>
     <module>server</module>
+    <module>library</module>
+    <module>junit</module>
     <module>app</module>
     <module>bench</module>
   </modules>
@@ -72,6 +74,27 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <failOnWarnings>true</failOnWarnings>
+            <legacyMode>true</legacyMode>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <!-- Finds JDK 25 even when Maven itself runs on an older one. -->
