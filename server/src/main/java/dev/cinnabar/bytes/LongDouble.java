@@ -1,6 +1,10 @@
 package dev.cinnabar.bytes;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +62,16 @@ public final class LongDouble {
         return fraction == 0 ? round(negative, 0, whole, 0) : ofDecimal(negative, whole, fraction);
     }
 
+    public static LongDouble of(long value) {
+        return round(value < 0, 0, Math.abs(value), 0);
+    }
+
+    /** The value is finite. */
+    public static LongDouble of(double value) {
+        int exponent = Math.getExponent(value) - (Double.PRECISION - 1);
+        return round(value < 0, 0, (long) Math.scalb(Math.abs(value), -exponent), exponent);
+    }
+
     private static int skipDigits(Slice text, int from) {
         int at = from;
         while (at < text.length() && text.byteAt(at) >= '0' && text.byteAt(at) <= '9') {
@@ -112,6 +126,25 @@ public final class LongDouble {
 
     public boolean isFinite() {
         return exponent <= MAX_EXPONENT;
+    }
+
+    public boolean isZero() {
+        return significand == 0;
+    }
+
+    /** Whether a double has enough bits for the significand. */
+    public boolean fitsInDouble() {
+        return Long.numberOfTrailingZeros(significand) >= Long.SIZE - Double.PRECISION;
+    }
+
+    public boolean fitsInLong() {
+        return !exceeds(of(Long.MAX_VALUE)) && !of(Long.MIN_VALUE).exceeds(this);
+    }
+
+    /** Of a number that {@link #fitsInLong}, rounded towards zero. */
+    public long wholePart() {
+        long size = -exponent < Long.SIZE ? significand >>> -exponent : 0;
+        return negative ? -size : size;
     }
 
     public LongDouble negated() {
@@ -180,6 +213,31 @@ public final class LongDouble {
         long dropped = shift <= Long.SIZE ? low << -shift : high << -shift | (low == 0 ? 0 : 1);
         boolean up = dropped < 0 && (dropped != Long.MIN_VALUE || (kept & 1) == 1);
         return up ? kept + 1 : kept;
+    }
+
+    /** What C prints for {@code %.17Lg}. */
+    public String significantDigits() {
+        if (!isFinite()) {
+            return negative ? "-inf" : "inf";
+        }
+        boolean isWhole = exponent < 0 && Long.numberOfTrailingZeros(significand) >= -exponent;
+        if (isWhole && Math.abs(wholePart()) < TEN_TO_THE_17) {
+            return Long.toString(wholePart());
+        }
+        BigInteger bits = new BigInteger((negative ? "-" : "") + Long.toUnsignedString(significand));
+        BigDecimal exact = exponent >= 0
+                ? new BigDecimal(bits.shiftLeft(exponent))
+                : new BigDecimal(bits.multiply(BigInteger.valueOf(5).pow(-exponent)), -exponent);
+        BigDecimal rounded =
+                exact.round(new MathContext(DECIMALS, RoundingMode.HALF_EVEN)).stripTrailingZeros();
+        int power = rounded.precision() - rounded.scale() - 1;
+        return power >= -4 && power < DECIMALS
+                ? rounded.toPlainString()
+                : String.format(
+                        Locale.ROOT,
+                        "%se%+03d",
+                        rounded.scaleByPowerOfTen(-power).toPlainString(),
+                        power);
     }
 
     /** The text of a finite number: up to 17 decimals, with no exponent and no trailing zeros. */

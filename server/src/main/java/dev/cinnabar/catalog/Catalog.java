@@ -4,6 +4,7 @@ import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.cluster.migrate.MigrateCommand;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.acl.AclCommands;
+import dev.cinnabar.commands.arrays.SparseArrays;
 import dev.cinnabar.commands.bitmaps.BitCommands;
 import dev.cinnabar.commands.bitmaps.BitFieldCommands;
 import dev.cinnabar.commands.bitmaps.BitopCommand;
@@ -110,6 +111,7 @@ public final class Catalog {
         SortCommands.declare(all);
 
         StreamCommands.declare(all);
+        SparseArrays.declare(all);
 
         Scripting.declare(all);
         Replication.declare(all);

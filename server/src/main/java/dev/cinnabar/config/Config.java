@@ -188,6 +188,7 @@ public final class Config {
         for (int i = 0; i < settings.size(); i++) {
             try {
                 next[settings.get(i).index()] = parse(settings.get(i), namesAndValues.get(2 * i + 1));
+                Settings.ARRAYS.checkOrder(settings.get(i), next);
             } catch (ConfigException e) {
                 throw changeFailed(Types.lowerCase(namesAndValues.get(2 * i)), e.getMessage());
             }

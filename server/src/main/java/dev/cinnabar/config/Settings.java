@@ -222,6 +222,7 @@ public final class Settings {
             integer(Integer.MIN_VALUE),
             -2,
             "The most elements in one block of a list; -1 to -5 limit it to 4, 8, 16, 32 or 64 KB instead.");
+    public static final ArraySettings ARRAYS = new ArraySettings(CATALOG);
     public static final Setting<Long> SET_MAX_INTSET_ENTRIES = CATALOG.working(
             "set-max-intset-entries", longInteger(0), 512L, "The most members in a packed set of integers.");
     public static final Setting<Long> SET_MAX_LISTPACK_ENTRIES = CATALOG.working(

@@ -52,6 +52,18 @@ final class Types {
                 range("integer", min, max), text -> (int) within(parseInteger(text), min, max), Object::toString);
     }
 
+    /** For the setting of this name. */
+    static ValueType<Integer> powerOfTwo(String setting, int min, int max) {
+        Function<String, Integer> check = text -> {
+            int value = (int) within(parseInteger(text), min, max);
+            if (Integer.bitCount(value) != 1) {
+                throw new ConfigException(setting + " must be a power of two");
+            }
+            return value;
+        };
+        return new OneWord<>(range("power of two", min, max), check, Object::toString);
+    }
+
     /** Any count is accepted, and brought into the range. */
     static ValueType<Integer> clamped(int min, int max) {
         return new OneWord<>(

@@ -4,7 +4,6 @@ import static dev.cinnabar.config.Setting.Mark.HIDDEN;
 import static dev.cinnabar.config.Setting.Mark.IMMUTABLE;
 import static dev.cinnabar.config.Types.TEXT;
 import static dev.cinnabar.config.Types.YES_NO;
-import static dev.cinnabar.config.Types.integer;
 import static dev.cinnabar.config.Types.longInteger;
 import static dev.cinnabar.config.Types.oneOf;
 import static dev.cinnabar.config.Types.words;
@@ -20,10 +19,6 @@ final class UnbuiltSettings {
 
     static void declare(Catalog catalog) {
         declareOperations(catalog);
-        catalog.notBuilt("The array type")
-                .add("array-slice-size", integer(256, 65536), 4096)
-                .add("array-sparse-kmax", integer(0, 256), 10)
-                .add("array-sparse-kmin", integer(0, 256), 5);
         catalog.notBuilt("Ordering by locale", "C", "POSIX").add("locale-collate", TEXT, "");
         catalog.notBuilt("Lua's deprecated API").add("lua-enable-deprecated-api", YES_NO, false, IMMUTABLE, HIDDEN);
     }

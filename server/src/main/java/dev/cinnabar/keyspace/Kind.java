@@ -24,6 +24,7 @@ public enum Kind {
 
     STREAM(Type.STREAM, "stream", Shape.ROOT),
 
+    ARRAY(Type.ARRAY, "sliced-array", Shape.ROOT),
     BLOOM(Type.BLOOM, "raw", Shape.ROOT);
 
     enum Shape {

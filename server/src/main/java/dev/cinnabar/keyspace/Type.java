@@ -8,6 +8,7 @@ public enum Type {
     SET("set"),
     SORTED_SET("zset"),
     STREAM("stream"),
+    ARRAY("array"),
     BLOOM("MBbloom--");
 
     private final String label;

@@ -36,10 +36,10 @@ public enum Encoding {
     STREAM_4(26, 13),
     /** Adds released pending entries. */
     STREAM_5(27, 14),
+    ARRAY(28, 14),
     HASH_TIMED_VALKEY(22, Rdb.VALKEY_VERSION);
 
     private static final int PRERELEASE_MODULE = 6;
-    private static final int ARRAY = 28;
     private static final int KEY_METADATA = 0xf3;
     private static final @Nullable Encoding[] OF_REDIS = new Encoding[256];
 
@@ -71,7 +71,6 @@ public enum Encoding {
         }
         throw switch (code) {
             case PRERELEASE_MODULE -> new UnsupportedDataException("a module's value from before Redis 4.0");
-            case ARRAY -> new UnsupportedDataException("an array");
             case KEY_METADATA -> new UnsupportedDataException("a module's metadata for a key");
             default -> new RdbException("unknown type " + code);
         };

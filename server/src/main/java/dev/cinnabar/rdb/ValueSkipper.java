@@ -49,6 +49,7 @@ public final class ValueSkipper {
             case SORTED_SET -> skipElements(0, 1, Double.BYTES);
             case SORTED_SET_TEXT_SCORES -> skipEach(this::skipMemberAndText);
             case STREAM_1, STREAM_2, STREAM_3, STREAM_4, STREAM_5 -> skipStream();
+            case ARRAY -> skipArray();
             case MODULE -> skipModuleValue();
         }
     }
@@ -101,6 +102,20 @@ public final class ValueSkipper {
         });
         if (encoding.includes(Encoding.STREAM_5)) {
             skipElements(0, 0, RAW_ID_BYTES);
+        }
+    }
+
+    private void skipArray() throws IOException {
+        long left = input.readCount();
+        input.skipLengths(input.readLength() == 0 ? 0 : 1);
+        for (; left > 0; left--) {
+            input.skipLengths(1);
+            long form = input.readLength();
+            if (form == ArrayForms.INTEGER || form == ArrayForms.REAL) {
+                input.skipRaw(Long.BYTES);
+            } else {
+                input.skipString();
+            }
         }
     }
 

@@ -104,6 +104,15 @@ public final class ReplyWriter implements StringSink {
         header(':', value);
     }
 
+    /** What is too large for an integer goes as a big number. */
+    public void unsigned(long value) {
+        if (value >= 0) {
+            integer(value);
+        } else {
+            numeral('(', Long.toUnsignedString(value));
+        }
+    }
+
     /** The integer 1 or 0, in either protocol. */
     public void flag(boolean value) {
         header(':', value ? 1 : 0);

@@ -22,8 +22,8 @@ class AofPeerTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int BATCHES = Integer.getInteger("count", 3000) / 100;
 
-    /** Redis does not log a consumer that a claim makes and gives nothing. */
-    private static final String UNLOGGED_BY_REDIS = ReplayTest.VISITS + "|radix-tree-\\w+, [^,]+, "
+    /** Redis logs neither a duplicate that it counts, nor a consumer that a claim makes and gives nothing. */
+    private static final String UNLOGGED_BY_REDIS = ReplayTest.VISITS + "|(radix-tree-\\w+|iids-duplicates), [^,]+, "
             + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
 
     @TempDir

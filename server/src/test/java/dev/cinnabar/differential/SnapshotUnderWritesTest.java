@@ -51,6 +51,7 @@ class SnapshotUnderWritesTest {
             "SPOP giant-set",
             "ZADD giant-zset # #",
             "LPOP giant-list",
+            "ARSET giant-array # x",
             "HPEXPIRE giant-hash 1 FIELDS 1 #",
             "HGET giant-hash #",
             "HRANDFIELD giant-hash",
@@ -132,8 +133,18 @@ class SnapshotUnderWritesTest {
                 IntStream.range(0, GIANT_ELEMENTS).mapToObj(i -> "" + i).toList();
         List<String> pairs = numbers.stream().flatMap(i -> Stream.of(i, i)).toList();
         client.call("SELECT", database);
-        client.ask("DEL giant-set giant-zset giant-list giant-hash");
-        Map.of("SADD giant-set", numbers, "ZADD giant-zset", pairs, "RPUSH giant-list", pairs, "HSET giant-hash", pairs)
+        client.ask("DEL giant-set giant-zset giant-list giant-hash giant-array");
+        Map.of(
+                        "SADD giant-set",
+                        numbers,
+                        "ZADD giant-zset",
+                        pairs,
+                        "RPUSH giant-list",
+                        pairs,
+                        "HSET giant-hash",
+                        pairs,
+                        "ARMSET giant-array",
+                        pairs)
                 .forEach((command, words) -> client.ask(command + " " + String.join(" ", words)));
         client.ask("SETRANGE giant-string 3000000 end");
         client.ask("MSET"

@@ -87,8 +87,19 @@ class DumpCommandsTest {
 
     @Test
     void theVersionIsTheOldestThatHoldsTheValue() {
-        Map<String, Integer> newer =
-                Map.of("timed-hash", 12, "table-timed-hash", 12, "stream-producers", 13, "stream-released", 14);
+        Map<String, Integer> newer = Map.of(
+                "timed-hash",
+                12,
+                "table-timed-hash",
+                12,
+                "stream-producers",
+                13,
+                "stream-released",
+                14,
+                "array",
+                14,
+                "array-sparse",
+                14);
         for (String key : fill()) {
             assertThat(Dump.open(Slice.of(client.call("DUMP", key).bytes())).version())
                     .as(key)
@@ -167,6 +178,11 @@ class DumpCommandsTest {
                 "15" + group + "01" + ID + TIME + "01 00",
                 "15" + group + "00 01 0163" + consumer,
                 "15" + group + "01" + ID + TIME + "01 02 0163" + consumer + "0164" + consumer,
+                "1c 00 00",
+                "1c 01 02 00 03 0161",
+                "1c 01 00 81 ffffffffffffffff 03 0161",
+                "1c 02 00 00 03 0161 01 04 0161",
+                "1c 01 00 00 03 08 6161616161616161",
                 "63 00")) {
             assertThat(restore(hex, 14)).as(hex).isEqualTo(BAD_FORMAT);
         }
@@ -175,7 +191,6 @@ class DumpCommandsTest {
 
     @Test
     void namesWhatItCannotHold() {
-        assertThat(restore("1c 01 00 00 03 0161", 14)).isEqualTo(BAD_FORMAT + ": Cinnabar cannot hold an array");
         assertThat(restore("07 81" + HexFormat.of().toHexDigits(new ModuleType("ReJSON-RL", 3).id()) + "00", 14))
                 .endsWith("module type 'ReJSON-RL' (revision 3)");
     }

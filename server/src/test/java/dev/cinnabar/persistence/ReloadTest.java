@@ -128,7 +128,7 @@ class ReloadTest {
                 "00 0161 0162", "at offset 14: the data ends too early",
                 "00 0161 0162 00 0161 0163 ff", "at offset 19: key \"a\" of database 0: it comes twice",
                 "fe 03 02 0173 02 00 00 ff", "at offset 17: key \"s\" of database 3: a set has a member twice",
-                "1c 0161", "at offset 10: Cinnabar cannot hold an array",
+                "06 0161", "at offset 10: Cinnabar cannot hold a module's value from before Redis 4.0",
                 "ff 0100000000000000", "at offset 18: CRC error: the checksum is wrong");
         for (Map.Entry<String, String> problem : problems.entrySet()) {
             write("REDIS0014", problem.getKey());

@@ -50,6 +50,7 @@ public final class Samples {
             run(client, "SET", "string" + i, edge);
             run(client, "RPUSH", "list", edge);
             run(client, "SADD", "set", edge);
+            run(client, "ARINSERT", "array", edge);
             run(client, "HSET", "hash", edge, edge);
             run(client, "HSET", "timed-hash", edge, edge);
             run(client, "ZADD", "zset", i / 4.0 - 2, edge);
@@ -57,12 +58,14 @@ public final class Samples {
         run(client, "ZADD", "zset", "inf", "top", "-inf", "bottom", "1e17", "whole", "5e18", "huge", "1e-320", "tiny");
         run(client, "HPEXPIREAT", "timed-hash", FAR - 5, "FIELDS", 1, "-1");
         run(client, "HPEXPIREAT", "timed-hash", FAR, "FIELDS", 3, "0", "127", "007");
+        run(client, "ARSET", "array-sparse", "18446744073709551610", "1.5", "0.1", "-0.0", "z".repeat(300), 1L << 61);
         run(client, "SADD", "intset2", 1, -300);
         run(client, "SADD", "intset4", 1, 70_000);
         run(client, "SADD", "intset8", 1, Long.MIN_VALUE);
         for (int i = 0; i < 600; i++) {
             run(client, "RPUSH", "chain", "element number " + i, i);
             run(client, "SADD", "table-set", i, "m" + i);
+            run(client, "ARSET", "array-sparse", (long) i * i * i, "e" + i);
             run(client, "HSET", "table-hash", "f" + i, i);
             run(client, "HSET", "table-timed-hash", "f" + i, "v" + i);
             run(client, "HPEXPIREAT", "table-timed-hash", FAR + i, "FIELDS", 1, "f" + i / 2);
@@ -113,6 +116,7 @@ public final class Samples {
             case "set" -> ordered(key, client.call("SMEMBERS", key));
             case "zset" -> client.call("ZRANGE", key, 0, -1, "WITHSCORES");
             case "hash" -> describeHash(client, key);
+            case "array" -> client.call("ARSCAN", key, 0, "18446744073709551614") + " " + client.call("ARNEXT", key);
             case "stream" ->
                 client.call("XINFO", "STREAM", key, "FULL", "COUNT", 0)
                         .toString()

@@ -14,11 +14,14 @@ import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
+import dev.cinnabar.structures.array.ArrayCursor;
+import dev.cinnabar.structures.array.SparseArray;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -30,6 +33,9 @@ import java.util.List;
 final class Digests {
     private static final int BYTES = 20;
     private static final int ORDERED = 0;
+
+    /** Redis hashes every gap of an array, which could take for ever. With more than these, indexes stand for them. */
+    private static final long MOST_GAPS = 1 << 20;
 
     /**
      * How to fingerprint one type.
@@ -102,7 +108,7 @@ final class Digests {
         boolean expires = entry.deadline() != Entry.NO_DEADLINE;
         Recipe recipe = recipe(entry.type());
         chain(digest, bigEndian(recipe.code));
-        List<byte[]> strings = read(recipe, key);
+        List<byte[]> strings = entry.type() == Type.ARRAY ? elementsAndGaps(entry) : read(recipe, key);
         if (recipe.unorderedGroup == ORDERED) {
             strings.forEach(string -> chain(digest, string));
         } else if (recipe.unorderedGroup == 1) {
@@ -127,8 +133,25 @@ final class Digests {
             case SORTED_SET -> new Recipe(3, 2, "zrange", List.of("0", "-1", "WITHSCORES"));
             case HASH -> new Recipe(4, 2, "hgetall", List.of());
             case STREAM -> new Recipe(6, ORDERED, "xrange", List.of("-", "+"));
+            case ARRAY -> new Recipe(7, ORDERED, "", List.of());
             case BLOOM -> throw new CommandException("ERR a Bloom filter has no digest");
         };
+    }
+
+    private List<byte[]> elementsAndGaps(Entry entry) {
+        SparseArray array = new SparseArray(call.workspace().allocator()).open(entry);
+        boolean listsGaps = Long.compareUnsigned(array.length() - array.count(), MOST_GAPS) <= 0;
+        byte[] gap = "(null)".getBytes(US_ASCII);
+        List<byte[]> strings = new ArrayList<>();
+        for (ArrayCursor cursor = array.walk(0, SparseArray.LAST_INDEX); cursor.next(); ) {
+            if (listsGaps) {
+                strings.addAll(Collections.nCopies((int) (cursor.index() - strings.size()), gap));
+            } else {
+                strings.add(Long.toUnsignedString(cursor.index()).getBytes(US_ASCII));
+            }
+            strings.add(cursor.item().text().toByteArray());
+        }
+        return strings;
     }
 
     /** The bulk strings of the command's reply, however they are nested. */

@@ -1,7 +1,7 @@
 package dev.cinnabar.commands.streams;
 
-import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.bytes.UnsignedParser;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.structures.stream.StreamId;
 
@@ -9,7 +9,7 @@ import dev.cinnabar.structures.stream.StreamId;
 final class IdSyntax {
     private static final int LONGEST_TEXT = 127;
 
-    private long number;
+    private final UnsignedParser numbers = new UnsignedParser();
 
     /** {@code millis[-sequence]}, where a missing sequence is zero. */
     StreamId exact(Slice text, StreamId id) {
@@ -23,10 +23,10 @@ final class IdSyntax {
     /** Whether the text is {@code millis-*}, which leaves the sequence to XADD. */
     boolean tryOpenSequence(Slice text, StreamId id) {
         int dash = text.length() - 2;
-        if (dash < 0 || text.byteAt(dash + 1) != '*' || dashIn(text, 0) != dash || !parseNumber(text, 0, dash)) {
+        if (dash < 0 || text.byteAt(dash + 1) != '*' || dashIn(text, 0) != dash || !numbers.parse(text, 0, dash)) {
             return false;
         }
-        id.set(number, 0);
+        id.set(numbers.value(), 0);
         return true;
     }
 
@@ -73,15 +73,14 @@ final class IdSyntax {
 
     private boolean parse(Slice text, int from, long missingSequence, StreamId id) {
         int dash = dashIn(text, from);
-        if (text.length() - from > LONGEST_TEXT || !parseNumber(text, from, dash)) {
+        if (text.length() - from > LONGEST_TEXT || !numbers.parse(text, from, dash)) {
             return false;
         }
-        long millis = number;
-        number = missingSequence;
-        if (dash < text.length() && !parseNumber(text, dash + 1, text.length())) {
+        long millis = numbers.value();
+        if (dash < text.length() && !numbers.parse(text, dash + 1, text.length())) {
             return false;
         }
-        id.set(millis, number);
+        id.set(millis, dash < text.length() ? numbers.value() : missingSequence);
         return true;
     }
 
@@ -91,29 +90,5 @@ final class IdSyntax {
             at++;
         }
         return at;
-    }
-
-    /** Redis refuses a plain negative number, and otherwise takes what C's {@code strtoull} does. */
-    private boolean parseNumber(Slice text, int from, int to) {
-        number = Integers.parse(text.array(), text.offset() + from, text.offset() + to);
-        if (number != Integers.INVALID) {
-            return number >= 0;
-        }
-        int at = from;
-        while (at < to && (text.byteAt(at) == ' ' || (text.byteAt(at) >= '\t' && text.byteAt(at) <= '\r'))) {
-            at++;
-        }
-        boolean negative = at < to && text.byteAt(at) == '-';
-        int firstDigit = negative || (at < to && text.byteAt(at) == '+') ? at + 1 : at;
-        long magnitude = 0;
-        for (at = firstDigit; at < to; at++) {
-            int digit = text.byteAt(at) - '0';
-            if (digit < 0 || digit > 9 || Long.compareUnsigned(magnitude, Long.divideUnsigned(-1L - digit, 10)) > 0) {
-                return false;
-            }
-            magnitude = 10 * magnitude + digit;
-        }
-        number = negative ? -magnitude : magnitude;
-        return firstDigit < to && !(negative && magnitude == Long.MIN_VALUE);
     }
 }

@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.persistence.values.ArrayReader;
 import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Elements;
 import dev.cinnabar.rdb.Encoding;
@@ -85,6 +86,7 @@ public final class CommandBase implements SnapshotReader.Visitor {
             case HASH_LISTPACK_TIMED -> packedTimedHash(value);
             case SORTED_SET -> sortedSet(value);
             case SORTED_SET_LISTPACK -> packedSortedSet(value);
+            case ARRAY -> array(new ArrayReader(value));
             default -> restore(saved.encoding(), value);
         }
         emitGathered();
@@ -138,6 +140,17 @@ public final class CommandBase implements SnapshotReader.Visitor {
             Slice member = next(elements);
             gather("ZADD", next(elements));
             gather("ZADD", member);
+        }
+    }
+
+    private void array(ArrayReader elements) throws IOException {
+        while (elements.hasNext()) {
+            gather("ARMSET", Slice.of(Long.toUnsignedString(elements.readIndex())));
+            gather("ARMSET", elements.readElement(element).text().copy());
+        }
+        emitGathered();
+        if (elements.nextInsert() != 0) {
+            emit("ARSEEK", key, List.of(Slice.of(Long.toUnsignedString(elements.nextInsert()))));
         }
     }
 

@@ -23,6 +23,7 @@ public final class ValueReader {
     private final Decoder sets;
     private final Decoder sortedSets;
     private final Decoder streams;
+    private final Decoder arrays;
     private final Decoder filters;
     private final LoosePayload value;
     private Decoder decoder;
@@ -35,6 +36,7 @@ public final class ValueReader {
         sets = new SetCodec(tools);
         sortedSets = new SortedSetCodec(tools);
         streams = new StreamDecoder(tools);
+        arrays = new ArrayCodec(tools);
         filters = new BloomCodec(tools);
         value = new LoosePayload(tools.allocator());
         decoder = strings;
@@ -92,6 +94,7 @@ public final class ValueReader {
             case SET, SET_INTSET, SET_LISTPACK -> sets;
             case SORTED_SET_TEXT_SCORES, SORTED_SET, SORTED_SET_ZIPLIST, SORTED_SET_LISTPACK -> sortedSets;
             case STREAM_1, STREAM_2, STREAM_3, STREAM_4, STREAM_5 -> streams;
+            case ARRAY -> arrays;
             case MODULE -> filters;
         };
     }

@@ -22,6 +22,7 @@ public final class ValueWriter {
     private final Encoder sets;
     private final Encoder sortedSets;
     private final Encoder streams;
+    private final Encoder arrays;
     private final Encoder filters;
     private Encoder encoder;
     private boolean atHead;
@@ -33,6 +34,7 @@ public final class ValueWriter {
         sets = new SetCodec(tools);
         sortedSets = new SortedSetCodec(tools);
         streams = new StreamEncoder(tools);
+        arrays = new ArrayCodec(tools);
         filters = new BloomCodec(tools);
         encoder = strings;
     }
@@ -46,6 +48,7 @@ public final class ValueWriter {
             case SET -> sets;
             case SORTED_SET -> sortedSets;
             case STREAM -> streams;
+            case ARRAY -> arrays;
             case BLOOM -> filters;
         };
         atHead = true;

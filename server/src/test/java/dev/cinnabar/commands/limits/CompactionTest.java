@@ -85,6 +85,11 @@ class CompactionTest {
                         "XADD k 5000000000000-0 f v, XCFGSET k IDMP-MAXSIZE 50",
                         "XADD k IDMP p? m# * f v",
                         "XADD k IDMP p? m% * f v, XADD k IDMP p% m * f v"),
+                new Workload(
+                        "array",
+                        "ARSEEK k 0",
+                        "ARMSET k # @ #000 @",
+                        "ARGET k %, ARSET k % @, ARDEL k % %000, ARSCAN k % 0 LIMIT 2"),
                 new Workload("Bloom filter", "BF.RESERVE k 0.01 10", "BF.ADD k m#", "BF.EXISTS k m%, BF.ADD k n%"));
     }
 
