@@ -22,8 +22,8 @@ public abstract class AddressSpace extends Memory implements AutoCloseable {
     /** Returns false if the system refuses. */
     abstract boolean commit(int chunk);
 
-    /** Hints that a committed chunk will be written soon. */
-    void prepare(int chunk) {}
+    /** Hints that these committed chunks will be written soon. An empty range withdraws earlier hints. */
+    void prepare(int from, int to) {}
 
     abstract void release(int chunk);
 

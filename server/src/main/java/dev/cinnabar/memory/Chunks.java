@@ -32,6 +32,9 @@ final class Chunks {
     private final BitSet idle = new BitSet();
     private final AtomicInteger occupiedCount = new AtomicInteger();
     private int reserveStart;
+    /** The chunks below this one are about to be needed, and so are never idle. */
+    private int anticipatedEnd;
+
     private volatile boolean lacksReserve;
 
     Chunks(AddressSpace space, int firstChunk) {
@@ -93,8 +96,9 @@ final class Chunks {
         if (added > 0) {
             int count = occupiedCount.addAndGet(added);
             secure(0);
-            if (end == occupied.length() && count > CHUNKS_BEFORE_PREPARING && committed.get(end)) {
-                space.prepare(end);
+            boolean grows = end == occupied.length() && end >= anticipatedEnd;
+            if (grows && count > CHUNKS_BEFORE_PREPARING && committed.get(end)) {
+                space.prepare(end, end + 1);
             }
         }
     }
@@ -121,10 +125,16 @@ final class Chunks {
         return secured;
     }
 
+    void anticipate(long bytes) {
+        boolean worthwhile = bytes > (long) CHUNKS_BEFORE_PREPARING * CHUNK_BYTES && secure(bytes);
+        anticipatedEnd = worthwhile ? reserveStart + (int) (bytes >>> CHUNK_SHIFT) : 0;
+        space.prepare(reserveStart, anticipatedEnd);
+    }
+
     void markIdle() {
         idle.or(committed);
         idle.andNot(occupied);
-        idle.clear(0, firstChunk);
+        idle.clear(0, Math.max(firstChunk, anticipatedEnd));
         if (!occupied.isEmpty() && !secure(0)) {
             idle.clear(); // What little is left is all the reserve that there is.
         }

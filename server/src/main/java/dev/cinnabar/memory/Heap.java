@@ -28,6 +28,9 @@ public interface Heap extends AutoCloseable {
     /** Has the system back so many bytes beyond that reserve, for use at once, and tells whether it did. */
     boolean secure(long bytes);
 
+    /** Hints that the data is about to grow by so much, so that its memory can be made ready. 0 withdraws the hint. */
+    void anticipate(long bytes);
+
     /** Marks the memory that is unused now. Whatever then stays unused is for {@link #releaseSome} to give back. */
     void markIdle();
 

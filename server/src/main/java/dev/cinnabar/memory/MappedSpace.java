@@ -52,6 +52,7 @@ final class MappedSpace extends AddressSpace {
     private final long mapping;
     private final long base;
     private final long mask;
+    private volatile int wantedEnd;
 
     MappedSpace() {
         long size = ADDRESS_MASK + 1;
@@ -85,9 +86,13 @@ final class MappedSpace extends AddressSpace {
 
     /** The first write to a huge page can take milliseconds in a virtual machine, so another thread gets there first. */
     @Override
-    void prepare(int chunk) {
-        long start = base + ((long) chunk << CHUNK_SHIFT);
-        ForkJoinPool.commonPool().execute(() -> call(MADVISE, start, CHUNK_BYTES, MADV_POPULATE_WRITE));
+    void prepare(int from, int to) {
+        wantedEnd = to;
+        ForkJoinPool.commonPool().execute(() -> {
+            for (int chunk = from; chunk < Math.min(to, wantedEnd); chunk++) {
+                call(MADVISE, base + ((long) chunk << CHUNK_SHIFT), CHUNK_BYTES, MADV_POPULATE_WRITE);
+            }
+        });
     }
 
     @Override
@@ -97,6 +102,7 @@ final class MappedSpace extends AddressSpace {
 
     @Override
     public void close() {
+        wantedEnd = 0;
         call(MUNMAP, mapping, size() + SLACK_BYTES, 0);
     }
 

@@ -105,6 +105,10 @@ final class Pages {
         return chunks.secure(bytes);
     }
 
+    synchronized void anticipate(long bytes) {
+        chunks.anticipate(bytes);
+    }
+
     synchronized void markIdle() {
         chunks.markIdle();
     }

@@ -65,6 +65,11 @@ final class SizeClassHeap implements Heap {
     }
 
     @Override
+    public void anticipate(long bytes) {
+        pages.anticipate(bytes);
+    }
+
+    @Override
     public void markIdle() {
         pages.markIdle();
     }

@@ -14,7 +14,6 @@ import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.persistence.loading.DeadKeys;
-import dev.cinnabar.persistence.loading.FileInput;
 import dev.cinnabar.persistence.loading.LoadedSnapshot;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.persistence.snapshots.BacklogException;
@@ -143,7 +142,7 @@ public final class Saves {
             LoadObserver observer = loadObserver;
             DeadKeys keeping =
                     (fields, key) -> deadKeys.keeps(fields, key) || (observer != null && observer.keeps(fields, key));
-            LoadedSnapshot loaded = loading.load(new FileInput(path, file), file.size(), keeping);
+            LoadedSnapshot loaded = loading.load(path, file, keeping);
             noteLoaded(loaded.fields());
             return loaded;
         } catch (IOException problem) {

@@ -127,6 +127,11 @@ public final class CheckedHeap implements Heap {
     }
 
     @Override
+    public void anticipate(long bytes) {
+        real.anticipate(bytes);
+    }
+
+    @Override
     public void markIdle() {
         real.markIdle();
     }

@@ -98,9 +98,14 @@ final class AofLoader {
     private long loadSnapshot(Path path, DiskFile file) throws IOException {
         InputStream input = Channels.newInputStream(file);
         try {
-            return (commandWorkspace == null
-                            ? loading.load(input, file.size(), DeadKeys.KEEP)
-                            : loading.loadHere(commandWorkspace, input, file.size(), Manner.afresh(DeadKeys.KEEP)))
+            if (commandWorkspace != null) {
+                return loading.loadHere(commandWorkspace, input, file.size(), Manner.afresh(DeadKeys.KEEP))
+                        .bytes();
+            }
+            boolean snapshotOnly = path.toString().endsWith(".rdb");
+            return (snapshotOnly
+                            ? loading.load(path, file, DeadKeys.KEEP)
+                            : loading.load(input, file.size(), DeadKeys.KEEP))
                     .bytes();
         } catch (RdbException problem) {
             throw new AofException(path + ": " + problem.getMessage(), problem);

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Load implements SnapshotReader.Visitor {
     private static final int LONGEST_BUFFERED_VALUE = 4 << 20;
-    private static final int PARCELS_PER_MEMBER = 8;
+    private static final int PARCELS_PER_MEMBER = 4;
     private static final int RECORDS_BETWEEN_REPORTS = 256;
     private static final long PATIENCE_MILLIS = 50;
 

@@ -1,5 +1,7 @@
 package dev.cinnabar.persistence.loading;
 
+import dev.cinnabar.disk.DiskFile;
+import java.nio.file.Path;
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.cinnabar.commands.Admission;
@@ -122,6 +124,16 @@ public final class Loading {
         } finally {
             crew = null;
             allocator.flush();
+        }
+    }
+
+    /** {@link #load} for a file that is one snapshot. Data seldom takes less memory than it does there. */
+    public LoadedSnapshot load(Path path, DiskFile file, DeadKeys deadKeys) throws IOException {
+        store.heap().anticipate(file.size());
+        try {
+            return load(new FileInput(path, file), file.size(), deadKeys);
+        } finally {
+            store.heap().anticipate(0);
         }
     }
 
