@@ -32,13 +32,16 @@ public final class KeyHasher {
 
     public long hash(Slice key) {
         long hash = key.tableHash();
-        if (hash == 0) {
-            hash = skew(hasher.hashBytesToLong(key.array(), key.offset(), key.length()));
-            if (bySlot) {
-                hash = (hash & ((1L << STRIPE_SHIFT) - 1)) | ((long) HashSlots.of(key) << STRIPE_SHIFT);
-            }
-            key.rememberTableHash(hash);
+        return hash == 0 ? hashAfresh(key) : hash;
+    }
+
+    /** {@link #hash} for a slice that has none yet. Its callers get the computation inlined, and the others do not. */
+    public long hashAfresh(Slice key) {
+        long hash = skew(hasher.hashBytesToLong(key.array(), key.offset(), key.length()));
+        if (bySlot) {
+            hash = (hash & ((1L << STRIPE_SHIFT) - 1)) | ((long) HashSlots.of(key) << STRIPE_SHIFT);
         }
+        key.rememberTableHash(hash);
         return hash;
     }
 

@@ -56,7 +56,7 @@ public final class Keyspace {
         table = new Table(allocator, store.hasher(), Table.Tuning.KEYS);
         entries = new Entries(allocator, table);
         garbage = new Garbage(store, allocator, this.layouts, counters);
-        loadAhead = new LoadAhead(store, table, entries.ownChanges);
+        loadAhead = new LoadAhead(store, entries.ownChanges);
         usage = new Usage(store);
         changedEntry = new Entries(allocator, table).next();
         walker = new Walker(this, loop);

@@ -5,13 +5,13 @@ import static dev.cinnabar.memory.Memory.ADDRESS_MASK;
 import static dev.cinnabar.memory.Memory.CACHE_LINE_BYTES;
 import static dev.cinnabar.memory.Memory.NULL;
 
+import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Guesses;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Prefixed;
-import dev.cinnabar.structures.Table;
 import dev.cinnabar.structures.list.ListView;
 import java.lang.invoke.VarHandle;
 
@@ -39,11 +39,13 @@ public final class LoadAhead {
     private final Store store;
     private final Stripes stripes;
     private final Memory memory;
-    private final Table table;
+    private final KeyHasher hasher;
     private final OwnChanges ownChanges;
     private final Prefetcher lines;
 
     private final Guesses keys;
+    private final int[] databases = new int[CAPACITY];
+    private final long[] hashes = new long[CAPACITY];
     private final long[] shards = new long[CAPACITY];
     private final long[] stamps = new long[CAPACITY];
     /** For each key, the hash of a member or an offset in a string. */
@@ -52,6 +54,8 @@ public final class LoadAhead {
     private final int[] keyBytes = new int[CAPACITY];
     private final Guesses members;
     private final LongList packedLists = new LongList();
+
+    private int size;
 
     /** The key that the running command should look up next. */
     private int expected;
@@ -63,10 +67,10 @@ public final class LoadAhead {
     /** The longest entry of the last batch that was looked at. The next batch's are probably alike. */
     private int longestEntryBytes = CACHE_LINE_BYTES;
 
-    LoadAhead(Store store, Table table, OwnChanges ownChanges) {
+    LoadAhead(Store store, OwnChanges ownChanges) {
         this.ownChanges = ownChanges;
         this.store = store;
-        this.table = table;
+        hasher = store.hasher();
         stripes = store.stripes();
         memory = store.heap().memory();
         lines = new Prefetcher(memory);
@@ -75,44 +79,42 @@ public final class LoadAhead {
     }
 
     public int size() {
-        return keys.size();
+        return size;
     }
 
     /** Past the capacity, keys are ignored. */
     public void add(int database, Slice key) {
-        int index = keys.size();
+        int index = size;
         if (index < CAPACITY) {
-            long hash = table.hash(key);
-            long shard = store.shard(database, stripes.of(hash));
-            stamps[index] = memory.getLong(shard + Store.STAMP);
+            size++;
+            databases[index] = database;
+            hashes[index] = hasher.hashAfresh(key);
             places[index] = NO_PLACE;
             keyBytes[index] = Prefixed.size(key.length());
-            shards[index] = shard;
-            VarHandle.loadLoadFence();
-            keys.add(shard, hash);
         }
     }
 
     /** The command is after this member of the last key's collection. */
     public void addMember(Slice member) {
-        addOffset(table.hash(member));
+        addOffset(hasher.hashAfresh(member));
     }
 
     /** The command is after this byte of the last key's string. Any number is safe. */
     public void addOffset(long offset) {
-        places[keys.size() - 1] = offset;
+        places[size - 1] = offset;
         hasPlaces = true;
     }
 
     public void run() {
-        if (keys.size() > 1) { // A lone lookup has nothing to overlap with.
+        if (size > 1) { // A lone lookup has nothing to overlap with.
+            findBuckets();
             keys.run(Math.min(longestEntryBytes, CACHE_LINE_BYTES));
             VarHandle.loadLoadFence();
             if (hasPlaces || longestEntryBytes > CACHE_LINE_BYTES || ++batches % BATCHES_PER_SURVEY == 0) {
                 loadValues();
                 members.run(CACHE_LINE_BYTES);
             }
-            guessed = keys.size();
+            guessed = size;
             ownChanges.clear();
         }
     }
@@ -123,6 +125,7 @@ public final class LoadAhead {
     }
 
     public void clear() {
+        size = 0;
         keys.clear();
         members.clear();
         hasPlaces = false;
@@ -132,7 +135,7 @@ public final class LoadAhead {
     /** An entry that is surely in the shard, which the caller has locked, and probably has this hash; or NULL. */
     long recall(long shard, long hash) {
         int index = expected;
-        if (index >= guessed || keys.hash(index) != hash) {
+        if (index >= guessed || hashes[index] != hash) {
             return NULL;
         }
         expected = index + 1;
@@ -140,6 +143,17 @@ public final class LoadAhead {
         return shards[index] == shard && (steps == 0 || ownChanges.spare(shard, hash, steps))
                 ? keys.element(index)
                 : NULL;
+    }
+
+    private void findBuckets() {
+        for (int i = 0; i < size; i++) {
+            shards[i] = store.shard(databases[i], stripes.of(hashes[i]));
+            stamps[i] = memory.getLong(shards[i] + Store.STAMP);
+        }
+        VarHandle.loadLoadFence();
+        for (int i = 0; i < size; i++) {
+            keys.add(shards[i], hashes[i]);
+        }
     }
 
     private void loadValues() {

@@ -1,7 +1,5 @@
 package dev.cinnabar.persistence.loading;
 
-import dev.cinnabar.disk.DiskFile;
-import java.nio.file.Path;
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.cinnabar.commands.Admission;
@@ -9,11 +7,13 @@ import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.persistence.values.Tools;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;

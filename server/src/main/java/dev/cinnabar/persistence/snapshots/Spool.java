@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cinnabar.bytes.Slice;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -23,6 +24,7 @@ final class Spool {
     static final int BLOCK_BYTES = 1 << 17;
     static final int MOST_BLOCKS = 2048;
     private static final int FULL_BLOCKS = 8;
+    private static final int POOLED_BLOCKS = 64;
 
     /**
      * Some blocks of output.
@@ -37,6 +39,7 @@ final class Spool {
     private final Deque<Piece> queue = new ArrayDeque<>();
     private final Deque<ByteBuf> spares = new ArrayDeque<>();
     private int queuedBlocks;
+    private int blocksMade;
     private boolean closed;
     private volatile boolean full;
     private volatile @Nullable Throwable failure;
@@ -68,7 +71,7 @@ final class Spool {
         List<ByteBuf> blocks = new ArrayList<>();
         queue.add(new Piece(blocks, aside, keys));
         for (int done = 0; done < bytes.length(); done += BLOCK_BYTES) {
-            ByteBuf block = spares.isEmpty() ? Unpooled.directBuffer(BLOCK_BYTES) : spares.pop();
+            ByteBuf block = spares.isEmpty() ? newBlock() : spares.pop();
             blocks.add(block.writeBytes(
                     bytes.array(), bytes.offset() + done, Math.min(bytes.length() - done, BLOCK_BYTES)));
         }
@@ -142,6 +145,13 @@ final class Spool {
             case CancellationException cancelled -> throw cancelled;
             case Throwable fault -> throw new IOException(fault.toString(), fault);
         }
+    }
+
+    /** Netty's pool never shrinks. But a second kind of buffer would have the JIT compile the network's paths anew. */
+    private ByteBuf newBlock() {
+        return blocksMade++ < POOLED_BLOCKS
+                ? ByteBufAllocator.DEFAULT.directBuffer(BLOCK_BYTES)
+                : Unpooled.directBuffer(BLOCK_BYTES);
     }
 
     private synchronized void makeRoom() {
