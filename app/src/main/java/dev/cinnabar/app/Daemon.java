@@ -44,17 +44,21 @@ final class Daemon {
 
     /** Runs a server on a JVM like this one, with further options for that. */
     static List<String> serverCommand(String... jvmOptions) {
+        return command("server", jvmOptions);
+    }
+
+    private static List<String> command(String program, String... jvmOptions) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of(jvmOptions));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "server"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), program));
         return command;
     }
 
     /** Returns 0 once the daemon listens, or its status if it exits before. */
-    static int launch(List<String> arguments, RecordedInput input) {
-        List<String> command = new ArrayList<>(serverCommand("-D" + MARK + "=true"));
+    static int launch(String program, List<String> arguments, RecordedInput input) {
+        List<String> command = new ArrayList<>(command(program, "-D" + MARK + "=true"));
         command.addAll(arguments);
         try {
             Process daemon = new ProcessBuilder(command)

@@ -21,6 +21,10 @@ final class Libc {
     private static final int MSG_DONTWAIT = 0x40;
     private static final int PATH_OFFSET = Short.BYTES;
 
+    private static final int SIGHUP = 1;
+    private static final long SIG_DFL = 0;
+
+    private static final MethodHandle SIGNAL = link("signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG));
     private static final MethodHandle SETSID = link("setsid", FunctionDescriptor.of(JAVA_INT));
     private static final MethodHandle SOCKET =
             link("socket", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT));
@@ -33,6 +37,10 @@ final class Libc {
     /** Parts the process from its terminal, and from the signals that are sent to the terminal's jobs. */
     static void startSession() {
         var _ = call(SETSID);
+    }
+
+    static void stopIgnoringHangUp() {
+        var _ = call(SIGNAL, SIGHUP, SIG_DFL);
     }
 
     /**

@@ -24,6 +24,7 @@ public final class Main {
                    cinnabar sentinel sentinel.conf [--name value ...]
                    cinnabar check [--fix] FILE
                    cinnabar cluster COMMAND ...
+                   cinnabar proxy -c pools.yml [FLAG ...]
                    cinnabar --help | --version
 
             The server takes its settings as redis-server does: from the file, then from standard input if "-" is given,
@@ -60,6 +61,9 @@ public final class Main {
         }
         if (arguments.getFirst().equals("check")) {
             return rest.size() == 1 && answersQuestion(rest.getFirst()) ? 0 : check(rest);
+        }
+        if (arguments.getFirst().equals("proxy")) {
+            return ProxyProgram.run(rest);
         }
         if (arguments.getFirst().equals("cluster")) {
             return ClusterTool.run(rest, Terminal.ofProcess(), Daemon::serverCommand);

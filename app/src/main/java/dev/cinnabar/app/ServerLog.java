@@ -18,6 +18,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +27,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class ServerLog implements System.Logger {
     private final Config config;
+    private final Supplier<Character> role;
     private final @Nullable Path file;
     private final @Nullable Syslog syslog;
     private final DateTimeFormatter dateFormat = DateTimeFormatter.ofPattern("dd MMM yyyy HH:mm:ss.SSS", Locale.US);
 
-    /** Throws {@link ConfigException} if the log file cannot be written. */
     ServerLog(Config config) {
+        this(config, () -> roleOfServer(config));
+    }
+
+    /** Throws {@link ConfigException} if the log file cannot be written. */
+    ServerLog(Config config, Supplier<Character> role) {
+        this.role = role;
         this.config = config;
         file = config.file(Settings.LOGFILE);
         syslog = config.get(Settings.SYSLOG_ENABLED) ? new Syslog(config) : null;
@@ -80,8 +87,8 @@ final class ServerLog implements System.Logger {
             syslog.send(level, now, oneLine(thrown == null ? message : message + ": " + thrown));
         }
         StringWriter text = new StringWriter();
-        text.write(ProcessHandle.current().pid() + ":" + role() + " " + dateFormat.format(now) + " " + mark(level) + " "
-                + oneLine(message) + "\n");
+        text.write(ProcessHandle.current().pid() + ":" + role.get() + " " + dateFormat.format(now) + " " + mark(level)
+                + " " + oneLine(message) + "\n");
         if (thrown != null) {
             thrown.printStackTrace(new PrintWriter(text));
         }
@@ -92,7 +99,7 @@ final class ServerLog implements System.Logger {
         }
     }
 
-    private char role() {
+    private static char roleOfServer(Config config) {
         if (config.isSentinel()) {
             return 'X';
         }

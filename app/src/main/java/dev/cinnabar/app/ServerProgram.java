@@ -41,7 +41,7 @@ final class ServerProgram {
         try {
             Daemon.RecordedInput input = new Daemon.RecordedInput(System.in);
             ServerProgram program = new ServerProgram(ConfigLoader.load(arguments, input));
-            return program.service.needsDaemon() ? Daemon.launch(arguments, input) : program.serve();
+            return program.service.needsDaemon() ? Daemon.launch("server", arguments, input) : program.serve();
         } catch (ConfigException e) {
             Main.complain(e.getMessage());
             return FAILURE;

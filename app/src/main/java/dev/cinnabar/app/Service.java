@@ -39,14 +39,20 @@ final class Service {
     }
 
     void listening(Server server) {
-        writePidFile();
-        if (Daemon.isThisProcess()) {
-            Daemon.detach();
-        }
+        appear(Daemon.isThisProcess() ? DAEMON_PID_FILE : null);
         if (systemdSocket != null) {
             Surroundings.of(server).supervisor = "systemd";
         } else if (config.get(Settings.SUPERVISED) == Supervisor.SYSTEMD) {
             log.log(WARNING, "supervised is systemd, but NOTIFY_SOCKET is not set: the unit needs Type=notify");
+        }
+    }
+
+    /** Once it listens. The file is for the process id, unless the settings name one. */
+    void appear(@Nullable Path usualPidFile) {
+        Path named = config.file(Settings.PIDFILE);
+        writePidFile(named == null ? usualPidFile : named);
+        if (Daemon.isThisProcess()) {
+            Daemon.detach();
         }
     }
 
@@ -70,9 +76,7 @@ final class Service {
     }
 
     /** As for Redis, a failure does not stop the start: stock files name a folder that only root may write to. */
-    private void writePidFile() {
-        Path named = config.file(Settings.PIDFILE);
-        Path file = named == null && Daemon.isThisProcess() ? DAEMON_PID_FILE : named;
+    private void writePidFile(@Nullable Path file) {
         try {
             if (file != null) {
                 writtenPidFile = Files.writeString(file, ProcessHandle.current().pid() + "\n");

@@ -19,6 +19,12 @@ final class Signals {
         handle("INT", () -> receive(server, "SIGINT", Settings.SNAPSHOTS.shutdownOnSigint));
     }
 
+    /** The JVM will not handle a signal that is ignored, as this one is under the launcher and under nohup. */
+    static void handleHangUp(Runnable action) {
+        Libc.stopIgnoringHangUp();
+        handle("HUP", action);
+    }
+
     /** Each signal comes on a new thread. */
     private static void receive(Server server, String name, Setting<List<String>> options) {
         Shutdown shutdown = Shutdown.of(server);
@@ -32,7 +38,7 @@ final class Signals {
     }
 
     /** By reflection, as the compiler's warning about {@code sun.misc} cannot be turned off. */
-    private static void handle(String name, Runnable action) {
+    static void handle(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");

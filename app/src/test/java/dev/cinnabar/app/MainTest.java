@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.app.proxy.TextClient;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The server as a process. */
+/** The server and the proxy as processes. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MainTest {
     private static final int MOST_FILES = 200;
@@ -44,7 +45,7 @@ class MainTest {
         List<String> command = new ArrayList<>(List.of(
                 "sh",
                 "-c",
-                "ulimit -n " + MOST_FILES + " && exec \"$0\" \"$@\"",
+                "trap '' HUP; ulimit -n " + MOST_FILES + " && exec \"$0\" \"$@\"",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + Path.of("../bin/jvm.options").toAbsolutePath(),
                 "-XX:TieredStopAtLevel=1",
@@ -89,6 +90,10 @@ class MainTest {
             sentinel | 1 | cinnabar: Sentinel needs config file on disk
             server --sentinel --port 1 | 1 | cinnabar: Sentinel needs config file on disk
             sentinel none.conf | 1 | none.conf': No such file or directory
+            proxy -c none.yml -t | 1 | cinnabar: cannot read none.yml: No such file or directory
+            proxy -s 70000 | 2 | cinnabar: --stats-port must be between 0 and 65535
+            proxy -x | 2 | cinnabar: Unknown option: '-x'
+            proxy -d -s TAKEN | 1 | cinnabar: Could not serve statistics on 127.0.0.1:
             check | 2 | cinnabar: check takes the name of one file
             check none.rdb | 1 | cinnabar: cannot read none.rdb
             server --prot 1 | 1 | cinnabar: command line: 'prot': Bad directive
@@ -233,5 +238,45 @@ class MainTest {
         assertThat(log.readAllLines()).last().asString().endsWith("bye bye...");
         assertThat(exitStatus(process)).isZero();
         assertThat(directory.toFile().list()).containsExactlyInAnyOrder("dump.rdb", "dump.rdb.lock", "appendonlydir");
+    }
+
+    @Test
+    void theProxyReportsReloadsAndStops() throws Exception {
+        int statistics = freePort();
+        int metrics = freePort();
+        String pool = "NAME: {listen: " + directory + "/NAME, redis: true, servers: ['" + directory + "/none:1']}\n";
+        Path file = Files.writeString(directory.resolve("pools.yml"), pool.replace("NAME", "old"));
+        Process proxy =
+                start("proxy -c pools.yml -p pid -m 512 -i 1000 -s" + statistics + " --metrics-port=" + metrics);
+        awaitLine(proxy, "Ready to accept");
+        assertThat(directory.resolve("pid")).hasContent(Long.toString(proxy.pid()));
+        try (TextClient client = TextClient.to(directory.resolve("old"))) {
+            Files.writeString(file, "old: {}");
+            hangUp(proxy, "Not reloaded, the pools stay as they were: pools.yml:1: pool 'old', key 'listen'");
+            Files.writeString(file, pool.replace("NAME", "old") + pool.replace("NAME", "new"));
+            hangUp(proxy, "Reloaded");
+            assertThat(client.ask("PING")).isEqualTo("+PONG");
+        }
+        try (TextClient json = TextClient.to(statistics);
+                TextClient http = TextClient.to(metrics)) {
+            assertThat(json.readAll()).contains("\"new\":{\"client_eof\":0").endsWith("}}}\n");
+            assertThat(http.send("GET /metrics HTTP/1.0\r\n\r\n").readAll())
+                    .contains("cinnabar_proxy_client_connections{pool=\"new\"} 0");
+        }
+        proxy.toHandle().destroy();
+        assertThat(exitStatus(proxy)).isZero();
+        assertThat(directory.toFile().list()).containsExactly("pools.yml");
+    }
+
+    private static void hangUp(Process process, String expectedLine) throws IOException, InterruptedException {
+        assertThat(exitStatus(new ProcessBuilder("sh", "-c", "kill -HUP " + process.pid()).start()))
+                .isZero();
+        awaitLine(process, expectedLine);
+    }
+
+    private static void awaitLine(Process process, String part) {
+        assertThat(process.inputReader().lines().anyMatch(line -> line.contains(part)))
+                .as(part)
+                .isTrue();
     }
 }

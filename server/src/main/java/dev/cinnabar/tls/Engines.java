@@ -37,10 +37,10 @@ final class Engines {
     private final boolean prefersOwnCiphers;
     private final boolean resumesSessions;
 
-    /** Throws {@link ConfigException} with the cause. */
-    Engines(Config config) {
+    /** Throws {@link ConfigException} with the cause. An anonymous end has no certificate, and can only connect. */
+    Engines(Config config, boolean anonymous) {
         try {
-            serverKeys = keys(config, TLS.server);
+            serverKeys = anonymous ? new KeyManager[0] : keys(config, TLS.server);
             trust = trust(config);
             server = context(serverKeys);
             client = context(config.get(TLS.client.certFile()).isEmpty() ? serverKeys : keys(config, TLS.client));

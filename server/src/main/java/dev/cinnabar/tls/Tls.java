@@ -47,10 +47,20 @@ public final class Tls {
         });
     }
 
+    private Tls(Config config, Engines engines) {
+        this.config = config;
+        this.engines = engines;
+    }
+
+    /** Reads the files once, and needs a certificate only to accept. Throws {@link ConfigException} with the cause. */
+    public static Tls fixed(Config config) {
+        return new Tls(config, new Engines(config, config.file(TLS.server.certFile()) == null));
+    }
+
     /** Reads the files, if the settings ask for TLS anywhere. Throws {@link ConfigException} with the cause. */
     public void load() {
         if (config.get(TLS.port) != 0 || config.get(TLS.replication) || config.get(TLS.cluster)) {
-            engines = new Engines(config);
+            engines = new Engines(config, false);
         }
     }
 
@@ -96,7 +106,7 @@ public final class Tls {
     private Engines engines() {
         Engines loaded = engines;
         if (loaded == null) {
-            loaded = new Engines(config);
+            loaded = new Engines(config, false);
             engines = loaded;
         }
         return loaded;

@@ -118,6 +118,11 @@ public final class Pool implements AutoCloseable {
         return opened.address();
     }
 
+    /** Its clients stay. */
+    public void stopListening() {
+        replaceEntrance(null);
+    }
+
     public void log(System.Logger.Level level, String message) {
         proxy.log().log(level, "Pool " + name + ": " + message);
     }

@@ -1,5 +1,9 @@
 package dev.cinnabar.app.proxy.settings;
 
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+
 /**
  * A TCP address, not yet resolved, or a Unix socket.
  *
@@ -9,6 +13,10 @@ package dev.cinnabar.app.proxy.settings;
 public record Endpoint(String host, int port) {
     public boolean isUnix() {
         return host.startsWith("/");
+    }
+
+    public SocketAddress toAddress() {
+        return isUnix() ? UnixDomainSocketAddress.of(host) : InetSocketAddress.createUnresolved(host, port);
     }
 
     @Override

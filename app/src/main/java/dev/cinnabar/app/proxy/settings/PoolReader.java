@@ -117,7 +117,11 @@ final class PoolReader {
 
     private @Nullable TlsOptions connectingTls() {
         Section tls = pool.optionalSection("server_tls");
-        return tls == null ? null : tlsOptions(tls, new HashMap<>());
+        if (tls == null) {
+            return null;
+        }
+        tls.require(tls.has("ca_cert_file") || tls.has("ca_cert_dir"), "ca_cert_file", "it is missing");
+        return tlsOptions(tls, new HashMap<>());
     }
 
     private static TlsOptions tlsOptions(Section tls, Map<String, String> values) {
