@@ -38,6 +38,7 @@ final class ViewCommands {
         view(family, "nodes", 2, View::nodes).tips(VARIES).summary("Returns a line for each node.");
         view(family, "slots", 2, View::slots)
                 .tips(VARIES)
+                .deprecated("7.0.0", "CLUSTER SHARDS")
                 .summary("Returns each range of slots with the nodes that serve it.");
         view(family, "shards", 2, View::shards)
                 .tips(VARIES)
@@ -50,7 +51,9 @@ final class ViewCommands {
         aboutNode(family, "replicas", View::replicas)
                 .since("5.0.0")
                 .summary("Returns a line for each replica of a primary.");
-        aboutNode(family, "slaves", View::replicas).summary("The older name of CLUSTER REPLICAS.");
+        aboutNode(family, "slaves", View::replicas)
+                .deprecated("5.0.0", "CLUSTER REPLICAS")
+                .summary("The older name of CLUSTER REPLICAS.");
         aboutNode(family, "count-failure-reports", View::failureReports)
                 .summary("Tells how many primaries have lately said that they cannot reach a node.");
     }

@@ -13,7 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** All that is known about one command or subcommand. It is made from a {@link Declaration} and never changes. */
 public final class Command {
     /** The facts that only people read. The syntax is explained at {@link Declaration#syntax}. */
-    public record Docs(String group, String since, String syntax, String summary) {}
+    public record Docs(
+            String group,
+            String since,
+            String syntax,
+            String summary,
+            @Nullable Deprecation deprecation,
+            boolean isInternal) {}
+
+    public record Deprecation(String since, String replacement) {}
 
     private final int id;
     private final String name;
@@ -50,7 +58,13 @@ public final class Command {
         tips = declared.tips;
         keySpecs = List.copyOf(declared.keySpecs);
         usedKeys = new UsedKeys(name, keySpecs);
-        docs = new Docs(declared.family.group(), declared.since, declared.syntax, declared.summary);
+        docs = new Docs(
+                declared.family.group(),
+                declared.since,
+                declared.syntax,
+                declared.summary,
+                declared.deprecation,
+                declared.internal);
         this.subcommands = new CommandIndex(subcommands);
         secrets = declared.secrets;
         onlyKey = declared.onlyKey();

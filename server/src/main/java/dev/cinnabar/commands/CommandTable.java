@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One server's commands, under the names that its configuration gives them. */
 public final class CommandTable {
+    /** They are not declared, so that clients which look for them in COMMAND learn that they are missing. */
+    private static final List<String> VECTOR_SET_COMMANDS =
+            List.of("VADD VCARD VDIM VEMB VGETATTR VINFO VISMEMBER VLINKS VRANDMEMBER VRANGE VREM VSETATTR VSIM"
+                    .split(" ", -1));
+
     private static final int LONGEST_QUOTE = 128;
 
     private final List<Command> all = new ArrayList<>();
@@ -74,6 +79,9 @@ public final class CommandTable {
         if (topLevel.find(args.get(0)) != null) {
             return "ERR unknown subcommand '" + args.text(1, LONGEST_QUOTE) + "'. Try "
                     + args.text(0).toUpperCase(Locale.ROOT) + " HELP.";
+        }
+        if (VECTOR_SET_COMMANDS.stream().anyMatch(args.get(0)::is)) {
+            return "ERR unknown command '" + args.text(0) + "': Cinnabar has no vector sets";
         }
         StringBuilder shown = new StringBuilder();
         for (int index = 1; index < args.count() && shown.length() < LONGEST_QUOTE; index++) {

@@ -33,6 +33,10 @@ public final class Declaration {
     String since = "1.0.0";
     String syntax = "";
     String summary = "";
+
+    Command.@Nullable Deprecation deprecation;
+
+    boolean internal;
     Secrets secrets = Secrets.NONE;
     int member;
 
@@ -153,6 +157,18 @@ public final class Declaration {
      */
     public Declaration syntax(String text) {
         syntax = text;
+        return this;
+    }
+
+    /** The Redis version that advised against it, and what to use in its place. */
+    public Declaration deprecated(String version, String replacement) {
+        deprecation = new Command.Deprecation(version, replacement);
+        return this;
+    }
+
+    /** For a command that is meant for other servers or for tests. */
+    public Declaration internal() {
+        internal = true;
         return this;
     }
 

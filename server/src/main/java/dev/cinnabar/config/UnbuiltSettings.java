@@ -19,6 +19,8 @@ final class UnbuiltSettings {
 
     static void declare(Catalog catalog) {
         declareOperations(catalog);
+        catalog.notBuilt("Keeping the dead keys that SCAN and RANDOMKEY meet in a transaction or script")
+                .add("lazyexpire-nested-arbitrary-keys", YES_NO, true, HIDDEN);
         catalog.notBuilt("Ordering by locale", "C", "POSIX").add("locale-collate", TEXT, "");
         catalog.notBuilt("Lua's deprecated API").add("lua-enable-deprecated-api", YES_NO, false, IMMUTABLE, HIDDEN);
     }

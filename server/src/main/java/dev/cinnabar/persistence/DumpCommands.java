@@ -76,6 +76,7 @@ public final class DumpCommands {
         restoring(all.family("server", DumpCommands::new), "restore-asking")
                 .flags(CommandFlag.ASKING)
                 .since("3.0.0")
+                .internal()
                 .summary("RESTORE in a slot that is being imported, as MIGRATE sends it.");
     }
 

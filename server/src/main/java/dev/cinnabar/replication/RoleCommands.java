@@ -32,7 +32,10 @@ final class RoleCommands {
     static void declare(Declarations all) {
         Family<RoleCommands> family = all.family("server", RoleCommands::new);
         following(family, "replicaof").since("5.0.0").summary("Makes the server a replica of another, or a primary.");
-        following(family, "slaveof").since("1.0.0").summary("The older name of REPLICAOF.");
+        following(family, "slaveof")
+                .since("1.0.0")
+                .deprecated("5.0.0", "REPLICAOF")
+                .summary("The older name of REPLICAOF.");
         family.add("role", 1, (commands, call) -> commands.replication.turn(() -> commands.role(call.reply())))
                 .flags(NOSCRIPT, LOADING, STALE, FAST)
                 .categories(Category.ADMIN, Category.DANGEROUS)

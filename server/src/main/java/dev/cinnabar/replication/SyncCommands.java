@@ -44,6 +44,7 @@ final class SyncCommands {
         family.add("replconf", -1, SyncCommands::replconf)
                 .flags(ADMIN, NOSCRIPT, LOADING, STALE, ALLOW_BUSY)
                 .since("3.0.0")
+                .internal()
                 .summary("Sent between primary and replica: options of their link, and acknowledgements.");
     }
 

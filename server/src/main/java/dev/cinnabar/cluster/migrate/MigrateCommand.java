@@ -67,7 +67,7 @@ public final class MigrateCommand {
                 .secrets(Order::isSecret)
                 .tips("nondeterministic_output")
                 .since("2.6.0")
-                .syntax("host port:int key destination-db:int timeout:int [COPY] [REPLACE]"
+                .syntax("host port:int <key | \"\"> destination-db:int timeout:int [COPY] [REPLACE]"
                         + " [AUTH password | AUTH2 username password] [KEYS key...]")
                 .summary("Moves keys to another server. With KEYS, the single key is given as an empty string.");
         all.info(

@@ -50,7 +50,10 @@ public final class SessionCommands {
                 .unqueued()
                 .since("6.2.0")
                 .summary("Makes the connection as it was when new.");
-        alwaysAllowed(family.add("quit", -1, SessionCommands::quit)).unqueued().summary("Closes the connection.");
+        alwaysAllowed(family.add("quit", -1, SessionCommands::quit))
+                .unqueued()
+                .deprecated("7.2.0", "closing the socket")
+                .summary("Closes the connection.");
         family.add("echo", 2, (_, call) -> call.reply().bulk(call.args().get(1)))
                 .flags(LOADING, STALE, FAST)
                 .syntax("message")

@@ -63,18 +63,22 @@ public final class SearchCommands {
                 .summary("Stores the members within a circle or a box.");
         storing(family.add("georadius", -6, (self, call) -> self.aroundPosition(call, Grammar.RADIUS)), 6)
                 .syntax("key longitude:double latitude:double" + RADIUS + STORE)
+                .deprecated("6.2.0", "GEOSEARCH or GEOSEARCHSTORE")
                 .summary("Returns or stores the members near a position.");
         storing(family.add("georadiusbymember", -5, (self, call) -> self.aroundMember(call, Grammar.RADIUS)), 5)
                 .syntax("key member" + RADIUS + STORE)
+                .deprecated("6.2.0", "GEOSEARCH or GEOSEARCHSTORE")
                 .summary("Returns or stores the members near another.");
         reading(family.add("georadius_ro", -6, (self, call) -> self.aroundPosition(call, Grammar.RADIUS_READ_ONLY)))
                 .since("3.2.10")
                 .syntax("key longitude:double latitude:double" + RADIUS)
+                .deprecated("6.2.0", "GEOSEARCH")
                 .summary("Returns the members near a position.");
         reading(family.add(
                         "georadiusbymember_ro", -5, (self, call) -> self.aroundMember(call, Grammar.RADIUS_READ_ONLY)))
                 .since("3.2.10")
                 .syntax("key member" + RADIUS)
+                .deprecated("6.2.0", "GEOSEARCH")
                 .summary("Returns the members near another.");
     }
 

@@ -90,6 +90,7 @@ public final class HashCommands {
         write(family.add("hmset", -4, HashCommands::hmset))
                 .key(1, RW, UPDATE)
                 .syntax("key (field value)...")
+                .deprecated("4.0.0", "HSET")
                 .summary("Sets fields.");
         write(family.add("hsetnx", 4, HashCommands::hsetnx))
                 .key(1, RW, INSERT)

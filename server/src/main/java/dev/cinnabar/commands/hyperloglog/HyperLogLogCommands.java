@@ -75,10 +75,12 @@ public final class HyperLogLogCommands {
                 .key(2, RW, ACCESS)
                 .since("2.8.9")
                 .syntax("subcommand key")
+                .internal()
                 .summary("Shows the insides of a HyperLogLog: ENCODING, DECODE, GETREG or TODENSE.");
         family.add("pfselftest", 1, HyperLogLogCommands::pfselftest)
                 .flags(ADMIN)
                 .since("2.8.9")
+                .internal()
                 .summary("Checks the estimates of both forms of HyperLogLog.");
     }
 

@@ -27,6 +27,11 @@ record Argument(String name, String type, String token, Set<Flag> flags, List<Ar
         return parts.size() == 1 ? parts.getFirst() : new Argument(name, type, "", Set.of(), parts);
     }
 
+    /** A pure token may be the empty string. */
+    boolean hasToken() {
+        return !token.isEmpty() || type.equals(PURE_TOKEN);
+    }
+
     Argument with(Flag flag) {
         Set<Flag> more = EnumSet.of(flag);
         more.addAll(flags);

@@ -63,10 +63,23 @@ final class CommandReplies {
         for (Command command : commands) {
             List<Argument> arguments = Syntax.parse(command.docs().syntax());
             reply.bulk(command.name());
-            reply.map(3 + countTrue(!arguments.isEmpty(), !command.subcommands().isEmpty()));
+            Command.Deprecation deprecation = command.docs().deprecation();
+            reply.map((deprecation == null ? 3 : 6)
+                    + countTrue(
+                            command.docs().isInternal(),
+                            !arguments.isEmpty(),
+                            !command.subcommands().isEmpty()));
             pair("summary", command.docs().summary());
             pair("since", command.docs().since());
             pair("group", command.docs().group());
+            if (deprecation != null) {
+                docFlag("deprecated");
+                pair("deprecated_since", deprecation.since());
+                pair("replaced_by", deprecation.replacement());
+            }
+            if (command.docs().isInternal()) {
+                docFlag("syscmd");
+            }
             keysSoFar = 0;
             arguments(command, arguments);
             if (!command.subcommands().isEmpty()) {
@@ -74,6 +87,11 @@ final class CommandReplies {
                 docs(command.subcommands().all());
             }
         }
+    }
+
+    private void docFlag(String flag) {
+        reply.bulk("doc_flags");
+        statuses(Stream.of(flag));
     }
 
     /** The older form, first key, last key and step, covers the fixed ranges that follow on from each other. */
@@ -146,18 +164,18 @@ final class CommandReplies {
     }
 
     private void argument(Command command, Argument argument) {
-        boolean key = argument.type().equals("key") && !command.keySpecs().isEmpty();
+        int keySpec = keySpecOf(command, argument);
         reply.map(3
-                + countTrue(key, !argument.token().isEmpty(), !argument.flags().isEmpty()));
+                + countTrue(keySpec >= 0, argument.hasToken(), !argument.flags().isEmpty()));
         pair("name", argument.name());
         pair("type", argument.type());
         if (argument.parts().isEmpty()) {
             pair("display_text", argument.name());
         }
-        if (key) {
-            pair("key_spec_index", Math.min(keysSoFar++, command.keySpecs().size() - 1));
+        if (keySpec >= 0) {
+            pair("key_spec_index", keySpec);
         }
-        if (!argument.token().isEmpty()) {
+        if (argument.hasToken()) {
             pair("token", argument.token());
         }
         if (!argument.flags().isEmpty()) {
@@ -165,6 +183,16 @@ final class CommandReplies {
             statuses(argument.flags().stream().sorted().map(CommandReplies::lowerCase));
         }
         arguments(command, argument.parts());
+    }
+
+    /** Keys take the specifications in turn, but the patterns of SORT share its second. Negative for none. */
+    private int keySpecOf(Command command, Argument argument) {
+        int last = command.keySpecs().size() - 1;
+        if (argument.type().equals("pattern") && last > 0) {
+            keysSoFar = 2;
+            return 1;
+        }
+        return argument.type().equals("key") ? Math.min(keysSoFar++, last) : -1;
     }
 
     private void pair(String name, String value) {

@@ -68,7 +68,9 @@ final class Syntax {
 
     private Argument word(String word) {
         check(!word.startsWith("."));
-        if (word.equals(word.toUpperCase(Locale.ROOT))) {
+        if (word.equals("\"\"")) {
+            return new Argument("empty-string", Argument.PURE_TOKEN, "", Set.of(), List.of());
+        } else if (word.equals(word.toUpperCase(Locale.ROOT))) {
             return new Argument(word.toLowerCase(Locale.ROOT), Argument.PURE_TOKEN, word, Set.of(), List.of());
         }
         String[] nameAndType = word.split(":", 2);

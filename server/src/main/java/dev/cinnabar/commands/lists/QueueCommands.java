@@ -118,11 +118,13 @@ final class QueueCommands {
         declareMove(family, "rpoplpush", 3, (queues, call) -> queues.move(call, RIGHT, LEFT, NO_WAIT))
                 .since("1.2.0")
                 .syntax(keys)
+                .deprecated("6.2.0", "LMOVE ... RIGHT LEFT")
                 .summary("As LMOVE with RIGHT LEFT.");
         declareMove(family, "brpoplpush", 4, (queues, call) -> queues.move(call, RIGHT, LEFT, timeout(call, 3)))
                 .flags(BLOCKING)
                 .since("2.2.0")
                 .syntax(keys + " timeout:double")
+                .deprecated("6.2.0", "BLMOVE ... RIGHT LEFT")
                 .summary("As BLMOVE with RIGHT LEFT.");
     }
 

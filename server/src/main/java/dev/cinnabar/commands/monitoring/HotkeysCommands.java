@@ -27,7 +27,8 @@ final class HotkeysCommands {
         family.container("hotkeys").since("8.6.0").summary("Commands that find the busiest keys.");
         family.help("hotkeys").since("8.6.1");
         usual(family.add("hotkeys|start", -2, HotkeysCommands::start))
-                .syntax("METRICS count:int [CPU] [NET] [COUNT k:int] [DURATION seconds:int] [SAMPLE ratio:int]")
+                .syntax("METRICS count:int [CPU] [NET] [COUNT k:int] [DURATION seconds:int] [SAMPLE ratio:int]"
+                        + " [SLOTS count:int slot:int...]")
                 .summary("Starts to rank keys by the time or the bytes of their commands.");
         usual(family.add("hotkeys|stop", 2, HotkeysCommands::stop)).summary("Stops ranking, and keeps the result.");
         usual(family.add("hotkeys|get", 2, HotkeysCommands::get))

@@ -119,6 +119,7 @@ public final class DebugCommand {
                 .flags(ADMIN, NOSCRIPT, LOADING, STALE)
                 .roaming()
                 .syntax("subcommand [arg]...")
+                .internal()
                 .summary("Tools for tests, off unless enable-debug-command allows them. See DEBUG HELP.");
     }
 

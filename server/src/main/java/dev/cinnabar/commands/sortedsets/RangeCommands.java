@@ -79,22 +79,27 @@ final class RangeCommands {
         listing(family, "zrevrange", By.RANK, true)
                 .since("1.2.0")
                 .syntax("key start:int stop:int [WITHSCORES]")
+                .deprecated("6.2.0", "ZRANGE ... REV")
                 .summary("Returns the members between two places, highest score first.");
         listing(family, "zrangebyscore", By.SCORE, false)
                 .since("1.0.5")
                 .syntax("key min:double max:double [WITHSCORES]" + LIMIT)
+                .deprecated("6.2.0", "ZRANGE ... BYSCORE")
                 .summary("Returns the members between two scores.");
         listing(family, "zrevrangebyscore", By.SCORE, true)
                 .since("2.2.0")
                 .syntax("key max:double min:double [WITHSCORES]" + LIMIT)
+                .deprecated("6.2.0", "ZRANGE ... BYSCORE REV")
                 .summary("Returns the members between two scores, highest first.");
         listing(family, "zrangebylex", By.NAME, false)
                 .since("2.8.9")
                 .syntax("key min max" + LIMIT)
+                .deprecated("6.2.0", "ZRANGE ... BYLEX")
                 .summary("Returns the members between two names.");
         listing(family, "zrevrangebylex", By.NAME, true)
                 .since("2.8.9")
                 .syntax("key max min" + LIMIT)
+                .deprecated("6.2.0", "ZRANGE ... BYLEX REV")
                 .summary("Returns the members between two names, last first.");
     }
 

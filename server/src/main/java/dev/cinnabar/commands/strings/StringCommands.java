@@ -74,6 +74,7 @@ public final class StringCommands {
                 .flags(WRITE, DENYOOM, FAST)
                 .key(1, RW, ACCESS, UPDATE)
                 .syntax("key value")
+                .deprecated("6.2.0", "SET ... GET")
                 .summary("Stores a string and returns the one that it replaces.");
     }
 
@@ -89,6 +90,7 @@ public final class StringCommands {
                 .flags(WRITE, DENYOOM, FAST)
                 .key(1, OW, INSERT)
                 .syntax("key value")
+                .deprecated("2.6.12", "SET ... NX")
                 .summary("Stores a string unless the key exists.");
         family.add("setex", 4, (self, call) -> self.setFor(call, Expiry.EX, "setex"))
                 .flags(WRITE, DENYOOM)
@@ -96,6 +98,7 @@ public final class StringCommands {
                 .key(1, OW, UPDATE)
                 .since("2.0.0")
                 .syntax("key seconds:int value")
+                .deprecated("2.6.12", "SET ... EX")
                 .summary("Stores a string for some seconds.");
         family.add("psetex", 4, (self, call) -> self.setFor(call, Expiry.PX, "psetex"))
                 .flags(WRITE, DENYOOM)
@@ -103,6 +106,7 @@ public final class StringCommands {
                 .key(1, OW, UPDATE)
                 .since("2.6.0")
                 .syntax("key milliseconds:int value")
+                .deprecated("2.6.12", "SET ... PX")
                 .summary("Stores a string for some milliseconds.");
         family.add("delex", -2, StringCommands::delex)
                 .flags(WRITE, FAST)

@@ -49,7 +49,7 @@ public final class SubstringCommands {
                 .syntax("key")
                 .summary("Counts the bytes of a string.");
         range(family, "getrange").since("2.4.0").summary("Returns part of a string.");
-        range(family, "substr").summary("The old name of GETRANGE.");
+        range(family, "substr").deprecated("2.0.0", "GETRANGE").summary("The old name of GETRANGE.");
         family.add("append", 3, SubstringCommands::append)
                 .flags(WRITE, DENYOOM, FAST)
                 .key(1, RW, INSERT)

@@ -63,7 +63,14 @@ final class Samples {
         switch (type) {
             case "pure-token" -> {}
             case "block" -> parts.forEach(part -> add(command, part, variant, words));
-            case "oneof" -> add(command, parts.get(variant / 2 % parts.size()), variant, words);
+            // MIGRATE's empty key is a key like any other unless KEYS follows.
+            case "oneof" ->
+                add(
+                        command,
+                        parts.get(
+                                argument.get("name").text().endsWith("empty-string") ? 0 : variant / 2 % parts.size()),
+                        variant,
+                        words);
             case "key" -> words.add(KEY);
             default -> {
                 String name = argument.get("name").text();

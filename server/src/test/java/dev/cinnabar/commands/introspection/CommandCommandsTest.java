@@ -67,6 +67,17 @@ class CommandCommandsTest {
     }
 
     @Test
+    void whatIsLeftOutIsRefusedWithTheReason() {
+        try (var server = new TestServer()) {
+            server.connect().expect("""
+                    vadd k VALUES 1 1 e -> -ERR unknown command 'vadd': Cinnabar has no vector sets
+                    MODULE LOAD x.so -> -ERR MODULE command not allowed: Cinnabar does not load modules
+                    SCRIPT DEBUG YES -> -ERR SCRIPT DEBUG is not supported: this server has no Lua debugger
+                    """);
+        }
+    }
+
+    @Test
     void thePageIsCurrent() throws IOException {
         StringBuilder page = new StringBuilder("""
                 # Commands
@@ -75,6 +86,18 @@ class CommandCommandsTest {
 
                 These are all the commands that Cinnabar has. `[ ]` marks what is optional, `< | >` a choice, and `...`
                 repetition. *Since* is the version of Redis that introduced the command.
+
+                Of Redis 8.8's commands, only these are left out:
+
+                | What | A request gets |
+                |---|---|
+                | Vector sets: `VADD`, `VSIM` and the rest | `ERR unknown command`, with the reason. `COMMAND` does not list them. |
+                | Loadable modules | An error from `MODULE LOAD`, `LOADEX` and `UNLOAD` |
+                | The Lua debugger | An error from `SCRIPT DEBUG YES` and `SYNC` |
+                | Those `DEBUG` subcommands that crash Redis or probe its C structures | An error. `DEBUG HELP` lists the others. |
+
+                `COMMAND DOCS` gives each command's summary, version, group, deprecation and arguments. It has no `complexity`
+                or `history`, and no versions for single arguments.
                 """);
         ALL.stream()
                 .filter(command -> command.subcommands().isEmpty() || command.accepts(1))
@@ -90,10 +113,14 @@ class CommandCommandsTest {
     private static String row(Command command) {
         String usage = command.name().replace('|', ' ').toUpperCase(Locale.ROOT) + " "
                 + command.docs().syntax().replaceAll(":[a-z]+", "");
+        Command.Deprecation deprecation = command.docs().deprecation();
         return "| `%s` | %s | %s |\n"
                 .formatted(
                         usage.strip().replace("|", "\\|"),
-                        command.docs().summary(),
+                        command.docs().summary()
+                                + (deprecation == null
+                                        ? ""
+                                        : " Deprecated in favour of " + deprecation.replacement() + "."),
                         command.docs().since());
     }
 

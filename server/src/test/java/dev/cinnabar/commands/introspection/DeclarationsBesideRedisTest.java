@@ -5,8 +5,12 @@ import dev.cinnabar.testing.RealRedis;
 import dev.cinnabar.testing.Reply;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
@@ -20,6 +24,10 @@ class DeclarationsBesideRedisTest {
     private static final List<String> PARTS =
             List.of("name", "arity", "flags", "first key", "last key", "step", "categories", "tips");
     private static final int KEY_SPECS = 8;
+
+    /** Redis's grammar for these allows what it refuses, or leaves out or spells out what is only for servers and tests. */
+    private static final Set<String> OWN_GRAMMARS =
+            Set.of("client|list", "client|kill", "cluster|migration", "cluster|syncslots", "debug");
 
     private final RealRedis redis = RealRedis.start();
     private final TestServer server = new TestServer();
@@ -55,11 +63,70 @@ class DeclarationsBesideRedisTest {
                         .isEqualTo(expected.get(part));
             }
             softly.assertThat(keySpecs(actual)).as("keys of %s", command.name()).isEqualTo(keySpecs(expected));
-            Reply docs = theirs.call("COMMAND", "DOCS", command.name()).get(1);
-            softly.assertThat(command.docs().group() + " " + command.docs().since())
-                    .as("group and version of %s", command.name())
-                    .isEqualTo(docs.field("group") + " " + docs.field("since"));
         }
+    }
+
+    @Test
+    void onlyVectorSetsAreMissing() {
+        List<String> missing = new ArrayList<>(theirs.call("COMMAND", "LIST").texts());
+        missing.removeAll(ours.call("COMMAND", "LIST").texts());
+        softly.assertThat(missing)
+                .containsExactlyInAnyOrderElementsOf(theirs.call("COMMAND", "LIST", "FILTERBY", "MODULE", "vectorset")
+                        .texts());
+        missing.forEach(name -> softly.assertThat(ours.ask(name)).endsWith("Cinnabar has no vector sets"));
+    }
+
+    @Test
+    void commandsAreDocumentedAlike() {
+        for (Command command : commands()) {
+            Reply expected = theirs.call("COMMAND", "DOCS", command.name()).get(1);
+            Reply actual = ours.call("COMMAND", "DOCS", command.name()).get(1);
+            for (String field : List.of("group", "since", "doc_flags", "deprecated_since")) {
+                softly.assertThat(optional(actual, field))
+                        .as("%s of %s", field, command.name())
+                        .isEqualTo(optional(expected, field));
+            }
+            if (!OWN_GRAMMARS.contains(command.name())) {
+                softly.assertThat(grammar(actual, " "))
+                        .as("arguments of %s", command.name())
+                        .isEqualTo(grammar(expected, " "));
+            }
+        }
+    }
+
+    /** What the arguments accept, whatever their names and however they are grouped. */
+    private static String grammar(Reply parent, String separator) {
+        return optional(parent, "arguments").stream()
+                .flatMap(arguments -> arguments.items().stream())
+                .map(DeclarationsBesideRedisTest::argument)
+                .collect(Collectors.joining(separator));
+    }
+
+    private static String argument(Reply argument) {
+        List<String> flags = optional(argument, "flags").map(Reply::texts).orElse(List.of());
+        String token = optional(argument, "token")
+                .map(word -> word.text().toUpperCase(Locale.ROOT) + " ")
+                .orElse("");
+        String type = argument.field("type").text();
+        String value = switch (type) {
+            case "pure-token" -> "";
+            case "block" -> grammar(argument, " ");
+            case "oneof" -> "<" + grammar(argument, "|") + ">";
+            default ->
+                type + optional(argument, "key_spec_index").map(Reply::text).orElse("");
+        };
+        String whole = (token + value).strip();
+        if (flags.contains("multiple")) {
+            whole = flags.contains("multiple_token") ? "(" + whole + ")..." : token + "(" + value + ")...";
+        }
+        return flags.contains("optional") ? "[" + whole + "]" : whole;
+    }
+
+    private static Optional<Reply> optional(Reply map, String name) {
+        return IntStream.range(0, map.items().size() / 2)
+                .filter(i -> map.get(2 * i).text().equals(name))
+                .mapToObj(i -> map.get(2 * i + 1))
+                .findFirst();
     }
 
     /** Without Redis's notes, which are prose. */
