@@ -69,6 +69,24 @@ final class Servers implements AutoCloseable {
         throw new BenchException(program.getFirst() + " did not start: " + last);
     }
 
+    /** For any other program, which the command tells to listen on this port. Returns once it does. */
+    Process start(int port, List<String> command) throws IOException {
+        Process process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .inheritIO()
+                .start();
+        processes.put(port, process);
+        await(command + " listens", () -> !process.isAlive() || isListening(port));
+        if (!process.isAlive()) {
+            throw new BenchException(command + " did not start");
+        }
+        return process;
+    }
+
+    Path directory() {
+        return directory;
+    }
+
     /** As {@code kill -9} does. */
     void kill(int port) {
         Objects.requireNonNull(processes.get(port)).destroyForcibly().onExit().join();
@@ -102,6 +120,14 @@ final class Servers implements AutoCloseable {
         try (Socket _ = reserve(port)) {
             return true;
         } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    private static boolean isListening(int port) {
+        try (Socket _ = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return true;
+        } catch (IOException notYet) {
             return false;
         }
     }

@@ -8,6 +8,7 @@ import dev.cinnabar.app.proxy.core.Protocol;
 import dev.cinnabar.app.proxy.core.Session;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.Command;
+import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.net.Requests;
 import java.util.List;
@@ -20,12 +21,18 @@ public final class RedisProtocol implements Protocol {
 
     private final CommandTable commands = new CommandTable(Catalog.commands(), List.of());
     private final Handling[] handlings;
+    private final boolean[] forReplicas;
     private final AtomicLong clientIds = new AtomicLong();
 
     public RedisProtocol() {
         List<Command> all = commands.all();
         handlings = new Handling[all.stream().mapToInt(Command::id).max().orElseThrow() + 1];
-        all.forEach(command -> handlings[command.id()] = Handling.of(command));
+        forReplicas = new boolean[handlings.length];
+        for (Command command : all) {
+            handlings[command.id()] = Handling.of(command);
+            forReplicas[command.id()] =
+                    command.has(CommandFlag.READONLY) && !command.name().endsWith("scan");
+        }
     }
 
     @Override
@@ -74,6 +81,11 @@ public final class RedisProtocol implements Protocol {
 
     Handling handlingOf(Command command) {
         return handlings[command.id()];
+    }
+
+    /** All reads do, but for those with a cursor, which is good on one server only. */
+    boolean suitsReplicas(Command command) {
+        return forReplicas[command.id()];
     }
 
     /** Only the code of a refused AUTH is passed on, as a server that does not know the command quotes its arguments. */

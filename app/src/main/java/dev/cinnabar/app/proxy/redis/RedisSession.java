@@ -219,7 +219,7 @@ final class RedisSession implements Session {
     }
 
     private Request copyOf(Command command) {
-        Request request = client.newRequest().readOnly(command.has(CommandFlag.READONLY));
+        Request request = client.newRequest().readOnly(protocol.suitsReplicas(command));
         if (Resp.isWellFormed(wire, args)) {
             request.bytes().add(wire);
         } else {
