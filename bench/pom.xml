@@ -10,14 +10,13 @@
 
   <artifactId>cinnabar-bench</artifactId>
   <name>Cinnabar benchmarks</name>
-  <description>The load driver behind the table of commands in the docs.</description>
+  <description>The benchmarks of failover, resharding and eviction in the docs.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.cinnabar</groupId>
-      <artifactId>cinnabar-server</artifactId>
+      <artifactId>cinnabar-app</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -28,9 +27,9 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
-            <manifest>
-              <mainClass>dev.cinnabar.bench.CommandBench</mainClass>
-            </manifest>
+            <manifestEntries>
+              <Class-Path>../../app/target/cinnabar.jar</Class-Path>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

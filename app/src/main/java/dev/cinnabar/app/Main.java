@@ -1,10 +1,12 @@
 package dev.cinnabar.app;
 
+import dev.cinnabar.app.bench.BenchProgram;
+import dev.cinnabar.app.client.Program;
+import dev.cinnabar.app.client.Streams;
 import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.cluster.ClusterTool;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.CommandTable;
-import dev.cinnabar.commands.Versions;
 import dev.cinnabar.disk.SystemDisk;
 import dev.cinnabar.persistence.SnapshotCheck;
 import dev.cinnabar.persistence.aof.AofCheck;
@@ -68,6 +70,9 @@ public final class Main {
         if (arguments.getFirst().equals("cluster")) {
             return ClusterTool.run(rest, Terminal.ofProcess(), Daemon::serverCommand);
         }
+        if (arguments.getFirst().equals("bench")) {
+            return new BenchProgram(Streams.ofProcess()).run(rest);
+        }
         if (answersQuestion(arguments.getFirst())) {
             return 0;
         }
@@ -113,8 +118,7 @@ public final class Main {
     private static boolean answersQuestion(String argument) {
         switch (argument) {
             case "--help", "-h" -> System.out.print(USAGE);
-            case "--version", "-v" ->
-                System.out.println("Cinnabar " + Versions.CINNABAR + " (Redis v=" + Versions.REDIS + ")");
+            case "--version", "-v" -> System.out.println(Program.version());
             default -> {
                 return false;
             }

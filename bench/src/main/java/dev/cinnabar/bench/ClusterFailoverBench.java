@@ -3,6 +3,7 @@ package dev.cinnabar.bench;
 import static dev.cinnabar.bench.Servers.ask;
 import static dev.cinnabar.bench.Servers.await;
 
+import dev.cinnabar.app.bench.Pipeline;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -45,7 +46,7 @@ public final class ClusterFailoverBench {
         for (int port : ports) {
             await("all know the replicas", () -> ask(port, "CLUSTER NODES").split("slave", -1).length > SHARDS);
         }
-        try (Connection primary = new Connection(ports.getFirst())) {
+        try (Pipeline primary = Servers.connect(ports.getFirst())) {
             primary.ask("SET " + Servers.PROBE + " 0");
             await("the replica is in step", () -> primary.ask("WAIT 1 100").equals("1"));
             // The reply is: master, an offset, then the replica's host, port and offset.

@@ -1,5 +1,9 @@
 package dev.cinnabar.bench;
 
+import dev.cinnabar.app.bench.Pipeline;
+import dev.cinnabar.app.client.ToolException;
+import dev.cinnabar.bytes.HashSlots;
+import dev.cinnabar.bytes.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,20 +24,20 @@ final class Counters implements AutoCloseable {
     private static final Pattern REDIRECTION = Pattern.compile("replied (MOVED|ASK) \\d+ \\S*:(\\d+)");
 
     private final List<Integer> ports;
-    private final List<Connection> nodes = new ArrayList<>();
+    private final List<Pipeline> nodes = new ArrayList<>();
     private final int[] owners = new int[SLOTS];
     private final int[] slots = new int[KEYS];
     private final int[] expected = new int[KEYS];
     private final SplittableRandom random = new SplittableRandom(0);
 
     /** The ports are in the order of their slots, which are split evenly. */
-    Counters(List<Integer> ports) throws IOException {
+    Counters(List<Integer> ports) {
         this.ports = ports;
         for (int port : ports) {
-            nodes.add(new Connection(port));
+            nodes.add(Servers.connect(port));
         }
         Arrays.setAll(owners, slot -> (int) ((slot + 0.5) * ports.size() / SLOTS));
-        Arrays.setAll(slots, key -> slotOf(name(key)));
+        Arrays.setAll(slots, key -> HashSlots.of(Slice.of(name(key))));
         Arrays.setAll(expected, key -> key);
         for (int first = 0; first < KEYS; first += BATCH) {
             for (int node = 0; node < nodes.size(); node++) {
@@ -46,7 +50,7 @@ final class Counters implements AutoCloseable {
     }
 
     /** Adds one to a random counter, following redirections as a cluster client does. */
-    void increment() throws IOException {
+    void increment() {
         int key = random.nextInt(KEYS);
         int node = owners[slots[key]];
         while (true) {
@@ -55,7 +59,7 @@ final class Counters implements AutoCloseable {
                 expected[key]++;
                 check(key, reply);
                 return;
-            } catch (BenchException refusal) {
+            } catch (ToolException refusal) {
                 Matcher redirection = REDIRECTION.matcher(String.valueOf(refusal.getMessage()));
                 if (!redirection.find()) {
                     throw refusal;
@@ -87,15 +91,15 @@ final class Counters implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        for (Connection node : nodes) {
+    public void close() {
+        for (Pipeline node : nodes) {
             node.close();
         }
     }
 
-    private long countKeys() throws IOException {
+    private long countKeys() {
         long count = 0;
-        for (Connection node : nodes) {
+        for (Pipeline node : nodes) {
             count += Long.parseLong(node.ask("DBSIZE"));
         }
         return count;
@@ -103,7 +107,7 @@ final class Counters implements AutoCloseable {
 
     private void check(int key, String value) {
         if (!value.equals(Integer.toString(expected[key]))) {
-            throw new BenchException(name(key) + " is '" + value + "', and should be " + expected[key]);
+            throw new ToolException(name(key) + " is '" + value + "', and should be " + expected[key]);
         }
     }
 
@@ -116,17 +120,5 @@ final class Counters implements AutoCloseable {
 
     private static String name(int key) {
         return "counter:" + key;
-    }
-
-    /** CRC-16/XMODEM. The names have no hash tag. */
-    private static int slotOf(String name) {
-        int crc = 0;
-        for (int index = 0; index < name.length(); index++) {
-            crc ^= name.charAt(index) << 8;
-            for (int bit = 0; bit < Byte.SIZE; bit++) {
-                crc = (crc << 1) ^ ((crc & 0x8000) == 0 ? 0 : 0x1021);
-            }
-        }
-        return crc & (SLOTS - 1);
     }
 }

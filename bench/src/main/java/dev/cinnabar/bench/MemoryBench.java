@@ -2,7 +2,9 @@ package dev.cinnabar.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.IOException;
+import dev.cinnabar.app.bench.Pipeline;
+import dev.cinnabar.app.client.ServerInfo;
+import dev.cinnabar.app.client.ToolException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.BitSet;
@@ -32,12 +34,12 @@ public final class MemoryBench {
     private static final int BYTES_BESIDE_VALUE = 30;
     private static final int KEPT_SHARE = 10;
 
-    private final Connection connection;
+    private final Pipeline connection;
     private final PrintStream out;
     private final Duration rest;
     private long peakBytes;
 
-    MemoryBench(Connection connection, PrintStream out, Duration rest) {
+    MemoryBench(Pipeline connection, PrintStream out, Duration rest) {
         this.connection = connection;
         this.out = out;
         this.rest = rest;
@@ -46,31 +48,31 @@ public final class MemoryBench {
     public static void main(String[] arguments) {
         try {
             if (!String.join(" ", arguments).matches("\\d{1,5} \\w+ [1-9]\\d{0,11}")) {
-                throw new BenchException(USAGE);
+                throw new ToolException(USAGE);
             }
-            try (Connection connection = new Connection(Integer.parseInt(arguments[0]))) {
+            try (Pipeline connection = Servers.connect(Integer.parseInt(arguments[0]))) {
                 new MemoryBench(connection, System.out, Duration.ofSeconds(10))
                         .run(arguments[1], Long.parseLong(arguments[2]));
             }
-        } catch (BenchException | IOException | IllegalArgumentException e) {
+        } catch (ToolException | IllegalArgumentException e) {
             System.err.println("Cannot measure: " + e.getMessage());
             System.exit(2);
         }
     }
 
-    void run(String workload, long size) throws IOException {
+    void run(String workload, long size) {
         connection.requireEmptyServer();
         switch (workload) {
             case "zipf" -> cache(Trace.zipf(size), REQUESTS_PER_KEY * size);
             case "scans" -> cache(Trace.withScans(size), REQUESTS_PER_KEY * size);
             case "sizes" -> shiftSizes(size << 20);
             case "thinning" -> thinOut(size);
-            default -> throw new BenchException(USAGE);
+            default -> throw new ToolException(USAGE);
         }
     }
 
     /** Reads each key, and writes it if it is missing. The first half of the trace only warms the cache. */
-    private void cache(Trace trace, long requests) throws IOException {
+    private void cache(Trace trace, long requests) {
         String[] keys = new String[BATCH];
         long counted = 0;
         long misses = 0;
@@ -96,7 +98,7 @@ public final class MemoryBench {
                         100 - 100.0 * (double) misses / (double) counted, (double) (System.nanoTime() - start) / 1e9));
     }
 
-    private void shiftSizes(long bytesOfEach) throws IOException {
+    private void shiftSizes(long bytesOfEach) {
         for (int size : VALUE_SIZES) {
             String value = "v".repeat(size);
             send(bytesOfEach / (size + BYTES_BESIDE_VALUE), i -> new String[] {"SET", size + key(i), value});
@@ -106,7 +108,7 @@ public final class MemoryBench {
         restAndReport("after FLUSHALL");
     }
 
-    private void thinOut(long elements) throws IOException {
+    private void thinOut(long elements) {
         send(elements, i -> new String[] {"HSET", "hash", key(i), VALUE});
         send(elements, i -> new String[] {"SADD", "set", key(i) + VALUE});
         send(elements, i -> new String[] {"ZADD", "sorted", Long.toString(i), key(i) + VALUE});
@@ -126,7 +128,7 @@ public final class MemoryBench {
         return index + index / (KEPT_SHARE - 1) + 1;
     }
 
-    private void send(long count, LongFunction<String[]> request) throws IOException {
+    private void send(long count, LongFunction<String[]> request) {
         for (long i = 0; i < count; i++) {
             put(request.apply(i));
             if (i % BATCH == 0) {
@@ -140,33 +142,33 @@ public final class MemoryBench {
         connection.exchange(0);
     }
 
-    private void put(String... words) throws IOException {
+    private void put(String... words) {
         connection.beginCommand(words.length);
         for (String word : words) {
             connection.putWord(word.getBytes(ISO_8859_1), word.length());
         }
     }
 
-    private void restAndReport(String what) throws IOException {
+    private void restAndReport(String what) {
         LockSupport.parkNanos(rest.toNanos());
         report(rest.toSeconds() + " s " + what);
     }
 
-    private void report(String what) throws IOException {
+    private void report(String what) {
         long resident = residentBytes();
         out.printf(
                 "%s: %s keys, %d MiB used, %d MiB resident, %d MiB at the peak%n",
                 what, connection.ask("DBSIZE"), memoryFigure("used_memory") >> 20, resident >> 20, peakBytes >> 20);
     }
 
-    private long residentBytes() throws IOException {
+    private long residentBytes() {
         long bytes = memoryFigure("used_memory_rss");
         peakBytes = Math.max(peakBytes, bytes);
         return bytes;
     }
 
-    private long memoryFigure(String name) throws IOException {
-        return (long) connection.field(connection.ask("INFO memory"), name);
+    private long memoryFigure(String name) {
+        return (long) connection.figure(new ServerInfo(connection.ask("INFO memory")), name);
     }
 
     /** Always 16 bytes. */

@@ -1,5 +1,6 @@
 package dev.cinnabar.bench;
 
+import dev.cinnabar.app.client.ToolException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ final class Outages {
                 ours.add(outageMillis(cinnabar, round));
                 theirs.add(outageMillis(redis, round));
             }
-        } catch (BenchException | IOException e) {
+        } catch (ToolException | IOException e) {
             System.err.println("Cannot measure: " + e.getMessage());
             return 2;
         }

@@ -2,6 +2,7 @@ package dev.cinnabar.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cinnabar.app.client.ToolException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ record Product(List<String> server, List<String> tool) {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
-            throw new BenchException(command + " failed: " + output.substring(Math.max(output.length() - 500, 0)));
+            throw new ToolException(command + " failed: " + output.substring(Math.max(output.length() - 500, 0)));
         }
     }
 

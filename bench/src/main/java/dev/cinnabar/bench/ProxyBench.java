@@ -1,5 +1,6 @@
 package dev.cinnabar.bench;
 
+import dev.cinnabar.app.client.ToolException;
 import dev.cinnabar.bench.ProxyLoad.Exchange;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ public final class ProxyBench {
         }
 
         private Duration cpuTime() {
-            return process.info().totalCpuDuration().orElseThrow(() -> new BenchException("a proxy has ended"));
+            return process.info().totalCpuDuration().orElseThrow(() -> new ToolException("a proxy has ended"));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.cinnabar.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cinnabar.app.client.ToolException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -56,7 +57,7 @@ final class ProxyLoad {
             }
             for (int open = connections; open > 0; selector.selectedKeys().clear()) {
                 if (selector.select(SILENCE_MILLIS) == 0) {
-                    throw new BenchException("the proxy on port " + port + " has fallen silent");
+                    throw new ToolException("the proxy on port " + port + " has fallen silent");
                 }
                 for (SelectionKey key : selector.selectedKeys()) {
                     if (!receive(key)) {
@@ -92,7 +93,7 @@ final class ProxyLoad {
         if (length < 0
                 || length > expected.remaining()
                 || !received.equals(expected.slice(expected.position(), length))) {
-            throw new BenchException("a wrong reply: " + US_ASCII.decode(received));
+            throw new ToolException("a wrong reply: " + US_ASCII.decode(received));
         }
         return !expected.position(expected.position() + length).hasRemaining();
     }

@@ -1,5 +1,6 @@
 package dev.cinnabar.bench;
 
+import dev.cinnabar.app.client.ToolException;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -24,7 +25,7 @@ public final class ReshardBench {
             measure("Cinnabar, `redis-cli --cluster`", cinnabar, redis);
             System.out.printf("%nNothing was lost or doubled. Cinnabar takes %.2f of Redis's time.%n", ours / theirs);
             System.exit(ours / theirs <= 0.5 ? 0 : 1);
-        } catch (BenchException | IOException | ExecutionException e) {
+        } catch (ToolException | IOException | ExecutionException e) {
             System.err.println("Failed: " + e.getMessage());
             System.exit(2);
         }

@@ -1,5 +1,11 @@
 package dev.cinnabar.bench;
 
+import dev.cinnabar.app.bench.Pipeline;
+import dev.cinnabar.app.client.Address;
+import dev.cinnabar.app.client.Dialer;
+import dev.cinnabar.app.client.Login;
+import dev.cinnabar.app.client.Target;
+import dev.cinnabar.app.client.ToolException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -66,7 +72,7 @@ final class Servers implements AutoCloseable {
             }
             last = line;
         }
-        throw new BenchException(program.getFirst() + " did not start: " + last);
+        throw new ToolException(program.getFirst() + " did not start: " + last);
     }
 
     /** For any other program, which the command tells to listen on this port. Returns once it does. */
@@ -78,7 +84,7 @@ final class Servers implements AutoCloseable {
         processes.put(port, process);
         await(command + " listens", () -> !process.isAlive() || isListening(port));
         if (!process.isAlive()) {
-            throw new BenchException(command + " did not start");
+            throw new ToolException(command + " did not start");
         }
         return process;
     }
@@ -135,13 +141,18 @@ final class Servers implements AutoCloseable {
     static boolean acceptsWrite(int port) {
         try {
             return ask(port, "SET " + PROBE + " 1").equals("OK");
-        } catch (IOException | BenchException notYet) {
+        } catch (ToolException notYet) {
             return false;
         }
     }
 
-    static String ask(int port, String command) throws IOException {
-        try (Connection connection = new Connection(port)) {
+    static Pipeline connect(int port) {
+        Dialer dialer = new Dialer(new Login(null, null), null, PATIENCE);
+        return new Pipeline(new Target(dialer, new Address("127.0.0.1", port), 0));
+    }
+
+    static String ask(int port, String command) {
+        try (Pipeline connection = connect(port)) {
             return connection.ask(command);
         }
     }
@@ -150,7 +161,7 @@ final class Servers implements AutoCloseable {
         long start = System.nanoTime();
         while (!condition.holds()) {
             if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new BenchException("waited " + PATIENCE.toSeconds() + " s in vain until " + what);
+                throw new ToolException("waited " + PATIENCE.toSeconds() + " s in vain until " + what);
             }
             LockSupport.parkNanos(RETRY.toNanos());
         }

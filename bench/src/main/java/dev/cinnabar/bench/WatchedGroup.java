@@ -3,6 +3,7 @@ package dev.cinnabar.bench;
 import static dev.cinnabar.bench.Servers.ask;
 import static dev.cinnabar.bench.Servers.await;
 
+import dev.cinnabar.app.bench.Pipeline;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -52,7 +53,7 @@ final class WatchedGroup {
         long killedAt = System.nanoTime();
         servers.kill(primary);
         try (Socket _ = Servers.reserveOnceFree(primary);
-                Connection sentinel = new Connection(sentinels.getFirst())) {
+                Pipeline sentinel = Servers.connect(sentinels.getFirst())) {
             await("a write is accepted", () -> {
                 int named = Integer.parseInt(
                         sentinel.ask("SENTINEL GET-MASTER-ADDR-BY-NAME g").split(" ", -1)[1]);

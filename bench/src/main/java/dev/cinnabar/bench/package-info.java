@@ -1,4 +1,4 @@
-/** The benchmark that sets every data command beside another server's. */
+/** The benchmarks that start servers of their own or need special settings: failover, resharding and eviction. */
 @NullMarked
 package dev.cinnabar.bench;
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.Cinnabar;
+import dev.cinnabar.app.bench.Pipeline;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -22,10 +22,10 @@ class MemoryBenchTest {
         "sizes, 1, .*30000 B values.*after FLUSHALL: 0 keys.*",
         "thinning, 1000, filled: 23 keys.*thinned out: 5 keys.*"
     })
-    void everyWorkloadReports(String workload, long size, String report) throws IOException {
+    void everyWorkloadReports(String workload, long size, String report) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (Cinnabar server = Cinnabar.embedded().set("io-threads", "1").start();
-                Connection connection = new Connection(server.port())) {
+                Pipeline connection = Servers.connect(server.port())) {
             new MemoryBench(connection, new PrintStream(out, true, UTF_8), Duration.ZERO).run(workload, size);
         }
         assertThat(out.toString(UTF_8)).matches("(?s)" + report);

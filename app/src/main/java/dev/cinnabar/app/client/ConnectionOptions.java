@@ -7,114 +7,74 @@ import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.tls.ClientTls;
 import java.time.Duration;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ScopeType;
+import java.util.List;
 
-/** The options of {@code redis-cli} that say how to connect. They may come before or after a subcommand. */
+/** The options of {@code redis-cli} that say how to connect to any server. */
 public final class ConnectionOptions {
-    private static final int LONGEST_TIMEOUT_SECONDS = 86_400;
+    static final Flag PASSWORD = new Flag("-a --pass <password>", "The password; or set REDISCLI_AUTH.");
+    static final Flag USER = new Flag("--user <name>", "The ACL user.");
+    static final Flag USES_TLS = new Flag("--tls", "Connect with TLS.");
+    private static final Flag ASKS_PASSWORD = new Flag("--askpass", "Ask for the password on the terminal.");
+    private static final Flag TIMEOUT = new Flag("-t <seconds>", "The limit on connecting (default 5; 0 for none).");
+    private static final Flag AUTHORITIES =
+            new Flag("--cacert <file>", "The authorities to trust, in place of the system's.");
+    private static final Flag AUTHORITY_DIRECTORY =
+            new Flag("--cacertdir <dir>", "A directory of such authorities, by hashed name.");
+    private static final Flag CERTIFICATE = new Flag("--cert <file>", "The certificate to show.");
+    private static final Flag KEY = new Flag("--key <file>", "Its private key.");
+    private static final Flag SERVER_NAME = new Flag("--sni <host>", "The server name to ask for.");
+    private static final Flag TRUSTS_ANYONE = new Flag("--insecure", "Accept any certificate.");
+    private static final Flag CIPHERS = new Flag("--tls-ciphers <list>", "The ciphers for TLS 1.2.");
+    private static final Flag CIPHERSUITES = new Flag("--tls-ciphersuites <list>", "The ciphers for TLS 1.3.");
 
-    @Option(
-            names = {"-a", "--pass"},
-            scope = ScopeType.INHERIT,
-            description = "The password; or set REDISCLI_AUTH.")
-    @Nullable
-    String password;
+    /** Scripts pass it, and there is no such warning here. */
+    private static final Flag NO_WARNING = new Flag("--no-auth-warning", "");
 
-    @Option(names = "--user", paramLabel = "<name>", scope = ScopeType.INHERIT, description = "The ACL user.")
-    @Nullable
-    String user;
+    public static final List<Flag> FLAGS = List.of(
+            PASSWORD,
+            USER,
+            ASKS_PASSWORD,
+            NO_WARNING,
+            TIMEOUT,
+            USES_TLS,
+            AUTHORITIES,
+            AUTHORITY_DIRECTORY,
+            CERTIFICATE,
+            KEY,
+            SERVER_NAME,
+            TRUSTS_ANYONE,
+            CIPHERS,
+            CIPHERSUITES);
 
-    @Option(names = "--askpass", scope = ScopeType.INHERIT, description = "Ask for the password on the terminal.")
-    boolean asksPassword;
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
 
-    @Option(names = "--no-auth-warning", scope = ScopeType.INHERIT, hidden = true)
-    boolean ignored; // Scripts pass it, and there is no such warning here.
+    private ConnectionOptions() {}
 
-    @Option(names = "-t", scope = ScopeType.INHERIT, description = "The limit on connecting (default 5; 0 for none).")
-    double seconds = 5;
-
-    @Option(names = "--tls", scope = ScopeType.INHERIT, description = "Connect with TLS.")
-    boolean usesTls;
-
-    @Option(
-            names = "--cacert",
-            paramLabel = "<file>",
-            scope = ScopeType.INHERIT,
-            description = "The authorities to trust, in place of the system's.")
-    String authorities = "";
-
-    @Option(
-            names = "--cacertdir",
-            paramLabel = "<dir>",
-            scope = ScopeType.INHERIT,
-            description = "A directory of such authorities, by hashed name.")
-    String authorityDirectory = "";
-
-    @Option(
-            names = "--cert",
-            paramLabel = "<file>",
-            scope = ScopeType.INHERIT,
-            description = "The certificate to show.")
-    String certificate = "";
-
-    @Option(names = "--key", paramLabel = "<file>", scope = ScopeType.INHERIT, description = "Its private key.")
-    String key = "";
-
-    @Option(
-            names = "--sni",
-            paramLabel = "<host>",
-            scope = ScopeType.INHERIT,
-            description = "The server name to ask for.")
-    @Nullable
-    String serverName;
-
-    @Option(names = "--insecure", scope = ScopeType.INHERIT, description = "Accept any certificate.")
-    boolean trustsAnyone;
-
-    @Option(
-            names = "--tls-ciphers",
-            paramLabel = "<list>",
-            scope = ScopeType.INHERIT,
-            description = "The ciphers for TLS 1.2.")
-    String ciphers = "";
-
-    @Option(
-            names = "--tls-ciphersuites",
-            paramLabel = "<list>",
-            scope = ScopeType.INHERIT,
-            description = "The ciphers for TLS 1.3.")
-    String ciphersuites = "";
-
-    public Dialer dialer() {
-        ToolException.require(
-                seconds >= 0 && seconds <= LONGEST_TIMEOUT_SECONDS,
-                "-t takes from 0 to " + LONGEST_TIMEOUT_SECONDS + " seconds");
+    public static Dialer dialer(Flags flags) {
+        Duration timeout = flags.seconds(TIMEOUT, DEFAULT_TIMEOUT);
         // Otherwise the password would cross in the clear, though the user meant it not to.
         ToolException.require(
-                usesTls
-                        || Stream.of(authorities, authorityDirectory, certificate, key)
-                                .allMatch(String::isEmpty),
+                flags.has(USES_TLS)
+                        || flags.lastOf(List.of(AUTHORITIES, AUTHORITY_DIRECTORY, CERTIFICATE, KEY)) == null,
                 "certificates are of use only with --tls");
-        Login login = asksPassword
-                ? Login.ask(user, "Password")
-                : new Login(user, password == null ? System.getenv("REDISCLI_AUTH") : password);
-        return new Dialer(login, usesTls ? tls() : null, Duration.ofMillis((long) Math.ceil(seconds * 1000)));
+        Login login = flags.has(ASKS_PASSWORD)
+                ? Login.ask(flags.text(USER), "Password")
+                : new Login(
+                        flags.text(USER), flags.has(PASSWORD) ? flags.text(PASSWORD) : System.getenv("REDISCLI_AUTH"));
+        return new Dialer(login, flags.has(USES_TLS) ? tls(flags) : null, timeout);
     }
 
-    private ClientTls tls() {
-        ToolException.require(certificate.isEmpty() == key.isEmpty(), "--cert and --key go together");
+    private static ClientTls tls(Flags flags) {
+        ToolException.require(flags.has(CERTIFICATE) == flags.has(KEY), "--cert and --key go together");
         try {
             Config config = Config.defaults()
-                    .put(TLS.caCertFile, ByteText.encode(authorities))
-                    .put(TLS.caCertDir, ByteText.encode(authorityDirectory))
-                    .put(TLS.client.certFile(), ByteText.encode(certificate))
-                    .put(TLS.client.keyFile(), ByteText.encode(key))
-                    .put(TLS.ciphers, ciphers)
-                    .put(TLS.ciphersuites, ciphersuites);
-            return new ClientTls(config, serverName, trustsAnyone);
+                    .put(TLS.caCertFile, ByteText.encode(flags.text(AUTHORITIES, "")))
+                    .put(TLS.caCertDir, ByteText.encode(flags.text(AUTHORITY_DIRECTORY, "")))
+                    .put(TLS.client.certFile(), ByteText.encode(flags.text(CERTIFICATE, "")))
+                    .put(TLS.client.keyFile(), ByteText.encode(flags.text(KEY, "")))
+                    .put(TLS.ciphers, flags.text(CIPHERS, ""))
+                    .put(TLS.ciphersuites, flags.text(CIPHERSUITES, ""));
+            return new ClientTls(config, flags.text(SERVER_NAME), flags.has(TRUSTS_ANYONE));
         } catch (ConfigException e) {
             throw new ToolException("cannot use TLS", e);
         }

@@ -29,12 +29,14 @@ public record Login(@Nullable String user, @Nullable String password) {
         return user == null ? List.of("AUTH", password) : List.of("AUTH2", user, password);
     }
 
-    /** Also shows that the server answers. */
-    void greet(Connection connection) {
+    /** Proxies and old servers know no users, so none is named unless it was given. */
+    void present(Connection connection) {
         if (password == null) {
-            connection.attempt("PING");
-        } else {
-            connection.call("AUTH", user == null ? "default" : user, password);
+            return;
+        }
+        Reply reply = user == null ? connection.attempt("AUTH", password) : connection.attempt("AUTH", user, password);
+        if (!reply.text().contains("without any password configured")) {
+            connection.accept("AUTH", reply);
         }
     }
 

@@ -6,42 +6,88 @@ import static java.util.stream.Collectors.joining;
 import dev.cinnabar.bytes.Slice;
 import java.util.List;
 
-/** A reply in RESP2. */
+/** A reply in RESP2 or RESP3. */
 public sealed interface Reply {
-    record Status(String text) implements Reply {}
+    enum Kind {
+        STATUS,
+        ERROR,
+        INTEGER,
+        BULK,
+        NIL,
+        DOUBLE,
+        BIG_NUMBER,
+        BOOLEAN,
+        VERBATIM,
+        ARRAY,
+        SET,
+        MAP,
+        PUSH
+    }
 
-    record Refusal(String text) implements Reply {}
+    record Status(Slice bytes) implements Reply {
+        @Override
+        public Kind kind() {
+            return Kind.STATUS;
+        }
+    }
+
+    record Refusal(Slice bytes) implements Reply {
+        @Override
+        public Kind kind() {
+            return Kind.ERROR;
+        }
+    }
 
     record Count(long number) implements Reply {
         @Override
-        public String text() {
-            return Long.toString(number);
+        public Kind kind() {
+            return Kind.INTEGER;
+        }
+
+        @Override
+        public Slice bytes() {
+            return Slice.of(Long.toString(number));
         }
     }
 
     record Bulk(Slice bytes) implements Reply {
         @Override
-        public String text() {
-            return new String(bytes.toByteArray(), UTF_8);
+        public Kind kind() {
+            return Kind.BULK;
         }
     }
 
-    record Array(List<Reply> items) implements Reply {
+    /** Any value that only RESP3 has. A boolean is "true" or "false", and a verbatim string is without its format. */
+    record Scalar(Kind kind, Slice bytes) implements Reply {}
+
+    /** Also a set, a push, or a map, whose keys and values alternate. */
+    record Array(Kind kind, List<Reply> items) implements Reply {
         @Override
-        public String text() {
-            return items.stream().map(Reply::text).collect(joining("\n"));
+        public Slice bytes() {
+            return Slice.of(items.stream().map(item -> item.bytes().toString()).collect(joining("\n")));
         }
     }
 
     record Nil() implements Reply {
         @Override
-        public String text() {
-            return "";
+        public Kind kind() {
+            return Kind.NIL;
+        }
+
+        @Override
+        public Slice bytes() {
+            return Slice.of("");
         }
     }
 
+    Kind kind();
+
     /** An array has a line for each item. */
-    String text();
+    Slice bytes();
+
+    default String text() {
+        return new String(bytes().toByteArray(), UTF_8);
+    }
 
     default long number() {
         throw new ToolException("expected a number, but the server replied '" + text() + "'");

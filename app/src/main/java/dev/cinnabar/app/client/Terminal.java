@@ -30,13 +30,12 @@ public final class Terminal {
         this.isScreen = isScreen;
     }
 
-    @SuppressWarnings("SystemConsoleNull") // From JDK 25 on, it is null again unless there is a terminal.
     public static Terminal ofProcess() {
         return new Terminal(
                 new InputStreamReader(System.in, UTF_8),
                 new PrintWriter(System.out, true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
-                System.console() != null);
+                Streams.hasConsole());
     }
 
     public PrintWriter output() {
@@ -93,7 +92,7 @@ public final class Terminal {
         }
     }
 
-    private static String printable(String text) {
+    static String printable(String text) {
         return CONTROL.matcher(text.replace("\r\n", "\n")).replaceAll("?");
     }
 }

@@ -28,8 +28,8 @@ final class AtomicMover {
 
     /** Those in which it is the source or the target. */
     List<Reply> unfinishedTasks(Member node) {
-        return allTasks(node) instanceof Reply.Array(List<Reply> tasks)
-                ? tasks.stream().filter(task -> !isOver(task)).toList()
+        return allTasks(node) instanceof Reply.Array tasks
+                ? tasks.items().stream().filter(task -> !isOver(task)).toList()
                 : List.of();
     }
 

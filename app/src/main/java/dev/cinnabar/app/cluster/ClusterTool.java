@@ -1,14 +1,19 @@
 package dev.cinnabar.app.cluster;
 
 import dev.cinnabar.app.client.ConnectionOptions;
+import dev.cinnabar.app.client.Dialer;
+import dev.cinnabar.app.client.Flag;
+import dev.cinnabar.app.client.Flags;
+import dev.cinnabar.app.client.Program;
 import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.client.ToolException;
+import dev.cinnabar.app.client.UsageException;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -29,8 +34,8 @@ public final class ClusterTool {
     @Option(names = "--cluster-yes", scope = ScopeType.INHERIT, description = "Carry out the plan without asking.")
     boolean agreesInAdvance;
 
-    @Mixin
-    final ConnectionOptions connection = new ConnectionOptions();
+    @Option(names = "--version", versionHelp = true, scope = ScopeType.INHERIT, description = "Show the version.")
+    boolean wantsVersion;
 
     private final Terminal terminal;
 
@@ -48,6 +53,9 @@ public final class ClusterTool {
             terminal.complain(e.getMessage() + "; try '"
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
             return ExitCode.USAGE;
+        } catch (UsageException e) {
+            terminal.complain(String.valueOf(e.getMessage()));
+            return ExitCode.USAGE;
         } catch (ToolException e) {
             terminal.complain(String.valueOf(e.getMessage()));
             return ExitCode.SOFTWARE;
@@ -56,6 +64,7 @@ public final class ClusterTool {
 
     private CommandLine parser(List<String> arguments, Supplier<List<String>> serverCommand) {
         CommandLine parser = new CommandLine(this);
+        ConnectionOptions.FLAGS.forEach(flag -> parser.getCommandSpec().addOption(optionFor(flag)));
         List<Job> jobs = List.of(
                 new Create(),
                 new Check(),
@@ -87,7 +96,37 @@ public final class ClusterTool {
         return parser;
     }
 
+    /** It may come before or after a subcommand. */
+    private static OptionSpec optionFor(Flag flag) {
+        return OptionSpec.builder(flag.names().toArray(String[]::new))
+                .type(flag.takesValue() ? String.class : boolean.class)
+                .paramLabel(flag.label())
+                .description(flag.help())
+                .hidden(flag.help().isEmpty())
+                .scopeType(ScopeType.INHERIT)
+                .build();
+    }
+
+    private static Dialer dialer(ParseResult parsed) {
+        Flags flags = new Flags();
+        for (Flag flag : ConnectionOptions.FLAGS) {
+            for (ParseResult level : List.of(parsed, parsed.subcommand())) {
+                if (level.hasMatchedOption(flag.toString())) {
+                    flags.put(
+                            flag,
+                            level.matchedOption(flag.toString()).originalStringValues().stream()
+                                    .reduce("", (_, last) -> last));
+                }
+            }
+        }
+        return ConnectionOptions.dialer(flags);
+    }
+
     private int execute(ParseResult parsed) {
+        if (wantsVersion) {
+            terminal.say(Program.version());
+            return ExitCode.OK;
+        }
         if (CommandLine.printHelpIfRequested(parsed)) {
             return ExitCode.OK;
         }
@@ -95,7 +134,7 @@ public final class ClusterTool {
             parsed.commandSpec().commandLine().usage(terminal.output());
             return ExitCode.USAGE;
         }
-        try (Nodes nodes = new Nodes(connection.dialer())) {
+        try (Nodes nodes = new Nodes(dialer(parsed))) {
             ((Job) parsed.subcommand().commandSpec().userObject()).run(nodes, new Report(terminal, agreesInAdvance));
         }
         return ExitCode.OK;

@@ -48,7 +48,7 @@ final class Local implements Job {
                     started.stream().map(node -> nodes.newcomer(node.address())).toList(), replicasEach);
             Create.form(shards, nodes);
             Create.draw(shards, report);
-            report.say("The cluster is up. Try: redis-cli -c -p "
+            report.say("The cluster is up. Try: cinnabar cli -c -p "
                     + started.getFirst().address().port());
             report.say("Ctrl-C stops it and discards its data.");
             started.forEach(node -> node.process().onExit().join());

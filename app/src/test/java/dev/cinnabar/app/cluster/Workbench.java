@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Servers to try the tool on. In a command line, {@code #2} stands for the address of server 2. */
-final class Workbench implements AutoCloseable {
+public final class Workbench implements AutoCloseable {
     static final int KEYS = 2000;
 
     record Outcome(int status, String output, String errors) {}
@@ -31,7 +31,7 @@ final class Workbench implements AutoCloseable {
     private final List<Runnable> stops = new ArrayList<>();
 
     /** A letter for each: C for a cluster node, S for a server on its own, R for a node of real Redis. */
-    Workbench start(String kinds, String... settings) {
+    public Workbench start(String kinds, String... settings) {
         for (int kind : kinds.chars().toArray()) {
             if (kind == 'R') {
                 LocalNodes local = new LocalNodes();
@@ -64,7 +64,7 @@ final class Workbench implements AutoCloseable {
     }
 
     /** Of the first servers, with the keys in it. */
-    void createCluster(int size) {
+    public void createCluster(int size) {
         succeed("create --cluster-yes "
                 + IntStream.range(0, size).mapToObj(index -> "#" + index).collect(joining(" ")));
         for (Member primary : primaries()) {
@@ -75,12 +75,12 @@ final class Workbench implements AutoCloseable {
         }
     }
 
-    Connection at(int index) {
+    public Connection at(int index) {
         return nodes.at(addresses.get(index));
     }
 
     /** Node ids are written {@code $2}. */
-    String ask(int index, String command) {
+    public String ask(int index, String command) {
         String filled = Pattern.compile("\\$(\\d)")
                 .matcher(command)
                 .replaceAll(found -> self(Integer.parseInt(found.group(1))).id());
@@ -118,7 +118,7 @@ final class Workbench implements AutoCloseable {
     }
 
     /** Every key is with its slot's owner, and nowhere else. */
-    void assertIntact() {
+    public void assertIntact() {
         succeed("check #0");
         for (Member primary : primaries()) {
             List<String> keys = keysOf(primary);

@@ -11,10 +11,10 @@ import java.util.stream.Collectors;
  * @param token the keyword that comes first, or empty
  * @param parts the members of a {@code block} or the alternatives of a {@code oneof}
  */
-record Argument(String name, String type, String token, Set<Flag> flags, List<Argument> parts) {
-    static final String PURE_TOKEN = "pure-token";
+public record Argument(String name, String type, String token, Set<Flag> flags, List<Argument> parts) {
+    public static final String PURE_TOKEN = "pure-token";
 
-    enum Flag {
+    public enum Flag {
         OPTIONAL,
         MULTIPLE,
         /** The token is repeated with each value. */
@@ -32,7 +32,7 @@ record Argument(String name, String type, String token, Set<Flag> flags, List<Ar
         return !token.isEmpty() || type.equals(PURE_TOKEN);
     }
 
-    Argument with(Flag flag) {
+    public Argument with(Flag flag) {
         Set<Flag> more = EnumSet.of(flag);
         more.addAll(flags);
         return new Argument(name, type, token, more, parts);

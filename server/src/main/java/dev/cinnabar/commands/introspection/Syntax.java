@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Parses the notation of {@link dev.cinnabar.commands.Declaration#syntax}. */
-final class Syntax {
+public final class Syntax {
     private static final Pattern SYMBOL = Pattern.compile("\\.\\.\\.|[\\[\\]<>()|]|[^\\s\\[\\]<>()|.]+|\\S");
     private static final Set<String> ENDINGS = Set.of("|", "]", ">", ")");
     private static final Map<String, String> TYPES =
@@ -25,7 +25,7 @@ final class Syntax {
     }
 
     /** Throws {@link IllegalArgumentException} for a mistake in a declaration. */
-    static List<Argument> parse(String text) {
+    public static List<Argument> parse(String text) {
         Syntax syntax = new Syntax(text);
         List<Argument> arguments = syntax.sequence();
         syntax.check(syntax.symbols.isEmpty());

@@ -1,10 +1,11 @@
-package dev.cinnabar.bench;
+package dev.cinnabar.app.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,9 +29,11 @@ record Family(
         List<String> audiences,
         List<String> gauges,
         List<Template> rows) {
-    static List<Family> builtIn() throws IOException {
+    static List<Family> builtIn() {
         try (InputStream file = requireNonNull(Family.class.getResourceAsStream("commands.txt"))) {
             return parse(new String(file.readAllBytes(), UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

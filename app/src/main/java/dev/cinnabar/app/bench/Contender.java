@@ -1,19 +1,18 @@
-package dev.cinnabar.bench;
+package dev.cinnabar.app.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.IOException;
+import dev.cinnabar.app.client.ServerInfo;
+import dev.cinnabar.app.client.Target;
+import dev.cinnabar.app.client.ToolException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** One of the two servers. It must start empty, since it is emptied again and again. */
+/** A server. It must start empty, since it is emptied again and again. */
 final class Contender implements AutoCloseable {
     /** What one stretch of load achieved. */
     record Sample(long requests, double cpuSeconds) {
@@ -28,47 +27,36 @@ final class Contender implements AutoCloseable {
     private static final int MOST_NAPS = 100;
     private static final double IDLE_SHARE = 0.25;
 
-    private final Connection connection;
+    private final Share server;
+    private final Pipeline connection;
     private final int pipeline;
-    private final List<Connection> subscribers = new ArrayList<>();
+    private final List<Pipeline> subscribers = new ArrayList<>();
     private final Map<String, byte[]> kept = new HashMap<>();
-    private SplittableRandom random = new SplittableRandom(0);
-    private long size;
-    private long serial;
+    private Draw draw;
     private List<String> gauges = List.of();
     private List<String> readings = List.of();
 
-    Contender(int port, int pipeline) throws IOException {
+    Contender(Target target, int pipeline) {
         this.pipeline = pipeline;
-        connection = new Connection(port);
+        server = Share.whole(target);
+        draw = newDraw(1);
+        connection = new Pipeline(target);
         connection.requireEmptyServer();
     }
 
-    String name() throws IOException {
-        Matcher version = Pattern.compile("(cinnabar|valkey)_version:(\\S+)").matcher(connection.ask("INFO server"));
-        return version.find()
-                ? Character.toUpperCase(version.group(1).charAt(0))
-                        + version.group(1).substring(1)
-                : "Redis";
+    String name() {
+        return new ServerInfo(connection.ask("INFO server")).product().split(" ", -1)[0];
     }
 
     /** Replaces the data with the family's, which is the same on every server. */
-    void load(Family family, long elements) throws IOException {
+    void load(Family family, long elements) {
         empty();
-        random = new SplittableRandom(0);
-        size = elements;
-        serial = elements;
+        draw = newDraw(elements);
         for (Template fill : family.fills()) {
-            for (long element = 0; element < size; element++) {
-                fill.put(connection, values(element, element));
-                if (element % MOST_BATCH_COMMANDS == 0) {
-                    connection.exchange(MOST_BATCH_COMMANDS);
-                }
-            }
-            connection.exchange(0);
+            draw.fill(fill, connection, 0, elements);
         }
         for (Template setup : family.setups()) {
-            put(setup, 1);
+            draw.put(setup, connection, 1);
             connection.exchange(0);
         }
         for (String keep : family.keeps()) {
@@ -84,7 +72,7 @@ final class Contender implements AutoCloseable {
     }
 
     /** Runs a row at least once, for at least this long, and until the server's clock has moved. */
-    Sample measure(Template row, Duration duration) throws IOException {
+    Sample measure(Template row, Duration duration) {
         double before = cpuSeconds();
         long requests = 0;
         double used;
@@ -96,16 +84,16 @@ final class Contender implements AutoCloseable {
         return new Sample(requests, used);
     }
 
-    void checkGauges() throws IOException {
+    void checkGauges() {
         List<String> now = readGauges();
         if (!now.equals(readings)) {
-            throw new BenchException(
-                    "%s went from %s to %s on port %d".formatted(gauges, readings, now, connection.port()));
+            throw new ToolException(
+                    "%s went from %s to %s on %s".formatted(gauges, readings, now, connection.address()));
         }
     }
 
     /** Waits a while for the server to fall idle, so that no sample pays for compiling an earlier row's code. */
-    void settle() throws IOException {
+    void settle() {
         for (int nap = 0; nap < MOST_NAPS; nap++) {
             double before = cpuSeconds();
             LockSupport.parkNanos(NAP_NANOS);
@@ -116,14 +104,14 @@ final class Contender implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         try (connection) {
             empty();
         }
     }
 
     /** Batches double while they are quick. At full depth, one is on its way while the server works on another. */
-    long drive(Template row, Duration duration) throws IOException {
+    long drive(Template row, Duration duration) {
         long requests = 0;
         int repeats = 1;
         long now = System.nanoTime();
@@ -131,7 +119,7 @@ final class Contender implements AutoCloseable {
         do {
             long began = now;
             int commands = repeats * row.commandCount();
-            put(row, repeats);
+            draw.put(row, connection, repeats);
             connection.exchange(repeats == 1 || pipeline < MOST_BATCH_COMMANDS ? 0 : commands);
             requests += commands;
             now = System.nanoTime();
@@ -143,31 +131,19 @@ final class Contender implements AutoCloseable {
         return requests;
     }
 
-    private void put(Template row, int repeats) throws IOException {
-        for (int i = 0; i < repeats; i++) {
-            row.put(connection, values(random.nextLong(size), serial++));
-        }
+    private Draw newDraw(long elements) {
+        return new Draw(new Draw.Stock("", elements, kept), server, 0);
     }
 
-    private Template.Values values(long element, long run) {
-        return new Template.Values(size, element, run, random, name -> {
-            byte[] reply = kept.get(name);
-            if (reply == null) {
-                throw new BenchException("nothing is kept as " + name);
-            }
-            return reply;
-        });
-    }
-
-    private void subscribe(String channel, int count) throws IOException {
+    private void subscribe(String channel, int count) {
         for (int i = 0; i < count; i++) {
-            subscribers.add(new Connection(connection.port()));
+            subscribers.add(new Pipeline(server.target()));
             subscribers.getLast().ask("SUBSCRIBE " + channel);
             subscribers.getLast().ignoreInput();
         }
     }
 
-    private List<String> readGauges() throws IOException {
+    private List<String> readGauges() {
         List<String> replies = new ArrayList<>();
         for (String gauge : gauges) {
             replies.add(connection.ask(gauge));
@@ -176,15 +152,15 @@ final class Contender implements AutoCloseable {
     }
 
     /** Waits for values that are freed in the background, so that the row that dropped them pays. */
-    private double cpuSeconds() throws IOException {
-        String info;
+    private double cpuSeconds() {
+        ServerInfo info;
         do {
-            info = connection.ask("INFO memory cpu");
-        } while (connection.field(info, "lazyfree_pending_objects") > 0);
-        return connection.field(info, "used_cpu_sys") + connection.field(info, "used_cpu_user");
+            info = new ServerInfo(connection.ask("INFO memory cpu"));
+        } while (connection.figure(info, "lazyfree_pending_objects") > 0);
+        return connection.figure(info, "used_cpu_sys") + connection.figure(info, "used_cpu_user");
     }
 
-    private void empty() throws IOException {
+    private void empty() {
         while (!subscribers.isEmpty()) {
             subscribers.removeLast().close();
         }

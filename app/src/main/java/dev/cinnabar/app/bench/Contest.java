@@ -1,13 +1,14 @@
-package dev.cinnabar.bench;
+package dev.cinnabar.app.bench;
 
-import java.io.IOException;
+import dev.cinnabar.app.client.StopSignal;
+import dev.cinnabar.app.client.ToolException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /**
- * Measures rows on two servers in turn.
+ * Measures rows on some servers in turn.
  *
  * <p>Each pass goes through all of a family's rows, so that the samples of one row are seconds apart: a compiler that is
  * still at work, or a noisy neighbour, spoils one and not all. The best counts.
@@ -15,7 +16,7 @@ import java.util.List;
 final class Contest {
     private static final int PASSES = 3;
 
-    /** Rows that are behind or close get as many passes again, on both servers, to settle the matter. */
+    /** Rows that are behind or close get as many passes again, on all servers, to settle the matter. */
     private static final double CLOSE_RATIO = 1.2;
 
     /** A row whose single run is long is not repeated once it has had this many samples' worth of time. */
@@ -23,17 +24,19 @@ final class Contest {
 
     private final List<Contender> contenders;
     private final Duration sampleTime;
+    private final StopSignal stop;
     private final List<Result> results = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
 
-    Contest(Contender first, Contender second, Duration sampleTime) {
-        this.contenders = List.of(first, second);
+    Contest(List<Contender> contenders, Duration sampleTime, StopSignal stop) {
+        this.contenders = contenders;
+        this.stop = stop;
         this.sampleTime = sampleTime;
     }
 
-    void run(Family family, long size) throws IOException {
+    void run(Family family, long size) {
         List<Result> running = new ArrayList<>();
-        family.rows().forEach(row -> running.add(new Result(family.name(), row, size)));
+        family.rows().forEach(row -> running.add(new Result(family.name(), row, size, contenders.size())));
         try {
             load(family, size);
             for (int pass = 0; pass < 2 * PASSES; pass++) {
@@ -41,6 +44,7 @@ final class Contest {
                     contender.settle();
                 }
                 for (Result result : List.copyOf(running)) {
+                    stop.check();
                     if ((pass < PASSES || result.ratio() < CLOSE_RATIO) && !sample(result, pass, size)) {
                         running.remove(result);
                         load(family, size);
@@ -48,7 +52,8 @@ final class Contest {
                 }
             }
             results.addAll(running);
-        } catch (BenchException e) {
+        } catch (ToolException e) {
+            stop.check();
             failures.add("loading %s (%d elements): %s".formatted(family.name(), size, e.getMessage()));
         }
     }
@@ -64,14 +69,14 @@ final class Contest {
         return failures;
     }
 
-    private void load(Family family, long size) throws IOException {
+    private void load(Family family, long size) {
         for (Contender contender : contenders) {
             contender.load(family, size);
         }
     }
 
     /** Tells whether the row ran as it should. */
-    private boolean sample(Result result, int pass, long size) throws IOException {
+    private boolean sample(Result result, int pass, long size) {
         double allowedSeconds = sampleTime.toNanos() / 1e9 * MOST_SAMPLE_TIMES * (pass < PASSES ? 1 : 2);
         try {
             for (int server = 0; server < contenders.size(); server++) {
@@ -80,7 +85,7 @@ final class Contest {
                 }
             }
             return true;
-        } catch (BenchException e) {
+        } catch (ToolException e) {
             failures.add("%s (%d elements): %s".formatted(result.row(), size, e.getMessage()));
             return false;
         }
