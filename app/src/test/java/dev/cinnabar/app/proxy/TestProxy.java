@@ -19,6 +19,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
@@ -81,7 +82,7 @@ public final class TestProxy implements AutoCloseable {
         long deadline = System.nanoTime() + SECONDS.toNanos(30);
         while (!condition.getAsBoolean()) {
             assertThat(System.nanoTime() - deadline).as("waiting until " + what).isNegative();
-            java.util.concurrent.locks.LockSupport.parkNanos(MILLISECONDS.toNanos(5));
+            LockSupport.parkNanos(MILLISECONDS.toNanos(5));
         }
     }
 

@@ -291,8 +291,9 @@ public final class Client extends ChannelInboundHandlerAdapter {
         }
     }
 
-    /** After a fault in its session, which may have left its last request with nobody to finish it. */
-    void abandon() {
+    /** After a fault, which may have left one of its requests with nobody to finish it. */
+    void abandon(Throwable fault) {
+        lane.pool().logIfUnexpected(fault);
         lane.partsByShard.clear();
         close(Pool.Count.CLIENT_ERR);
         lane.forget(this);

@@ -189,7 +189,7 @@ public final class Lane {
             Arrays.stream(shared).filter(Objects::nonNull).forEach(Link::retire);
             Arrays.fill(shared, null);
         }
-        if (options.preconnect()) {
+        if (options.preconnect() && router != null && !closed) {
             for (Backend backend : router().primaries()) {
                 IntStream.range(0, connections).forEach(number -> link(backend, 0, number));
             }

@@ -32,7 +32,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
     }
 
     private static final long DEFAULT_OPENING_MILLIS = 10_000;
-    private static final long MOST_QUEUED_BYTES = 256L << 20;
+    private static final long MOST_QUEUED_BYTES = 1L << 30;
     private static final int BYTES_FOR_EACH_REQUEST = 512;
     private static final int LONGEST_REPLY = 1 << 30;
 

@@ -1,6 +1,5 @@
 package dev.cinnabar.app.proxy.core;
 
-import static java.lang.System.Logger.Level.ERROR;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.engine.ArrayPool;
@@ -33,7 +32,7 @@ final class Loop {
     private static final long TRIM_MILLIS = 5000;
 
     private final Transport transport;
-    private final System.Logger log;
+
     private final Thread thread;
     private final ManualIoEventLoop io;
     private final Dialer dialer;
@@ -46,9 +45,9 @@ final class Loop {
     private long lingerEndNanos;
     private volatile boolean stopping;
 
-    Loop(int index, Transport transport, Executor helpers, System.Logger log) {
+    Loop(int index, Transport transport, Executor helpers) {
         this.transport = transport;
-        this.log = log;
+
         thread = new FastThreadLocalThread(this::run, "cinnabar-proxy-" + index);
         thread.setDaemon(true);
         io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
@@ -154,8 +153,7 @@ final class Loop {
             try {
                 client.serve();
             } catch (RuntimeException | OutOfMemoryError fault) {
-                log.log(ERROR, "Could not serve a client", fault);
-                client.abandon();
+                client.abandon(fault);
             }
         }
     }

@@ -27,7 +27,7 @@ public final class Proxy implements AutoCloseable {
         this.transport = transport;
         this.log = log;
         loops = IntStream.range(0, threads)
-                .mapToObj(index -> new Loop(index, transport, helpers, log))
+                .mapToObj(index -> new Loop(index, transport, helpers))
                 .toList();
         for (Loop loop : loops) {
             loop.thread().setUncaughtExceptionHandler((_, cause) -> {

@@ -297,10 +297,18 @@ public final class Request {
         lane.pool().protocol().writeFailure(reply.clear(), cause);
     }
 
-    /** Its link is done with it. */
+    /** Its link is done with it. A fault from here on, such as a merged reply too large for the heap, costs only its client. */
     void returned() {
-        if (router == null || !router.takesBack(this)) {
-            finish();
+        Client owner = client;
+        try {
+            if (router == null || !router.takesBack(this)) {
+                finish();
+            }
+        } catch (RuntimeException | OutOfMemoryError fault) {
+            if (owner == null) {
+                throw fault;
+            }
+            owner.abandon(fault);
         }
     }
 

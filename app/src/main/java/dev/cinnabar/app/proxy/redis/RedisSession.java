@@ -176,6 +176,9 @@ final class RedisSession implements Session {
     private Command admit() {
         Command command = protocol.commands().find(args);
         if (command == null) {
+            if (args.is(0, "POST") || args.is(0, "HOST:")) { // A web page can make a browser send commands after these.
+                client.drop("it speaks HTTP");
+            }
             throw new CommandException(protocol.commands().unknownError(args));
         }
         if (!command.accepts(args.count())) {

@@ -199,9 +199,6 @@ final class Subscriber {
         request.finish();
         holding = false;
         passOnMessages();
-        if (topics.isEmpty()) {
-            closeFeeds();
-        }
     }
 
     private void followRouter() {

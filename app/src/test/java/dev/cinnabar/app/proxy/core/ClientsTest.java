@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.SelfSigned;
+import dev.cinnabar.app.proxy.Peers;
 import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.TestProxy;
 import dev.cinnabar.config.Config;
@@ -11,8 +12,6 @@ import dev.cinnabar.net.Requests;
 import dev.cinnabar.tls.ClientTls;
 import dev.cinnabar.tls.Tls;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
@@ -54,10 +53,7 @@ class ClientsTest {
     @Test
     void bothSidesCanUseTls(@TempDir Path directory) throws Exception {
         String pem = SelfSigned.write(directory.resolve("both.pem")).toString();
-        int securePort;
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            securePort = probe.getLocalPort();
-        }
+        int securePort = Peers.freePort();
         kit.newServer("tls-cert-file", pem, "tls-key-file", pem, "tls-ca-cert-file", pem, "tls-port", "" + securePort);
         Config config = Config.defaults();
         Stream.of("cert", "key", "ca-cert", "client-cert", "client-key")
@@ -100,6 +96,16 @@ class ClientsTest {
         }
         pool.close();
         assertThat(directory.resolve("door")).doesNotExist();
+    }
+
+    @Test
+    void runsNothingThatComesAsHttp() {
+        int port = kit.start(PoolOptions.DEFAULTS, kit.newServer().port());
+        assertThat(kit.connect(port)
+                        .sendRaw(Requests.raw("POST / HTTP/1.1\r\n\r\nSET k v\r\n"))
+                        .isClosed())
+                .isTrue();
+        assertThat(kit.connect(port).call("GET k")).isEqualTo("nil");
     }
 
     @Test

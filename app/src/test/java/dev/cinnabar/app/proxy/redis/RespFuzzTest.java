@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -198,9 +199,8 @@ class RespFuzzTest {
     private static byte[] requests(Random random, List<String> templates, int count) {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (int i = 0; i < count; i++) {
-            String command = java.util.regex.Pattern.compile("#")
-                    .matcher(pick(random, templates))
-                    .replaceAll(_ -> "" + random.nextInt(10));
+            String command =
+                    Pattern.compile("#").matcher(pick(random, templates)).replaceAll(_ -> "" + random.nextInt(10));
             byte[] request = Requests.of(command.split(" ", -1));
             switch (random.nextInt(10)) {
                 case 0 -> request = Requests.raw(command + "\r\n");
