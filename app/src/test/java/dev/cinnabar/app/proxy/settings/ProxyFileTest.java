@@ -43,7 +43,7 @@ class ProxyFileTest {
               redis_db: 3
               tcpkeepalive: true
               reuseport: true
-              preconnect: true
+              preconnect: TRUE
               auto_eject_hosts: true
               server_connections: 4
               server_retry_timeout: 2000
