@@ -49,12 +49,14 @@ public final class Peers implements AutoCloseable {
         return port;
     }
 
-    /** Returns once the pool with that socket listens. */
-    public void twemproxy(String yaml, Path socket) throws IOException, InterruptedException {
+    /** Returns its port for statistics, once the pool with that socket listens. */
+    public int twemproxy(String yaml, Path socket) throws IOException, InterruptedException {
         Path file = Files.writeString(directory.resolve("nutcracker.yml"), yaml);
+        int statistics = freePort();
         String options =
-                "-a 127.0.0.1 -s " + freePort() + " -o nutcracker.log -p nutcracker.pid -c " + file.getFileName();
+                "-a 127.0.0.1 -s " + statistics + " -o nutcracker.log -p nutcracker.pid -c " + file.getFileName();
         start(() -> TextClient.to(socket), List.of(("nutcracker " + options).split(" ", -1)));
+        return statistics;
     }
 
     /** Ends the process that was started last of those that run. */

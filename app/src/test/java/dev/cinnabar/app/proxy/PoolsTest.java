@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cinnabar.Cinnabar;
+import dev.cinnabar.app.SelfSigned;
 import dev.cinnabar.app.proxy.settings.ProxyFile;
 import dev.cinnabar.app.proxy.statistics.Statistics;
 import dev.cinnabar.engine.Transport;
@@ -114,6 +115,23 @@ class PoolsTest {
         }
         assertThat(ask("a", "INCR k")).startsWith("-NOAUTH");
         assertThat(ask("a", "AUTH zo\u00c3\u00ab old")).startsWith("-WRONGPASS");
+    }
+
+    @Test
+    void onePoolReachesAnotherByTlsAndFollowsItsCertificates() throws Exception {
+        Path served = SelfSigned.write(directory.resolve("served.pem"));
+        Path trusted = Files.copy(served, directory.resolve("trusted.pem"));
+        String file = pool("inner", "inner", one) + "  tls: {cert_file: " + served + ", key_file: " + served + "}\n"
+                + "outer: {listen: " + directory.resolve("outer") + ", redis: true, server_tls: {ca_cert_file: "
+                + trusted + "}, servers: ['" + directory.resolve("inner") + ":1']}";
+        follow(file);
+        assertThat(ask("outer", "INCR k")).isEqualTo(":1");
+        SelfSigned.write(served);
+        follow(file);
+        assertThat(ask("outer", "INCR k")).startsWith("-ERR proxy: server ");
+        Files.write(trusted, Files.readAllBytes(served));
+        follow(file);
+        assertThat(ask("outer", "INCR k")).isEqualTo(":2");
     }
 
     @Test

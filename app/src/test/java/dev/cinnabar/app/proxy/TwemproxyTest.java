@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.proxy.placement.Hash;
 import dev.cinnabar.app.proxy.settings.ProxyFile;
+import dev.cinnabar.app.proxy.statistics.Statistics;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.engine.Transport;
 import java.io.IOException;
@@ -17,6 +18,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
@@ -86,7 +89,7 @@ class TwemproxyTest {
                 addresses.add("127.0.0.1:" + (kind == Kind.REDIS ? peers.redisPort() : peers.memcachedPort()));
             }
             Map<String, String> pools = pools(addresses);
-            peers.twemproxy(file(kind, pools, "theirs"), socket("theirs", "many"));
+            int statistics = peers.twemproxy(file(kind, pools, "theirs"), socket("theirs", "many"));
             ours.follow(ProxyFile.parse(file(kind, pools, "ours")));
             List<String> keys = keys(kind);
             for (String pool : pools.keySet()) {
@@ -96,7 +99,20 @@ class TwemproxyTest {
                     handOver(kind, keys, fresh, old, pool + " to twemproxy");
                 }
             }
+            try (TextClient theirs = TextClient.to(statistics)) {
+                assertThat(fields(ByteText.encode(new Statistics(ours.proxy()).toJson())))
+                        .isEqualTo(fields(theirs.readAll()));
+            }
         }
+    }
+
+    private static List<String> fields(String json) {
+        return Pattern.compile("\"[^\"]+\":")
+                .matcher(json)
+                .results()
+                .map(MatchResult::group)
+                .sorted()
+                .toList();
     }
 
     /** The servers are out of order, with and without names, and unequal. With 25 equal ones, ketama's rounding shows. */

@@ -42,6 +42,9 @@ final class Values {
 
     /** An IPv6 host may have brackets or not. */
     static Endpoint endpoint(String text) {
+        if (text.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException("an address cannot have a control character");
+        }
         if (text.startsWith("/")) {
             return new Endpoint(text, 0);
         }

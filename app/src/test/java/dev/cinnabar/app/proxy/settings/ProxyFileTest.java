@@ -146,6 +146,7 @@ class ProxyFileTest {
             `   - 127.0.0.1:6380` | key 'servers': '127.0.0.1:6380' is not of the form host:port:weight
             `   - 127.0.0.1:6380:0` | key 'servers': the weight 0 is not between 1 and
             `   - 127.0.0.1:70000:1` | key 'servers': the port 70000 is not between 1 and 65535
+            `   - "/a\\0b:1"` | key 'servers': an address cannot have a control character
             `   - 127.0.0.1:6379:2` | key 'servers': two servers have the name '127.0.0.1:6379'
             """)
     void namesTheLineThePoolTheKeyAndTheCause(String line, String complaint) {
