@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Chains of Cinnabar and its peers, joined and broken during generated writes, end with the same data everywhere. */
@@ -36,7 +37,7 @@ class ChainsTest {
     private static final String OWN_FIGURES =
             ReplayTest.VISITS + "|((radix-tree|idmp|pids|iids)-\\w+|nacked-count|entries-read|lag), [^,]+, ";
 
-    /** The peers do not tell their replicas of every idle consumer or delivery, so a group counts only up to its place. */
+    /** The peers do not tell their replicas of every idle consumer, delivery or dropped pending entry, so a group counts only up to its place. */
     private static final String UNSENT_BY_PEERS = "|(?s:pel-count, .*?(?=\\[name, [^,]*, last-delivered-id|$))";
 
     /** Valkey takes deadlines for fields that lie beyond the latest that Redis and Cinnabar can hold. */
@@ -107,6 +108,25 @@ class ChainsTest {
             assertThat(info(chain.get(index), "unexpected_error_replies")).isEqualTo("0");
             assertThat(info(chain.get(index - 1), "sync_full")).isEqualTo("1");
         }
+    }
+
+    /** Redis does not pass on an XDELEX that only drops pending entries, so its replicas keep them, of whichever make. */
+    @ParameterizedTest
+    @CsvSource({"redis, redis, 1", "redis, cinnabar, 1", "cinnabar, redis, 0", "cinnabar, cinnabar, 0"})
+    void aDeletedEntryStaysPendingOnlyOnReplicasOfRedis(String primaryMake, String replicaMake, long pending) {
+        int port = start(primaryMake);
+        RespClient primary = connect(port);
+        RespClient replica = connect(start(replicaMake));
+        follow(replica, port);
+        primary.expect("""
+                XGROUP CREATE s g 0 MKSTREAM -> +OK
+                XADD s 1-0 f v -> 1-0
+                XNACK s g FAIL IDS 1 1-0 FORCE -> :1
+                XDEL s 1-0 -> :1
+                XDELEX s DELREF IDS 1 1-0 -> [:-1]
+                XPENDING s g - + 1 -> []""");
+        awaitCatchUp(primary, replica);
+        assertThat(replica.call("XPENDING", "s", "g").get(0).integer()).isEqualTo(pending);
     }
 
     private int start(String product) {
