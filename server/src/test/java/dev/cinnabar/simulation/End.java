@@ -15,7 +15,7 @@ final class End implements Wire {
 
     private final Simulation simulation;
     private final Node node;
-    private final Queue<Packet> outgoing = new ArrayDeque<>();
+    private final Queue<Packet> outgoing = new ArrayDeque<>(1);
     private End peer;
     private Listener listener;
     private boolean open;
@@ -94,8 +94,10 @@ final class End implements Wire {
     }
 
     private void forget() {
-        open = false;
-        node.ends.remove(this);
+        if (open) {
+            open = false;
+            node.ends.remove(node.ends.lastIndexOf(this)); // Most ends that close are young.
+        }
     }
 
     private void answer(Function<Wire, Listener> acceptor) {

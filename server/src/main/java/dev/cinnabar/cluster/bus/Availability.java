@@ -13,7 +13,8 @@ final class Availability {
     private final Topology topology;
     private long primaryWaitsUntil;
     private boolean up;
-    private boolean sound;
+    private boolean reachesMost;
+    private boolean covered;
     private boolean inMinority;
     private long judgedVersion = -1;
 
@@ -28,8 +29,8 @@ final class Availability {
     }
 
     /** Returns whether the answer has changed. */
-    boolean update(boolean optionsMayHaveChanged) {
-        if (optionsMayHaveChanged || judgedVersion != topology.version()) {
+    boolean update() {
+        if (judgedVersion != topology.version()) {
             judge();
         }
         long now = host.now();
@@ -38,6 +39,7 @@ final class Availability {
             primaryWaitsUntil = Math.max(primaryWaitsUntil, now + delay);
         }
         boolean was = up;
+        boolean sound = reachesMost && (covered || !host.options().requiresFullCoverage());
         up = sound && (was || topology.myself().isReplica || now >= primaryWaitsUntil);
         if (up != was) {
             host.log("Cluster state changed: " + (up ? "ok" : "fail"));
@@ -47,15 +49,15 @@ final class Availability {
 
     private void judge() {
         judgedVersion = topology.version();
-        int reachable = 0;
-        boolean covered = topology.assignedSlots() == SlotSet.SLOTS;
-        for (Member member : topology.members()) {
+        int reachable = topology.voterCount();
+        covered = topology.assignedSlots() == SlotSet.SLOTS;
+        for (Member member : topology.unwell()) {
             if (member.isVoter()) {
-                reachable += member.health == Member.Health.WELL ? 1 : 0;
+                reachable--;
                 covered &= member.health != Member.Health.FAILED;
             }
         }
-        inMinority = topology.voterCount() > 0 && reachable < topology.quorum();
-        sound = reachable >= topology.quorum() && (covered || !host.options().requiresFullCoverage());
+        reachesMost = reachable >= topology.quorum();
+        inMinority = topology.voterCount() > 0 && !reachesMost;
     }
 }

@@ -3,6 +3,7 @@ package dev.cinnabar.cluster.bus;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -111,7 +112,7 @@ public final class ClusterNode {
         if (isUp()) {
             replicaMigration.tick();
         }
-        settle(true);
+        settle();
         messenger.saveIfChanged();
     }
 
@@ -128,13 +129,9 @@ public final class ClusterNode {
 
     /** Follows every event, so that nothing that it makes possible waits for the next tick. */
     void settle() {
-        settle(false);
-    }
-
-    void settle(boolean optionsMayHaveChanged) {
         manualFailover.step();
         election.step(manualFailover.isReady());
-        if (availability.update(optionsMayHaveChanged) || reportedVersion != topology.version()) {
+        if (availability.update() || reportedVersion != topology.version()) {
             reportedVersion = topology.version();
             messenger.seesClusterUp = isUp();
             host.changed();
@@ -146,16 +143,20 @@ public final class ClusterNode {
         if (!link.isInbound() && !isFromDialled(link, claim.id())) {
             return;
         }
+        boolean isFirst = !link.hasSpoken;
+        link.hasSpoken = true;
         Member sender = topology.find(claim.id());
         if (sender != null && !sender.inHandshake && !topology.isMe(sender)) {
             noteWordFrom(sender, claim, link);
             receiveFromMember(sender, packet, link);
         } else if (sender == null && packet.type() == PacketType.MEET) {
             welcome(link, packet);
+        } else if (sender == null && isFirst) {
+            heartbeat.seekNews(); // It has heard of this node, so some member knows it.
         }
         if (packet.type() == PacketType.PING || packet.type() == PacketType.MEET) {
             membership.learnOwnAddress(link, packet.type() == PacketType.MEET);
-            messenger.gossip(link, PacketType.PONG);
+            messenger.answer(link, isFirst && packet.type() == PacketType.PING);
         }
     }
 
@@ -233,8 +234,12 @@ public final class ClusterNode {
     }
 
     private void hear(Member sender, List<Packet.Rumour> rumours) {
-        for (Packet.Rumour rumour : rumours) {
-            Member subject = topology.find(rumour.id());
+        // In a loop of their own, the cache misses of the lookups overlap.
+        @Nullable Member[] subjects = new Member[rumours.size()];
+        Arrays.setAll(subjects, index -> topology.find(rumours.get(index).id()));
+        for (int index = 0; index < subjects.length; index++) {
+            Packet.Rumour rumour = rumours.get(index);
+            Member subject = subjects[index] == null ? topology.find(rumour.id()) : subjects[index];
             if (subject == null) {
                 membership.hearOf(rumour);
             } else if (!topology.isMe(subject)) {
@@ -257,7 +262,7 @@ public final class ClusterNode {
         @Override
         public void connected(Link link) {
             if (link.member != null) {
-                messenger.ping(link.member);
+                messenger.greet(link.member);
             }
         }
 

@@ -93,8 +93,8 @@ final class Election {
                 .filter(other -> other.replicationOffset > offset
                         || (other.replicationOffset == offset && other.id.compareTo(me.id) < 0))
                 .count();
-        long earlierShards = topology.members().stream()
-                .filter(other -> other.isVoter() && other.health != Member.Health.WELL && !other.replicas.isEmpty())
+        long earlierShards = topology.unwell().stream()
+                .filter(other -> other.isVoter() && !other.replicas.isEmpty())
                 .filter(other -> other.id.compareTo(primary.id) < 0)
                 .count();
         return betterReplicas * MILLIS_PER_BETTER_REPLICA + earlierShards * MILLIS_PER_EARLIER_SHARD;

@@ -21,6 +21,9 @@ final class FailureDetector {
     private final Topology topology;
     private final Messenger messenger;
 
+    /** No well member's silence began before this, so most ticks need not look at them. */
+    private long earliestSilence;
+
     FailureDetector(Host host, Topology topology, Messenger messenger) {
         this.host = host;
         this.topology = topology;
@@ -30,10 +33,21 @@ final class FailureDetector {
     void tick() {
         long silentSince = host.now() - host.options().timeoutMillis();
         messenger.suspects.removeIf(suspect -> !suspect.equals(topology.find(suspect.id)));
+        if (earliestSilence < silentSince || earliestSilence > host.now()) {
+            suspectThoseSilent(silentSince);
+        }
+    }
+
+    private void suspectThoseSilent(long since) {
+        earliestSilence = host.now();
         Set<Member> toTell = new LinkedHashSet<>();
         for (Member member : topology.members()) {
-            boolean silent = member.pingSentAt != 0 && Math.max(member.pingSentAt, member.heardAt) < silentSince;
-            if (silent && member.health == Health.WELL && !member.inHandshake) {
+            if (member.pingSentAt == 0 || member.health != Health.WELL) {
+                continue;
+            }
+            long silence = Math.max(member.pingSentAt, member.heardAt);
+            earliestSilence = Math.min(earliestSilence, silence);
+            if (silence < since && !member.inHandshake) {
                 setHealth(member, Health.SUSPECTED);
                 host.log("NODE " + member + " possibly failing.");
                 failIfAgreed(member);
@@ -82,7 +96,13 @@ final class FailureDetector {
         // If all is well, another node's recent PONG saves a PING. In a large cluster that is most of them.
         long pongAt = rumour.pongReceivedAt() * 1000;
         boolean plausible = pongAt > subject.pongReceivedAt && pongAt <= host.now() + CLOCK_TOLERANCE_MILLIS;
-        if (plausible && subject.pingSentAt == 0 && subject.health == Health.WELL && countReports(subject) == 0) {
+        // But only the member itself can settle a doubt about its role, as when its packets have overtaken each other.
+        boolean agreed = rumour.isReplica() == subject.isReplica;
+        if (plausible
+                && agreed
+                && subject.pingSentAt == 0
+                && subject.health == Health.WELL
+                && countReports(subject) == 0) {
             subject.pongReceivedAt = pongAt;
         }
     }

@@ -7,11 +7,18 @@ final class Heartbeat {
     private static final int TICKS_PER_RANDOM_PING = 10;
     private static final int PING_CANDIDATES = 5;
 
-    /** Spreads the work of joining a large cluster. */
-    private static final int MOST_DIALS_PER_TICK = 64;
+    /** A large cluster's members are looked at in turn, each so many times in the period of its PINGs. */
+    private static final int VISITS_PER_PING = 8;
 
-    /** For a second after a change, the random PING goes on every tick, so that the news spreads fast. */
-    private static final int EAGER_TICKS = 10;
+    private static final int LEAST_VISITS_PER_TICK = 64;
+
+    /** For so long after a change, the random PING goes on every tick, so that the news spreads fast. */
+    private static final int EAGER_TICKS = 15;
+
+    /** A member that stays away is dialled after pauses of this part of its absence, up to the limit. */
+    private static final int ABSENCE_PER_PAUSE = 5;
+
+    private static final long LONGEST_PAUSE_MILLIS = 1000;
 
     private final Host host;
     private final Topology topology;
@@ -21,6 +28,7 @@ final class Heartbeat {
     private long ticks;
     private long eagerUntilTick;
     private long seenVersion;
+    private int lastVisited;
 
     Heartbeat(Host host, Topology topology, Messenger messenger, Traffic traffic, Link.Owner owner) {
         this.host = host;
@@ -34,12 +42,13 @@ final class Heartbeat {
         List<Member> members = topology.members();
         long now = host.now();
         BusOptions options = host.options();
-        int dials = 0;
-        for (int step = 0, start = host.random().nextInt(members.size()); step < members.size(); step++) {
-            Member member = members.get((start + step) % members.size());
+        long share = ClusterNode.TICK_MILLIS * VISITS_PER_PING * members.size() / Math.max(1, options.pingMillis());
+        for (long left = Math.min(Math.max(share, LEAST_VISITS_PER_TICK), members.size()); left > 0; left--) {
+            lastVisited = (lastVisited + 1) % members.size();
+            Member member = members.get(lastVisited);
             if (member.outbound != null) {
                 tend(member, member.outbound, now, options);
-            } else if (!topology.isMe(member) && dials++ < MOST_DIALS_PER_TICK) {
+            } else if (!topology.isMe(member) && isDueForDial(member, now)) {
                 dial(member);
             }
             if (options.linkLimitBytes() > 0) {
@@ -48,16 +57,21 @@ final class Heartbeat {
         }
         if (seenVersion != topology.version()) {
             seenVersion = topology.version();
-            eagerUntilTick = ticks + EAGER_TICKS;
+            seekNews();
         }
         if (++ticks % TICKS_PER_RANDOM_PING == 0 || ticks <= eagerUntilTick) {
             pingLongUnheard(members);
         }
     }
 
+    void seekNews() {
+        eagerUntilTick = ticks + EAGER_TICKS;
+    }
+
     /** Failing to connect counts as a PING that is not answered. */
     void dial(Member member) {
         awaitAnswer(member);
+        member.dialledAt = host.now();
         if (member.hasAddress()) {
             Link link = new Link(owner, host.now(), null);
             link.member = member;
@@ -70,6 +84,12 @@ final class Heartbeat {
         if (member.pingSentAt == 0) {
             member.pingSentAt = host.now();
         }
+    }
+
+    private static boolean isDueForDial(Member member, long now) {
+        long absence = member.pingSentAt == 0 ? 0 : now - member.pingSentAt;
+        return member.heardAt >= member.dialledAt
+                || Math.abs(now - member.dialledAt) >= Math.min(absence / ABSENCE_PER_PAUSE, LONGEST_PAUSE_MILLIS);
     }
 
     private void tend(Member member, Link link, long now, BusOptions options) {

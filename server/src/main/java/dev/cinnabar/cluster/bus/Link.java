@@ -27,6 +27,9 @@ public final class Link implements Wire.Listener {
     @Nullable
     Member member;
 
+    /** Whether a packet has come over it. */
+    boolean hasSpoken;
+
     private @Nullable Wire wire;
     private boolean connected;
     private boolean closed;

@@ -1,6 +1,7 @@
 package dev.cinnabar.cluster.bus;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,6 +21,10 @@ public final class Member {
     }
 
     static final int ID_LENGTH = 40;
+
+    /** Comparisons would be mispredicted for half the letters of each rumour. */
+    private static final BitSet ID_LETTERS =
+            "0123456789abcdefghijklmnopqrstuvwxyz".chars().collect(BitSet::new, BitSet::set, BitSet::or);
 
     String id;
     String shardId;
@@ -59,6 +64,7 @@ public final class Member {
 
     Health health = Health.WELL;
     long addedAt;
+    long dialledAt;
     long pingSentAt;
     long pongReceivedAt;
     long heardAt;
@@ -89,8 +95,7 @@ public final class Member {
     static boolean isValidId(String text) {
         boolean valid = text.length() == ID_LENGTH;
         for (int i = 0; valid && i < ID_LENGTH; i++) {
-            char letter = text.charAt(i);
-            valid = (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z');
+            valid = ID_LETTERS.get(text.charAt(i));
         }
         return valid;
     }

@@ -1,5 +1,6 @@
 package dev.cinnabar.cluster.bus;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ final class Membership {
     /** Until when each forgotten node stays out, whatever others say of it. */
     private final Map<String, Long> bannedUntil = new LinkedHashMap<>();
 
+    private final List<Member> strangers = new ArrayList<>();
     private String secret;
 
     Membership(Host host, Topology topology) {
@@ -32,8 +34,8 @@ final class Membership {
         long now = host.now();
         bannedUntil.values().removeIf(until -> until < now);
         long patience = Math.max(host.options().timeoutMillis(), LEAST_HANDSHAKE_MILLIS);
-        topology.members().stream()
-                .filter(member -> member.inHandshake && now - member.addedAt > patience)
+        strangers.stream()
+                .filter(member -> now - member.addedAt > patience)
                 .toList()
                 .forEach(this::remove);
     }
@@ -58,11 +60,12 @@ final class Membership {
     /** Returns null if a handshake with that address is under way. */
     @Nullable
     Member startHandshake(Contact contact) {
-        if (topology.members().stream().anyMatch(member -> member.inHandshake && member.contact.equals(contact))) {
+        if (strangers.stream().anyMatch(member -> member.contact.equals(contact))) {
             return null;
         }
         Member stranger = add(Member.randomId(host.random()), contact);
         stranger.inHandshake = true;
+        strangers.add(stranger);
         return stranger;
     }
 
@@ -72,6 +75,7 @@ final class Membership {
         if (known == null) {
             topology.rename(stranger, id);
             stranger.inHandshake = false;
+            strangers.remove(stranger);
             return true;
         }
         remove(stranger);
@@ -88,8 +92,13 @@ final class Membership {
         if (rumour.contact().ip().isEmpty() || isBanned(rumour.id())) {
             return null;
         }
-        Member member = add(rumour.id(), rumour.contact());
-        member.isReplica = rumour.isReplica();
+        // Nodes in one JVM share the texts, which a large simulation could not keep in the processor's cache otherwise.
+        Member member = add(
+                rumour.id().intern(),
+                rumour.contact().withIp(rumour.contact().ip().intern()));
+        if (rumour.isReplica()) {
+            topology.makeReplica(member, null);
+        }
         return member;
     }
 
@@ -169,6 +178,7 @@ final class Membership {
         if (member.inbound != null) {
             member.inbound.close();
         }
+        strangers.remove(member);
         topology.remove(member);
     }
 

@@ -2,10 +2,12 @@ package dev.cinnabar.cluster.bus;
 
 import dev.cinnabar.bytes.Slice;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Composes and sends this node's packets. No packet states an epoch, vote or role of this node that is not on disk. */
@@ -45,29 +47,38 @@ final class Messenger {
         }
     }
 
-    /** Sends a PING, PONG or MEET. */
-    void gossip(Link link, PacketType type) {
-        Member receiver = link.member;
-        boolean extended = receiver != null && receiver.knowsExtensions;
-        send(link, type, encode(type, new Packet.Gossip(rumours(receiver), extended ? extensions.get() : null), false));
+    /** The first PING on a link. All links open at about the same time, so it says little, and neither does its answer. */
+    void greet(Member member) {
+        ping(member, member.isInvited ? usualRumours() : LEAST_RUMOURS);
+    }
+
+    void answer(Link link, boolean isGreeting) {
+        gossip(link, PacketType.PONG, isGreeting ? LEAST_RUMOURS : usualRumours());
     }
 
     void ping(Member member) {
+        ping(member, usualRumours());
+    }
+
+    private void ping(Member member, int rumours) {
         if (member.outbound != null && member.outbound.isConnected()) {
-            gossip(member.outbound, member.isInvited ? PacketType.MEET : PacketType.PING);
+            gossip(member.outbound, member.isInvited ? PacketType.MEET : PacketType.PING, rumours);
             if (member.pingSentAt == 0) {
                 member.pingSentAt = host.now();
             }
         }
     }
 
-    /** Tells them, unasked, how this node stands and whom it suspects. */
-    void announce(Iterable<Member> receivers) {
-        for (Member member : receivers) {
-            if (member.outbound != null && !member.inHandshake) {
-                gossip(member.outbound, PacketType.PONG);
-            }
-        }
+    /** Tells them, unasked, how this node stands and whom it suspects. They share the packet. */
+    void announce(Collection<Member> receivers) {
+        receivers.stream()
+                .collect(Collectors.partitioningBy(member -> member.knowsExtensions))
+                .forEach((extended, alike) -> {
+                    if (!alike.isEmpty()) {
+                        List<Packet.Rumour> rumours = rumours(null, LEAST_RUMOURS);
+                        broadcast(alike, PacketType.PONG, encodeGossip(PacketType.PONG, rumours, extended));
+                    }
+                });
     }
 
     void tell(Member member, PacketType type) {
@@ -96,6 +107,15 @@ final class Messenger {
         }
         PacketType type = toShard ? PacketType.SHARD_PUBLISH : PacketType.PUBLISH;
         broadcast(receivers, type, encode(type, new Packet.Publication(channel, message), false));
+    }
+
+    private void gossip(Link link, PacketType type, int rumours) {
+        Member receiver = link.member;
+        send(link, type, encodeGossip(type, rumours(receiver, rumours), receiver != null && receiver.knowsExtensions));
+    }
+
+    private byte[] encodeGossip(PacketType type, List<Packet.Rumour> rumours, boolean extended) {
+        return encode(type, new Packet.Gossip(rumours, extended ? extensions.get() : null), false);
     }
 
     private void broadcast(List<Member> receivers, PacketType type, byte[] packet) {
@@ -139,11 +159,15 @@ final class Messenger {
         return new Promise(me.configEpoch, topology.lastVoteEpoch, me.primary, me.slots);
     }
 
-    /** The suspects, and a tenth of the rest, so that every node hears of every other several times in a timeout. */
-    private List<Packet.Rumour> rumours(@Nullable Member receiver) {
+    /** A tenth of the members, so that every node hears of every other several times in a timeout. */
+    private int usualRumours() {
+        return Math.max(LEAST_RUMOURS, topology.members().size() / MEMBERS_PER_RUMOUR);
+    }
+
+    /** The suspects, and so many of the rest. */
+    private List<Packet.Rumour> rumours(@Nullable Member receiver, int wanted) {
         List<Member> members = topology.members();
         List<Packet.Rumour> rumours = new ArrayList<>();
-        int wanted = Math.max(LEAST_RUMOURS, members.size() / MEMBERS_PER_RUMOUR);
         int start = host.random().nextInt(members.size());
         for (int step = 0; step < members.size() && rumours.size() < wanted; step++) {
             Member member = members.get((start + step) % members.size());

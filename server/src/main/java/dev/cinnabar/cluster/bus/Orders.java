@@ -155,7 +155,7 @@ public final class Orders {
     public void save() {
         node.membership.adoptOptions();
         topology.noteChange();
-        node.settle(true);
+        node.settle();
         node.messenger.saveIfChanged();
     }
 

@@ -3,8 +3,10 @@ package dev.cinnabar.cluster.bus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
@@ -19,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topology {
     private final Member myself;
-    private final Map<String, Member> byId = new HashMap<>();
+    private final Map<String, Member> byId = new HashMap<>(16, 0.25f); // Each rumour is looked up.
     private final List<Member> members = new ArrayList<>();
+    private final Set<Member> unwell = new LinkedHashSet<>();
     private final @Nullable Member[] owners = new Member[SlotSet.SLOTS];
 
     final SortedMap<Integer, Member> migratingTo = new TreeMap<>();
@@ -33,6 +36,7 @@ public final class Topology {
     long lastVoteEpoch;
 
     private int voterCount;
+    private int replicaCount;
     private int assignedSlots;
     private long version;
 
@@ -88,6 +92,11 @@ public final class Topology {
         return assignedSlots;
     }
 
+    /** Those that are suspected or have failed. */
+    Set<Member> unwell() {
+        return unwell;
+    }
+
     int quorum() {
         return voterCount / 2 + 1;
     }
@@ -104,7 +113,7 @@ public final class Topology {
     void add(Member member) {
         byId.put(member.id, member);
         members.add(member);
-        noteChange();
+        setHealth(member, member.health);
     }
 
     void rename(Member member, String id) {
@@ -122,6 +131,7 @@ public final class Topology {
         importingFrom.values().removeIf(member::equals);
         byId.remove(member.id);
         members.remove(member);
+        unwell.remove(member);
         noteChange();
     }
 
@@ -139,7 +149,7 @@ public final class Topology {
         });
         if (owner != null) {
             if (owner.slots.isEmpty() && !owner.deservesReplica) {
-                owner.deservesReplica = members.stream().anyMatch(member -> member.isReplica);
+                owner.deservesReplica = replicaCount > 0;
             }
             setSlots(owner, owner.slots.plus(slots));
         }
@@ -152,6 +162,7 @@ public final class Topology {
             member.deservesReplica = member.primary != null;
             detach(member);
             member.isReplica = false;
+            replicaCount--;
             noteChange();
         }
     }
@@ -160,6 +171,7 @@ public final class Topology {
     void makeReplica(Member member, @Nullable Member primary) {
         assign(member.slots, null);
         detach(member);
+        replicaCount += member.isReplica ? 0 : 1;
         member.isReplica = true;
         member.deservesReplica = false;
         member.challengedAt = 0;
@@ -178,6 +190,11 @@ public final class Topology {
 
     void setHealth(Member member, Member.Health health) {
         member.health = health;
+        if (health == Member.Health.WELL) {
+            unwell.remove(member);
+        } else {
+            unwell.add(member);
+        }
         noteChange();
     }
 

@@ -126,6 +126,17 @@ class FailoverTest {
     }
 
     @Test
+    void aWrongViewOfARoleIsNotKeptAliveByGossip() {
+        Simulation.forSeeds(1, simulation -> {
+            SimulatedCluster cluster = new SimulatedCluster(simulation, 30, 30, 15_000).form();
+            for (SimulatedServer server : cluster.servers.subList(0, 30)) {
+                server.topology().makePrimary(server.viewOf(cluster.get(59)));
+            }
+            cluster.settle("all have asked it", 9000);
+        });
+    }
+
+    @Test
     void aTakeoverNeedsNoMajority() {
         Simulation.forSeeds(RUNS, simulation -> {
             SimulatedCluster cluster = cluster(simulation, 3);

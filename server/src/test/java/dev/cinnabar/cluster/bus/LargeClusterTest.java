@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.simulation.Simulation;
 import org.junit.jupiter.api.Test;
 
-/** {@code -Dnodes=1000} runs it at full size, which needs several GB of heap. */
+/** {@code -Dnodes=1000} runs it at full size, which needs 3 GB of heap. */
 class LargeClusterTest {
     private static final long TIMEOUT = 15_000;
+    private static final long PING_PERIOD = TIMEOUT / 2;
     private static final int NODES = Integer.getInteger("nodes", 100);
 
     @Test
@@ -21,8 +22,8 @@ class LargeClusterTest {
 
         simulation.runFor(TIMEOUT);
         long bytesBefore = sentBytes(cluster);
-        simulation.runFor(TIMEOUT);
-        long bytesPerSecond = (sentBytes(cluster) - bytesBefore) * 1000 / TIMEOUT / NODES;
+        simulation.runFor(PING_PERIOD);
+        long bytesPerSecond = (sentBytes(cluster) - bytesBefore) * 1000 / PING_PERIOD / NODES;
 
         for (int i = 0; i < NODES / 2; i += 10) {
             cluster.get(i).machine.crash();
@@ -34,6 +35,7 @@ class LargeClusterTest {
         System.out.printf(
                 "%d nodes: formed in %d ms, recovered in %d ms, each sends %d bytes a second%n",
                 NODES, formingMillis, outageMillis, bytesPerSecond);
+        assertThat(formingMillis).isLessThan(2 * TIMEOUT);
         assertThat(outageMillis).isGreaterThan(TIMEOUT);
     }
 
