@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final List<String> BOTTOM_UP = List.of(
             "bytes",
+            "system",
             "disk",
             "net",
             "config",

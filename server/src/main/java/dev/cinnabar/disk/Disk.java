@@ -42,6 +42,12 @@ public interface Disk {
     /** Does nothing if there is no such file. */
     void delete(Path file) throws IOException;
 
+    /** Hints that the first so many bytes will not be read soon. Cached, a snapshot takes as much memory as the data. */
+    default void uncache(Path file, long bytes) {}
+
+    /** Hints that the file will grow over these bytes. Its size stays as it is. */
+    default void reserve(Path file, long from, long bytes) {}
+
     void syncDirectory(Path directory) throws IOException;
 
     /**

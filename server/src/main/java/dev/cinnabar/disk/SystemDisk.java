@@ -71,6 +71,16 @@ public final class SystemDisk implements Disk {
     }
 
     @Override
+    public void uncache(Path file, long bytes) {
+        FileHints.uncache(file, bytes);
+    }
+
+    @Override
+    public void reserve(Path file, long from, long bytes) {
+        FileHints.reserve(file, from, bytes);
+    }
+
+    @Override
     public void syncDirectory(Path directory) throws IOException {
         if (POSIX) {
             try (FileChannel channel = FileChannel.open(directory, READ)) {

@@ -2,7 +2,7 @@ package dev.cinnabar.commands.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.cinnabar.memory.ProcessorTime;
+import dev.cinnabar.system.ProcessorTime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

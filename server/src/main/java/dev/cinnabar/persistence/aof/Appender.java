@@ -9,9 +9,8 @@ import dev.cinnabar.log.Feed;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -184,9 +183,13 @@ final class Appender implements Feed.Sink {
     }
 
     private synchronized Sync pendingSync() {
-        List<Segment> segments = Stream.of(current, draftCounts ? draft : null)
-                .filter(Objects::nonNull)
-                .toList();
+        List<Segment> segments = new ArrayList<>(2);
+        if (current != null) {
+            segments.add(current);
+        }
+        if (draft != null && draftCounts) {
+            segments.add(draft);
+        }
         return new Sync(segments, progress.startSync());
     }
 

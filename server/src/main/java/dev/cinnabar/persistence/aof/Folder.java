@@ -106,7 +106,8 @@ final class Folder implements Closeable {
         }
         // The process before may have died between renaming the manifest and syncing its name.
         disk.syncDirectory(layout.directory());
-        return new Segment(disk.openToAppend(layout.file(manifest.increments().getLast())));
+        Path last = layout.file(manifest.increments().getLast());
+        return new Segment(disk, last, disk.openToAppend(last));
     }
 
     synchronized Part nextBase(boolean asSnapshot) {

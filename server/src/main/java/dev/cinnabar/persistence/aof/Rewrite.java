@@ -69,7 +69,7 @@ final class Rewrite {
     void run() throws IOException {
         try {
             if (increment != null) {
-                draft = new Segment(disk.create(temporary(increment)));
+                draft = new Segment(disk, folder.layout().file(increment), disk.create(temporary(increment)));
             }
             Snapshots.of(server).take(snapshot);
             Waiting.until(server, snapshot.result());

@@ -1,21 +1,31 @@
 package dev.cinnabar.persistence.aof;
 
+import dev.cinnabar.disk.Disk;
 import dev.cinnabar.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** An increment that is being written. The {@link Appender}'s monitor guards it, except that any thread may sync it. */
 final class Segment {
+    private static final int RESERVED_BYTES = 1 << 20;
+
+    private final Disk disk;
+    private final Path path;
     private final DiskFile file;
     private long size;
+    private long reservedEnd;
 
     /** Up to here it holds whole units. */
     private long wholeSize;
 
     private @Nullable IOException syncFailure;
 
-    Segment(DiskFile file) throws IOException {
+    /** @param path where it is once the manifest names it */
+    Segment(Disk disk, Path path, DiskFile file) throws IOException {
+        this.disk = disk;
+        this.path = path;
         this.file = file;
         size = file.position();
         wholeSize = size;
@@ -56,6 +66,10 @@ final class Segment {
     synchronized void sync() throws IOException {
         if (syncFailure != null) {
             throw syncFailure;
+        }
+        if (size > reservedEnd) { // A sync is quicker if it has no blocks to allocate. An old size does no harm.
+            reservedEnd = size + RESERVED_BYTES;
+            disk.reserve(path, size, RESERVED_BYTES);
         }
         try {
             file.sync();

@@ -1,22 +1,24 @@
 package dev.cinnabar.persistence.loading;
 
+import dev.cinnabar.disk.Disk;
 import dev.cinnabar.disk.DiskFile;
-import dev.cinnabar.memory.PageCache;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
 
 /** Reads a file once from its start, and lets the system reuse the memory of what has been read for the data. */
-public final class FileInput extends FilterInputStream {
+final class FileInput extends FilterInputStream {
     private static final long BYTES_BETWEEN_RELEASES = 32 << 20;
 
+    private final Disk disk;
     private final Path path;
     private long readBytes;
     private long releasedBytes;
 
-    public FileInput(Path path, DiskFile file) {
+    FileInput(Disk disk, Path path, DiskFile file) {
         super(Channels.newInputStream(file));
+        this.disk = disk;
         this.path = path;
     }
 
@@ -26,7 +28,7 @@ public final class FileInput extends FilterInputStream {
         readBytes += Math.max(0, count);
         if (readBytes - releasedBytes >= BYTES_BETWEEN_RELEASES) {
             releasedBytes = readBytes;
-            PageCache.release(path, readBytes);
+            disk.uncache(path, readBytes);
         }
         return count;
     }

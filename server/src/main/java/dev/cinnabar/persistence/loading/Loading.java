@@ -131,7 +131,7 @@ public final class Loading {
     public LoadedSnapshot load(Path path, DiskFile file, DeadKeys deadKeys) throws IOException {
         store.heap().anticipate(file.size());
         try {
-            return load(new FileInput(path, file), file.size(), deadKeys);
+            return load(new FileInput(server.disk(), path, file), file.size(), deadKeys);
         } finally {
             store.heap().anticipate(0);
         }

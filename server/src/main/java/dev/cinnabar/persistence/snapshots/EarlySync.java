@@ -1,8 +1,7 @@
 package dev.cinnabar.persistence.snapshots;
 
-import dev.cinnabar.commands.Lifetime;
+import dev.cinnabar.commands.Server;
 import dev.cinnabar.disk.DiskFile;
-import dev.cinnabar.memory.PageCache;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -13,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class EarlySync implements AutoCloseable {
     private static final long BYTES_BETWEEN_SYNCS = 16 << 20;
 
-    private final Lifetime lifetime;
+    private final Server server;
     private final Path path;
     private final DiskFile file;
     private CompletableFuture<@Nullable IOException> last = CompletableFuture.completedFuture(null);
     private long syncedBytes;
 
-    EarlySync(Lifetime lifetime, Path path, DiskFile file) {
+    EarlySync(Server server, Path path, DiskFile file) {
         this.path = path;
-        this.lifetime = lifetime;
+        this.server = server;
         this.file = file;
     }
 
@@ -30,7 +29,7 @@ final class EarlySync implements AutoCloseable {
             close();
             syncedBytes = bytes;
             last = CompletableFuture.supplyAsync(
-                    () -> sync(bytes), task -> lifetime.startThread("cinnabar-sync", task));
+                    () -> sync(bytes), task -> server.lifetime().startThread("cinnabar-sync", task));
         }
     }
 
@@ -46,7 +45,7 @@ final class EarlySync implements AutoCloseable {
     private @Nullable IOException sync(long bytes) {
         try {
             file.sync();
-            PageCache.release(path, bytes);
+            server.disk().uncache(path, bytes);
             return null;
         } catch (IOException failure) {
             return failure;

@@ -71,7 +71,7 @@ final class Scribe {
         }
         long[] size = {0};
         disk.replace(snapshot.file, temporary, file -> {
-            try (EarlySync sync = new EarlySync(server.lifetime(), temporary, file)) {
+            try (EarlySync sync = new EarlySync(server, temporary, file)) {
                 size[0] = writeTo(file, syncsEarly ? sync : null);
             }
             for (Snapshots.Step step : beforeRename) {

@@ -1,4 +1,4 @@
-package dev.cinnabar.memory;
+package dev.cinnabar.system;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;

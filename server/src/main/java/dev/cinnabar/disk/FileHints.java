@@ -1,0 +1,57 @@
+package dev.cinnabar.disk;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.cinnabar.system.NativeCalls;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Linux's hints about files. The JDK hides its descriptors, so each opens the file anew. A failure costs only speed. */
+final class FileHints {
+    private static final int O_RDONLY = 0;
+    private static final int O_WRONLY = 1;
+    private static final int POSIX_FADV_DONTNEED = 4;
+    private static final int FALLOC_FL_KEEP_SIZE = 1;
+
+    private static final Optional<MethodHandle> OPEN =
+            NativeCalls.find("open", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
+    private static final Optional<MethodHandle> ADVISE = NativeCalls.find(
+            "posix_fadvise", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
+    private static final Optional<MethodHandle> ALLOCATE =
+            NativeCalls.find("fallocate", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG, JAVA_LONG));
+    private static final Optional<MethodHandle> CLOSE =
+            NativeCalls.find("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+
+    private interface Hint {
+        int give(int descriptor) throws Throwable;
+    }
+
+    private FileHints() {}
+
+    static void uncache(Path file, long bytes) {
+        ADVISE.ifPresent(advise -> give(
+                file, O_RDONLY, descriptor -> (int) advise.invokeExact(descriptor, 0L, bytes, POSIX_FADV_DONTNEED)));
+    }
+
+    static void reserve(Path file, long from, long bytes) {
+        ALLOCATE.ifPresent(allocate -> give(file, O_WRONLY, descriptor ->
+                (int) allocate.invokeExact(descriptor, FALLOC_FL_KEEP_SIZE, from, bytes)));
+    }
+
+    private static void give(Path file, int mode, Hint hint) {
+        try (Arena arena = Arena.ofConfined()) {
+            int descriptor = (int) OPEN.orElseThrow().invokeExact(arena.allocateFrom(file.toString()), mode);
+            if (descriptor >= 0) {
+                hint.give(descriptor);
+                int _ = (int) CLOSE.orElseThrow().invokeExact(descriptor);
+            }
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
