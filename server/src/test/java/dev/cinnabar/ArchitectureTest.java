@@ -59,10 +59,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheMemoryPackageTouchesRawMemory() {
+    void onlyTwoPackagesTouchRawMemory() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.cinnabar.memory")
+                .resideOutsideOfPackages("dev.cinnabar.memory", "dev.cinnabar.system")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.lang.foreign", "io.netty.util.internal", "sun.misc")

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.cinnabar.system.FileHints;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

@@ -47,6 +47,9 @@ final class EventLoop implements Loop, SocketOwner {
     /** For this many turns, enough to starve and take the token, a request that missed a lock goes before housekeeping. */
     private static final int HURRIED_RETRIES = 100;
 
+    /** While data loads, clients are answered only this often. Otherwise those who keep asking would slow the load. */
+    private static final long LOADING_REST_MILLIS = 15;
+
     private static final long RETRY_NANOS = MILLISECONDS.toNanos(1);
     private static final long LONGEST_TIMER_MILLIS = Long.MAX_VALUE / 4_000_000;
 
@@ -69,6 +72,7 @@ final class EventLoop implements Loop, SocketOwner {
     private final Queue<Connection> toFlush = new ArrayDeque<>();
     private final Queue<Runnable> roamingTasks = new ArrayDeque<>();
     private int turnsWithRetries;
+    private boolean resting;
     private @Nullable Batch nestedBatch;
     /** While the loop serves others from inside a long script, the connection that sent the script. */
     private @Nullable Connection interrupted;
@@ -272,7 +276,10 @@ final class EventLoop implements Loop, SocketOwner {
         read();
         workspace.runner().stopwatch().startTurn();
         runRoamingTasks();
-        serve(batch);
+        if (hasClientsToServe()) {
+            restIfLoading();
+            serve(batch);
+        }
         flush();
         if (housekeeping.isBusy()
                 && (toRetry.isEmpty() || turnsWithRetries > HURRIED_RETRIES || housekeeping.isPressing())) {
@@ -286,7 +293,7 @@ final class EventLoop implements Loop, SocketOwner {
         boolean retrying = !toRetry.isEmpty();
         turnsWithRetries = retrying || !roamingTasks.isEmpty() ? turnsWithRetries + 1 : 0;
         workspace.keys().guard().startTurn(turnsWithRetries > 0);
-        if (!toServe.isEmpty() || !toFlush.isEmpty() || housekeeping.isBusy()) {
+        if (hasClientsToServe() || !toFlush.isEmpty() || housekeeping.isBusy()) {
             io.runNow();
         } else if (turnsWithRetries == 0) {
             io.run(0);
@@ -296,6 +303,18 @@ final class EventLoop implements Loop, SocketOwner {
             Guard.yieldCore();
         }
         takeRetries();
+    }
+
+    private boolean hasClientsToServe() {
+        return !toServe.isEmpty() && !resting;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void restIfLoading() {
+        if (server.store().isLoading()) {
+            resting = true;
+            executeAfter(LOADING_REST_MILLIS, () -> resting = false);
+        }
     }
 
     private void takeRetries() {

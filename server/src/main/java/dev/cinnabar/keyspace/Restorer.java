@@ -6,10 +6,14 @@ import dev.cinnabar.structures.LoosePayload;
 
 /** One loop's tool for adding the keys of a snapshot. Nobody is told of them, and none expires on the way in. */
 public final class Restorer {
+    public static final int MOST_EXPECTED = 64;
 
     private final Keyspace keys;
     private final Store store;
     private final Prefetcher lines;
+    private final long[] shards = new long[MOST_EXPECTED];
+    private final long[] hashes = new long[MOST_EXPECTED];
+    private int expected;
 
     public Restorer(Keyspace keys) {
         this.keys = keys;
@@ -37,12 +41,17 @@ public final class Restorer {
 
     /** Names a key that is about to be added. */
     public void expect(int database, Slice key) {
-        long hash = keys.table.hash(key);
-        keys.table.loadAheadToAdd(store.shard(database, store.stripes().of(hash)), hash, lines);
+        long hash = store.hasher().hashAfresh(key);
+        shards[expected] = store.shard(database, store.stripes().of(hash));
+        hashes[expected++] = hash;
     }
 
     /** Pulls the buckets of the expected keys into the cache. */
     public void loadAhead() {
+        for (int i = 0; i < expected; i++) {
+            keys.table.loadAheadToAdd(shards[i], hashes[i], lines);
+        }
+        expected = 0;
         lines.load();
     }
 

@@ -6,11 +6,11 @@ import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 
 /** Functions of the C library that the server can do without. */
-public final class NativeCalls {
+final class NativeCalls {
     private NativeCalls() {}
 
     /** Empty if the system lacks it, or without the launcher's flag for native access, as the JVM would print a warning. */
-    public static Optional<MethodHandle> find(String name, FunctionDescriptor signature) {
+    static Optional<MethodHandle> find(String name, FunctionDescriptor signature) {
         if (!NativeCalls.class.getModule().isNativeAccessEnabled()) {
             return Optional.empty();
         }

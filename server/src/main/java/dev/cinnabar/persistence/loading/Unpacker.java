@@ -20,14 +20,12 @@ import java.util.Arrays;
 
 /** One loop's tool for building the values of a {@link Parcel} and adding its keys. It lasts for one load. */
 final class Unpacker {
-    private static final int KEYS_LOADED_AHEAD = 64;
-
     private final Keyspace keys;
     private final Restorer restorer;
     private final ValueReader values;
     private final Slice raw = new Slice();
     private final RdbReader input = new RdbReader(raw);
-    private final Slice[] names = new Slice[KEYS_LOADED_AHEAD];
+    private final Slice[] names = new Slice[Restorer.MOST_EXPECTED];
 
     Unpacker(Workspace workspace) {
         keys = workspace.keys();

@@ -1,10 +1,9 @@
-package dev.cinnabar.disk;
+package dev.cinnabar.system;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.cinnabar.system.NativeCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.invoke.MethodHandle;
@@ -12,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Linux's hints about files. The JDK hides its descriptors, so each opens the file anew. A failure costs only speed. */
-final class FileHints {
+public final class FileHints {
     private static final int O_RDONLY = 0;
     private static final int O_WRONLY = 1;
     private static final int POSIX_FADV_DONTNEED = 4;
@@ -33,12 +32,12 @@ final class FileHints {
 
     private FileHints() {}
 
-    static void uncache(Path file, long bytes) {
+    public static void uncache(Path file, long bytes) {
         ADVISE.ifPresent(advise -> give(
                 file, O_RDONLY, descriptor -> (int) advise.invokeExact(descriptor, 0L, bytes, POSIX_FADV_DONTNEED)));
     }
 
-    static void reserve(Path file, long from, long bytes) {
+    public static void reserve(Path file, long from, long bytes) {
         ALLOCATE.ifPresent(allocate -> give(file, O_WRONLY, descriptor ->
                 (int) allocate.invokeExact(descriptor, FALLOC_FL_KEEP_SIZE, from, bytes)));
     }
