@@ -1,10 +1,14 @@
 package dev.cinnabar.app;
 
+import static dev.cinnabar.app.client.Program.USAGE_ERROR;
+
 import dev.cinnabar.app.bench.BenchProgram;
+import dev.cinnabar.app.cli.CliProgram;
 import dev.cinnabar.app.client.Program;
 import dev.cinnabar.app.client.Streams;
 import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.cluster.ClusterTool;
+import dev.cinnabar.app.top.TopProgram;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.disk.SystemDisk;
@@ -20,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry point behind {@code bin/cinnabar}. */
 public final class Main {
-    private static final int USAGE_ERROR = 2;
     private static final String USAGE = """
             Usage: cinnabar server [redis.conf] [--name value ...] [-]
                    cinnabar sentinel sentinel.conf [--name value ...]
                    cinnabar check [--fix] FILE
                    cinnabar cluster COMMAND ...
                    cinnabar proxy -c pools.yml [FLAG ...]
+                   cinnabar cli [OPTION ...] [COMMAND ...]
+                   cinnabar top [OPTION ...]
+                   cinnabar bench [OPTION ...] [WORKLOAD ...]
                    cinnabar --help | --version
 
             The server takes its settings as redis-server does: from the file, then from standard input if "-" is given,
@@ -39,6 +45,9 @@ public final class Main {
               cinnabar check dump.rdb               verify a snapshot, and describe it
               cinnabar check --fix appendonlydir    the same for an append-only file; cut damage off, keeping a copy
               cinnabar cluster local                start a cluster to try things on; "cluster --help" lists the rest
+              cinnabar cli -p 7000                  type commands, as in redis-cli; "cli --help" has its options
+              cinnabar top                          watch throughput, latency, memory, and hot and big keys
+              cinnabar bench                        measure an empty server
             """;
 
     private Main() {}
@@ -47,37 +56,37 @@ public final class Main {
         System.exit(run(List.of(args)));
     }
 
-    private static int run(List<String> arguments) {
+    static int run(List<String> arguments) {
         if (arguments.isEmpty()) {
             System.err.print(USAGE);
             return USAGE_ERROR;
         }
         List<String> rest = arguments.subList(1, arguments.size());
-        if (arguments.getFirst().equals("server")) {
-            return !rest.isEmpty() && answersQuestion(rest.getFirst()) ? 0 : ServerProgram.run(rest);
-        }
-        if (arguments.getFirst().equals("sentinel")) {
-            List<String> options =
-                    Stream.concat(Stream.of("--sentinel"), rest.stream()).toList();
-            return !rest.isEmpty() && answersQuestion(rest.getFirst()) ? 0 : ServerProgram.run(options);
-        }
-        if (arguments.getFirst().equals("check")) {
-            return rest.size() == 1 && answersQuestion(rest.getFirst()) ? 0 : check(rest);
-        }
-        if (arguments.getFirst().equals("proxy")) {
-            return ProxyProgram.run(rest);
-        }
-        if (arguments.getFirst().equals("cluster")) {
-            return ClusterTool.run(rest, Terminal.ofProcess(), Daemon::serverCommand);
-        }
-        if (arguments.getFirst().equals("bench")) {
-            return new BenchProgram(Streams.ofProcess()).run(rest);
-        }
-        if (answersQuestion(arguments.getFirst())) {
-            return 0;
-        }
-        complain("there is no command '" + arguments.getFirst() + "'; try 'cinnabar server' or 'cinnabar --help'");
+        return switch (arguments.getFirst()) {
+            case "server" -> answersQuestion(rest) ? 0 : ServerProgram.run(rest);
+            case "sentinel" -> answersQuestion(rest) ? 0 : sentinel(rest);
+            case "check" -> answersQuestion(rest) ? 0 : check(rest);
+            case "proxy" -> ProxyProgram.run(rest);
+            case "cluster" -> cluster(rest);
+            case "cli" -> new CliProgram(Streams.ofProcess(), Main::cluster).run(rest);
+            case "top" -> new TopProgram(Streams.ofProcess()).run(rest);
+            case "bench" -> new BenchProgram(Streams.ofProcess()).run(rest);
+            default -> answersQuestion(arguments) ? 0 : refuse(arguments.getFirst());
+        };
+    }
+
+    private static int refuse(String command) {
+        complain("there is no command '" + command + "'; try 'cinnabar server' or 'cinnabar --help'");
         return USAGE_ERROR;
+    }
+
+    private static int sentinel(List<String> arguments) {
+        return ServerProgram.run(
+                Stream.concat(Stream.of("--sentinel"), arguments.stream()).toList());
+    }
+
+    private static int cluster(List<String> arguments) {
+        return ClusterTool.run(arguments, Terminal.ofProcess(), Daemon::serverCommand);
     }
 
     private static int check(List<String> arguments) {
@@ -115,7 +124,14 @@ public final class Main {
         System.err.println("cinnabar: " + ServerLog.oneLine(String.valueOf(problem)));
     }
 
-    private static boolean answersQuestion(String argument) {
+    /** A question comes first or last, as a word between could be a setting's value. */
+    private static boolean answersQuestion(List<String> arguments) {
+        return !arguments.isEmpty()
+                && (answers(arguments.getFirst())
+                        || (arguments.getLast().startsWith("--") && answers(arguments.getLast())));
+    }
+
+    private static boolean answers(String argument) {
         switch (argument) {
             case "--help", "-h" -> System.out.print(USAGE);
             case "--version", "-v" -> System.out.println(Program.version());

@@ -86,6 +86,9 @@ class MainTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             server --version | 0 | (Redis v=8.8.0)
+            server --port 1 --help | 0 | Usage: cinnabar server
+            check --fix --version | 0 | (Redis v=8.8.0)
+            cli --cluster check --version | 0 | (Redis v=8.8.0)
             serve | 2 | cinnabar: there is no command 'serve'
             sentinel | 1 | cinnabar: Sentinel needs config file on disk
             server --sentinel --port 1 | 1 | cinnabar: Sentinel needs config file on disk
