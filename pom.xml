@@ -23,6 +23,8 @@
     <module>junit</module>
     <module>app</module>
     <module>bench</module>
+    <module>examples</module>
+    <module>packaging</module>
   </modules>
 
   <properties>
