@@ -49,7 +49,7 @@ class SettingsPageTest {
             *Immutable* settings are set only at the start. *Protected* ones change at run time only as
             `enable-protected-configs` allows. *Sensitive* values are never logged. *Hidden* ones match no pattern in `CONFIG GET`.
 
-            Two defaults differ from Redis's: `io-threads` is the number of cores, and `save` is empty, as nothing is saved.
+            Two defaults differ from Redis's: `io-threads` is the number of cores, and `appendonly` is `yes`.
 
             ## Settings that work
 
