@@ -229,8 +229,9 @@ public final class Link extends ChannelInboundHandlerAdapter {
             request.markSent(now);
             sent.add(request);
             sentBytes += request.bytes().size();
-            to.add(request.bytes());
+            framer.write(request.bytes(), to);
         }
+        framer.endWrites(to);
         to.flush();
     }
 
@@ -266,7 +267,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
             if (request == null) {
                 throw new ProtocolException("a reply came that nothing asked for");
             }
-            request.reply().add(bytes, at, end - at);
+            framer.copyReply(bytes, at, end, request.reply());
             if (--request.repliesDue == 0) {
                 sent.remove();
                 sentBytes -= request.bytes().size();

@@ -4,7 +4,7 @@ import dev.cinnabar.resp.ProtocolException;
 
 /** What the core needs to know of a wire protocol. One instance serves all loops. */
 public interface Protocol {
-    /** Finds where replies end, on one connection to a server. */
+    /** Writes requests and finds where their replies end, on one connection to a server. */
     interface Framer {
         int INCOMPLETE = -1;
 
@@ -13,6 +13,19 @@ public interface Protocol {
          * the same reply, which may have moved.
          */
         int frame(byte[] bytes, int from, int to) throws ProtocolException;
+
+        /** Gives its request the reply that has just been framed. */
+        default void copyReply(byte[] bytes, int from, int end, Buffer reply) {
+            reply.add(bytes, from, end - from);
+        }
+
+        /** The request stays as it is until it has its reply. */
+        default void write(Buffer request, Sender to) {
+            to.add(request);
+        }
+
+        /** What has been written is about to be sent. */
+        default void endWrites(Sender to) {}
     }
 
     Session newSession(Client client);

@@ -5,7 +5,7 @@ import dev.cinnabar.engine.Output;
 import io.netty.channel.Channel;
 
 /** Gathers what goes to one socket in a turn, so that it costs one system call. */
-final class Sender {
+public final class Sender {
     private static final int PIECE_BYTES = 32 * 1024;
 
     private final Output output;
@@ -16,7 +16,7 @@ final class Sender {
         gathered = new Buffer(arrays);
     }
 
-    void add(Buffer bytes) {
+    public void add(Buffer bytes) {
         if (gathered.size() > PIECE_BYTES - bytes.size()) {
             handOver();
         }
@@ -25,6 +25,14 @@ final class Sender {
         } else {
             gathered.add(bytes);
         }
+    }
+
+    /** For a few bytes. */
+    public void add(byte[] bytes, int offset, int length) {
+        if (gathered.size() > PIECE_BYTES - length) {
+            handOver();
+        }
+        gathered.add(bytes, offset, length);
     }
 
     /** What has left the gathering, and the socket has not taken. */

@@ -17,7 +17,7 @@ public final class MemcachedProtocol implements Protocol {
 
     @Override
     public Framer newFramer() {
-        return new ReplyFramer();
+        return new GetJoiner();
     }
 
     @Override

@@ -13,8 +13,6 @@ import java.util.function.Consumer;
  * reply, as a miss would be a wrong answer. It keeps nothing between calls, so one serves all of a client's requests.
  */
 final class MultiGet {
-    private static final int VALUE_PREFIX_BYTES = "VALUE ".length();
-
     private final Line keys = new Line();
     private final Line header = new Line();
     private final Consumer<Request> merger = this::merge;
@@ -55,7 +53,9 @@ final class MultiGet {
         for (int index = 0; keys.next(); index++) {
             int part = request.partOfKey(index);
             Buffer values = parts.get(part).reply();
-            if (isValueOf(keys.word(), values, merged[part])) {
+            Slice key = keys.word();
+            if (ReplyFramer.isValueOf(
+                    key.array(), key.offset(), keys.wordEnd(), values.array(), merged[part], values.size())) {
                 merged[part] = copyValue(values, merged[part], request.reply());
             }
         }
@@ -71,22 +71,12 @@ final class MultiGet {
             while (ReplyFramer.startsValue(values.array(), at)) {
                 at = copyValue(values, at, reply);
             }
-            boolean failed = values.array()[at] != 'E' || values.array()[at + 1] != 'N';
+            boolean failed = !ReplyFramer.startsEnd(values.array(), at);
             if (failed || part == parts.size() - 1) {
                 (failed ? reply.clear() : reply).add(values.array(), at, values.size() - at);
                 return;
             }
         }
-    }
-
-    private static boolean isValueOf(Slice key, Buffer values, int at) {
-        byte[] bytes = values.array();
-        int from = at + VALUE_PREFIX_BYTES;
-        int to = from + key.length();
-        return ReplyFramer.startsValue(bytes, at)
-                && to < values.size()
-                && bytes[to] == ' '
-                && Arrays.equals(bytes, from, to, key.array(), key.offset(), key.offset() + key.length());
     }
 
     /** Returns where the value ends. */

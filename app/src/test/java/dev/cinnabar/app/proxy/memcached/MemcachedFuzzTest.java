@@ -67,7 +67,7 @@ class MemcachedFuzzTest {
 
     @Test
     void framesRepliesThatArriveByteByByte() throws ProtocolException {
-        ReplyFramer framer = new ReplyFramer();
+        ReplyFramer framer = new ReplyFramer((_, _, _, _) -> {});
         for (String reply : List.of(
                 "END\r\n",
                 "VALUE a 0 5\r\nEND\r\n\r\nVALUE b 1 0 99\r\n\r\nEND\r\n",
@@ -85,7 +85,8 @@ class MemcachedFuzzTest {
     @ParameterizedTest
     @ValueSource(strings = {"-ERR unknown\r\n", "\n", "VALUE a 0\r\n", "VALUE a 0 -1\r\n", "VALUE a 0 1\r\nxyz\r\n"})
     void refusesRepliesOfAnotherKind(String reply) {
-        assertThatThrownBy(() -> new ReplyFramer().frame(reply.getBytes(ISO_8859_1), 0, reply.length()))
+        assertThatThrownBy(
+                        () -> new ReplyFramer((_, _, _, _) -> {}).frame(reply.getBytes(ISO_8859_1), 0, reply.length()))
                 .isInstanceOf(ProtocolException.class);
     }
 }

@@ -13,6 +13,8 @@ import dev.cinnabar.app.proxy.settings.ProxyFile;
 import dev.cinnabar.engine.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -88,7 +90,7 @@ class MemcachedTest {
                     assertThat(
                                     parser.isNoreply()
                                             ? 0
-                                            : new ReplyFramer()
+                                            : new ReplyFramer((_, _, _, _) -> {})
                                                     .frame(replies.getBytes(ISO_8859_1), 0, replies.length()))
                             .as("seed %d", seed)
                             .isEqualTo(replies.length() - MARKED.length());
@@ -99,6 +101,31 @@ class MemcachedTest {
                 .allMatch(server -> server.counts().get(Backend.Count.SERVER_ERR)
                                 + server.counts().get(Backend.Count.SERVER_EOF)
                         == 0);
+    }
+
+    /** twemproxy gives the values out of order when some keys are missing. */
+    @Test
+    void joinedGetsFindTheirValuesBehindAnotherProxy() throws Exception {
+        Path inner = door.resolveSibling("inner");
+        peers.twemproxy(file.replace(door.toString(), inner.toString()), inner);
+        String outer = "cache: {listen: " + door + ", servers: ['" + inner + ":1']}";
+        for (String yaml : List.of(file, outer)) {
+            pools.follow(ProxyFile.parse(yaml));
+            StringBuilder requests = new StringBuilder();
+            StringBuilder expected = new StringBuilder();
+            for (int key = 100; key < 300; key += 2) {
+                requests.append("set " + key + " 0 0 3 noreply\r\n" + key + "\r\n");
+            }
+            new Random(1).ints(3000, 100, 300).forEach(key -> {
+                requests.append("get " + key + "\r\n");
+                expected.append(key % 2 == 0 ? "VALUE " + key + " 0 3\r\n" + key + "\r\nEND\r\n" : "END\r\n");
+            });
+            assertThat(replies(requests.toString())).isEqualTo(expected.toString());
+            assertThat(pools.proxy().pools().getFirst().backends().stream()
+                            .mapToLong(server -> server.counts().get(Backend.Count.REQUESTS))
+                            .sum())
+                    .isEqualTo(3100);
+        }
     }
 
     @Test
