@@ -60,13 +60,12 @@ public final class Buffer {
     }
 
     public Buffer addDecimal(long number) {
-        reserve(Integers.MAX_LENGTH);
-        size = Integers.write(number, array, size);
+        reserve(Integers.MAX_LENGTH); size = Integers.writeLast(number, array, size);
         return this;
     }
 
     public Buffer endLine() {
-        return add('\r').add('\n');
+        reserve(2); array[size] = '\r'; array[size + 1] = '\n'; size += 2; return this;
     }
 
     /** Takes out the first bytes. */

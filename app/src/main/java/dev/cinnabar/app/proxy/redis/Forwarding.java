@@ -25,10 +25,10 @@ final class Forwarding {
     private static final int LONGEST_CURSOR = 30;
     private static final String NO_SERVER = "no server is available";
 
-    private final Lane lane;
+    private final RedisProtocol protocol; private final Lane lane;
     private final CommonShard commonShard;
 
-    Forwarding(Lane lane) {
+    Forwarding(RedisProtocol protocol, Lane lane) { this.protocol = protocol;
         this.lane = lane;
         commonShard = new CommonShard(lane);
     }
@@ -70,9 +70,7 @@ final class Forwarding {
                     args.get(0));
         }
         for (int index = 1; index < args.count(); index++) {
-            Resp.bulk(parts.get(whole.partOfKey((index - 1) / step)).bytes(), args.get(index));
-        }
-        whole.then(Merges.of(command)).dispatchParts();
+            Resp.bulk(parts.get(whole.partOfKey((index - 1) / step)).bytes(), args.get(index)); } whole.then(protocol.mergeOf(command)).dispatchParts();
     }
 
     static int wordsForEachKey(Command splittable) {
@@ -89,7 +87,7 @@ final class Forwarding {
             args.get(0).wrap(Slice.of("FLUSHDB")); // A pool is one database; the servers' others may be other pools'.
         }
         primaries.forEach(backend -> Resp.request(whole.partFor(backend).bytes(), args));
-        whole.then(Merges.of(command)).dispatchParts();
+        whole.then(protocol.mergeOf(command)).dispatchParts();
     }
 
     /** Walks the servers one after another. */

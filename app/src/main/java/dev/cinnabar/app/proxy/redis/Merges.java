@@ -120,11 +120,11 @@ final class Merges {
             }
             next[i] = Resp.afterLine(parts.get(i).reply(), 0);
         }
-        Resp.header(whole.reply(), '*', whole.keyCount());
+        Resp.header(whole.reply(), '*', whole.keyCount()); RespFramer framer = new RespFramer();
         for (int key = 0; key < whole.keyCount(); key++) {
             int part = whole.partOfKey(key);
             Buffer reply = parts.get(part).reply();
-            int end = Resp.afterValue(reply, next[part]);
+            int end = framer.endOf(reply, next[part]);
             whole.reply().add(reply.array(), next[part], end - next[part]);
             next[part] = end;
         }

@@ -5,6 +5,7 @@ import dev.cinnabar.app.proxy.core.Client;
 import dev.cinnabar.app.proxy.core.Link;
 import dev.cinnabar.app.proxy.core.PoolOptions;
 import dev.cinnabar.app.proxy.core.Protocol;
+import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Session;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.Command;
@@ -13,25 +14,27 @@ import dev.cinnabar.commands.CommandTable;
 import dev.cinnabar.net.Requests;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** RESP2 and RESP3, routed by the server's own declarations of its commands. */
 public final class RedisProtocol implements Protocol {
     static final int RESP2 = 0;
     static final int RESP3 = 1;
 
-    private final CommandTable commands = new CommandTable(Catalog.commands(), List.of());
-    private final Handling[] handlings;
-    private final boolean[] forReplicas;
+    /** What is worked out once about a command. */
+private record Plan(Handling handling, boolean suitsReplicas, Consumer<Request> merge) {}
+
+private final CommandTable commands = new CommandTable(Catalog.commands(), List.of());
+    private final Plan[] plans;
     private final AtomicLong clientIds = new AtomicLong();
 
     public RedisProtocol() {
         List<Command> all = commands.all();
-        handlings = new Handling[all.stream().mapToInt(Command::id).max().orElseThrow() + 1];
-        forReplicas = new boolean[handlings.length];
+        plans = new Plan[all.stream().mapToInt(Command::id).max().orElseThrow() + 1];
+        
         for (Command command : all) {
-            handlings[command.id()] = Handling.of(command);
-            forReplicas[command.id()] =
-                    command.has(CommandFlag.READONLY) && !command.name().endsWith("scan");
+            boolean suitsReplicas = command.has(CommandFlag.READONLY) && !command.name().endsWith("scan");
+plans[command.id()] = new Plan(Handling.of(command), suitsReplicas, Merges.of(command));
         }
     }
 
@@ -80,12 +83,13 @@ public final class RedisProtocol implements Protocol {
     }
 
     Handling handlingOf(Command command) {
-        return handlings[command.id()];
-    }
+        return plans[command.id()].handling; }
+
+Consumer<Request> mergeOf(Command command) { return plans[command.id()].merge; }
 
     /** All reads do, but for those with a cursor, which is good on one server only. */
     boolean suitsReplicas(Command command) {
-        return forReplicas[command.id()];
+        return plans[command.id()].suitsReplicas;
     }
 
     /** Only the code of a refused AUTH is passed on, as a server that does not know the command quotes its arguments. */

@@ -38,7 +38,7 @@ final class RedisSession implements Session {
     RedisSession(RedisProtocol protocol, Client client, long id) {
         this.protocol = protocol;
         this.client = client;
-        forwarding = new Forwarding(client.lane());
+        forwarding = new Forwarding(protocol, client.lane());
         transaction = new Transaction(client, forwarding);
         blocked = new Blocked(client, forwarding);
         subscriber = new Subscriber(client);

@@ -71,12 +71,5 @@ final class Resp {
         return end <= at + 1 ? Integers.INVALID : Integers.parse(reply.array(), at + 1, end);
     }
 
-    /** The end of the value that starts here. */
-    static int afterValue(Buffer reply, int at) {
-        try {
-            return new RespFramer().frame(reply.array(), at, reply.size());
-        } catch (ProtocolException e) {
-            throw new IllegalStateException("the reply was framed when it arrived", e);
-        }
-    }
+    
 }

@@ -1,5 +1,6 @@
 package dev.cinnabar.app.proxy.redis;
 
+import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Protocol;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.resp.ProtocolException;
@@ -32,7 +33,10 @@ final class RespFramer implements Protocol.Framer {
         return at;
     }
 
-    /** Passes one simple value, or the header of an aggregate. */
+    /** The end of the value that starts here, in a reply that has arrived whole. */
+int endOf(Buffer reply, int at) { try { return frame(reply.array(), at, reply.size()); } catch (ProtocolException e) { throw new IllegalStateException("the reply was framed when it arrived", e); } }
+
+/** Passes one simple value, or the header of an aggregate. */
     private int value(byte[] bytes, int from, int to) throws ProtocolException {
         byte marker = bytes[from];
         int end = lineEnd(bytes, from, to);

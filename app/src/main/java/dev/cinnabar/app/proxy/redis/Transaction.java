@@ -176,8 +176,7 @@ final class Transaction {
     private static void keepLastReply(Request exec) {
         Buffer reply = exec.reply();
         String refusal = null;
-        int at = 0;
-        for (int end; (end = Resp.afterValue(reply, at)) < reply.size(); at = end) {
+        RespFramer framer = new RespFramer(); int at = 0; for (int end; (end = framer.endOf(reply, at)) < reply.size(); at = end) {
             if (refusal == null && reply.array()[at] == '-') {
                 refusal = new String(reply.array(), at + 1, end - at - 1, ISO_8859_1);
             }
