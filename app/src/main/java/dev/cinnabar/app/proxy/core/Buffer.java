@@ -60,12 +60,17 @@ public final class Buffer {
     }
 
     public Buffer addDecimal(long number) {
-        reserve(Integers.MAX_LENGTH); size = Integers.writeLast(number, array, size);
+        reserve(Integers.MAX_LENGTH);
+        size = Integers.writeLast(number, array, size);
         return this;
     }
 
     public Buffer endLine() {
-        reserve(2); array[size] = '\r'; array[size + 1] = '\n'; size += 2; return this;
+        reserve(2);
+        array[size] = '\r';
+        array[size + 1] = '\n';
+        size += 2;
+        return this;
     }
 
     /** Takes out the first bytes. */

@@ -25,10 +25,12 @@ final class Forwarding {
     private static final int LONGEST_CURSOR = 30;
     private static final String NO_SERVER = "no server is available";
 
-    private final RedisProtocol protocol; private final Lane lane;
+    private final RedisProtocol protocol;
+    private final Lane lane;
     private final CommonShard commonShard;
 
-    Forwarding(RedisProtocol protocol, Lane lane) { this.protocol = protocol;
+    Forwarding(RedisProtocol protocol, Lane lane) {
+        this.protocol = protocol;
         this.lane = lane;
         commonShard = new CommonShard(lane);
     }
@@ -70,7 +72,9 @@ final class Forwarding {
                     args.get(0));
         }
         for (int index = 1; index < args.count(); index++) {
-            Resp.bulk(parts.get(whole.partOfKey((index - 1) / step)).bytes(), args.get(index)); } whole.then(protocol.mergeOf(command)).dispatchParts();
+            Resp.bulk(parts.get(whole.partOfKey((index - 1) / step)).bytes(), args.get(index));
+        }
+        whole.then(protocol.mergeOf(command)).dispatchParts();
     }
 
     static int wordsForEachKey(Command splittable) {

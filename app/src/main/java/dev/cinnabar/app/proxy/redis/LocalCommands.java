@@ -63,7 +63,7 @@ final class LocalCommands {
                 reply.ok();
             }
             case "client|getname" -> getName();
-            case "client|setinfo" -> reply.ok(); // Only CLIENT LIST and CLIENT INFO would show it.
+            case "client|setinfo" -> setInfo(args);
             default -> throw new IllegalArgumentException(command.name());
         }
         client.reply(reply.take());
@@ -136,6 +136,14 @@ final class LocalCommands {
         reply.ok();
     }
 
+    /** Nothing is kept, as only CLIENT LIST and CLIENT INFO would show it. */
+    private void setInfo(Arguments args) {
+        if (!args.is(2, "LIB-NAME") && !args.is(2, "LIB-VER")) {
+            throw new CommandException("ERR Unrecognized option '" + args.text(2) + "'");
+        }
+        reply.ok();
+    }
+
     private void getName() {
         if (name.isEmpty()) {
             reply.nil();
@@ -176,11 +184,8 @@ final class LocalCommands {
     }
 
     private void setResp3(boolean resp3) {
-        if (resp3 != reply.isResp3()) {
-            reply.setResp3(resp3);
-            client.setDialect(resp3 ? RedisProtocol.RESP3 : RedisProtocol.RESP2);
-            subscriber.protocolChanged();
-        }
+        reply.setResp3(resp3);
+        client.setDialect(resp3 ? RedisProtocol.RESP3 : RedisProtocol.RESP2);
     }
 
     private void setLoggedIn(boolean value) {

@@ -120,7 +120,8 @@ final class Merges {
             }
             next[i] = Resp.afterLine(parts.get(i).reply(), 0);
         }
-        Resp.header(whole.reply(), '*', whole.keyCount()); RespFramer framer = new RespFramer();
+        Resp.header(whole.reply(), '*', whole.keyCount());
+        RespFramer framer = new RespFramer();
         for (int key = 0; key < whole.keyCount(); key++) {
             int part = whole.partOfKey(key);
             Buffer reply = parts.get(part).reply();

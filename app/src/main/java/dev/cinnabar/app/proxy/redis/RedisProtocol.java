@@ -22,19 +22,20 @@ public final class RedisProtocol implements Protocol {
     static final int RESP3 = 1;
 
     /** What is worked out once about a command. */
-private record Plan(Handling handling, boolean suitsReplicas, Consumer<Request> merge) {}
+    private record Plan(Handling handling, boolean suitsReplicas, Consumer<Request> merge) {}
 
-private final CommandTable commands = new CommandTable(Catalog.commands(), List.of());
+    private final CommandTable commands = new CommandTable(Catalog.commands(), List.of());
     private final Plan[] plans;
     private final AtomicLong clientIds = new AtomicLong();
 
     public RedisProtocol() {
         List<Command> all = commands.all();
         plans = new Plan[all.stream().mapToInt(Command::id).max().orElseThrow() + 1];
-        
+
         for (Command command : all) {
-            boolean suitsReplicas = command.has(CommandFlag.READONLY) && !command.name().endsWith("scan");
-plans[command.id()] = new Plan(Handling.of(command), suitsReplicas, Merges.of(command));
+            boolean suitsReplicas =
+                    command.has(CommandFlag.READONLY) && !command.name().endsWith("scan");
+            plans[command.id()] = new Plan(Handling.of(command), suitsReplicas, Merges.of(command));
         }
     }
 
@@ -83,9 +84,12 @@ plans[command.id()] = new Plan(Handling.of(command), suitsReplicas, Merges.of(co
     }
 
     Handling handlingOf(Command command) {
-        return plans[command.id()].handling; }
+        return plans[command.id()].handling;
+    }
 
-Consumer<Request> mergeOf(Command command) { return plans[command.id()].merge; }
+    Consumer<Request> mergeOf(Command command) {
+        return plans[command.id()].merge;
+    }
 
     /** All reads do, but for those with a cursor, which is good on one server only. */
     boolean suitsReplicas(Command command) {

@@ -182,7 +182,9 @@ final class RedisSession implements Session {
             throw new CommandException(protocol.commands().unknownError(args));
         }
         if (!command.accepts(args.count())) {
-            throw CommandException.wrongArity(command.name());
+            throw command.name().equals("exec")
+                    ? transaction.abortForArity()
+                    : CommandException.wrongArity(command.name());
         }
         if (!local.isLoggedIn() && !command.has(CommandFlag.NO_AUTH)) {
             throw new CommandException("NOAUTH Authentication required.");

@@ -4,7 +4,6 @@ import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.Arguments;
-import dev.cinnabar.resp.ProtocolException;
 
 /** Writes requests and replies, and reads replies that are known to be whole. */
 final class Resp {
@@ -70,6 +69,4 @@ final class Resp {
         int end = afterLine(reply, at) - 2;
         return end <= at + 1 ? Integers.INVALID : Integers.parse(reply.array(), at + 1, end);
     }
-
-    
 }

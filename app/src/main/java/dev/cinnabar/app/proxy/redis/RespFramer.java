@@ -34,9 +34,15 @@ final class RespFramer implements Protocol.Framer {
     }
 
     /** The end of the value that starts here, in a reply that has arrived whole. */
-int endOf(Buffer reply, int at) { try { return frame(reply.array(), at, reply.size()); } catch (ProtocolException e) { throw new IllegalStateException("the reply was framed when it arrived", e); } }
+    int endOf(Buffer reply, int at) {
+        try {
+            return frame(reply.array(), at, reply.size());
+        } catch (ProtocolException e) {
+            throw new IllegalStateException("the reply was framed when it arrived", e);
+        }
+    }
 
-/** Passes one simple value, or the header of an aggregate. */
+    /** Passes one simple value, or the header of an aggregate. */
     private int value(byte[] bytes, int from, int to) throws ProtocolException {
         byte marker = bytes[from];
         int end = lineEnd(bytes, from, to);

@@ -160,15 +160,10 @@ final class Subscriber {
         }
     }
 
-    void protocolChanged() {
-        closeFeeds();
-        followRouter();
-    }
-
     void reset() {
         topics.clear();
         shardChannels = 0;
-        closeFeeds();
+        List.copyOf(feeds.values()).forEach(Feed::close);
     }
 
     private boolean set(Topic topic, boolean on) {
@@ -181,13 +176,18 @@ final class Subscriber {
 
     private void confirm(Buffer reply, Kind kind, boolean on, @Nullable String name) {
         boolean resp3 = client.dialect() == RedisProtocol.RESP3;
-        Resp.bulk(Resp.header(reply, resp3 ? '>' : '*', 3), Slice.of(kind.command(on)));
+        Resp.bulk(Resp.header(reply, pushMarker(), 3), Slice.of(kind.command(on)));
         if (name == null) {
             reply.add(resp3 ? "_" : "$-1").endLine();
         } else {
             Resp.bulk(reply, Slice.of(name));
         }
         Resp.header(reply, ':', kind == Kind.SHARD_CHANNEL ? shardChannels : topics.size() - shardChannels);
+    }
+
+    /** It is all that differs between the protocols, so a feed outlasts a change of the client's. */
+    private char pushMarker() {
+        return client.dialect() == RedisProtocol.RESP3 ? '>' : '*';
     }
 
     private void finish(Request request, byte @Nullable [] error, List<Topic> changed) {
@@ -250,10 +250,6 @@ final class Subscriber {
         }
     }
 
-    private void closeFeeds() {
-        List.copyOf(feeds.values()).forEach(Feed::close);
-    }
-
     /** The link to one server, and what is subscribed to there. */
     private final class Feed implements Link.Listener {
         private final Link link;
@@ -287,7 +283,7 @@ final class Subscriber {
             for (int i = 0; i < MESSAGE_STARTS.size(); i++) {
                 if (start.startsWith(MESSAGE_STARTS.get(i))) {
                     messages = messages == null ? new Buffer(client.lane().arrays()) : messages;
-                    messages.add(bytes, from, to - from);
+                    messages.add(pushMarker()).add(start);
                     passOnMessages();
                     return true;
                 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transaction {
     private static final long MOST_QUEUED_BYTES = 512L << 20;
+    private static final String ABORTED_BECAUSE = "EXECABORT Transaction discarded because of: ";
     private static final byte[] OK = Requests.raw("+OK\r\n");
     private static final byte[] QUEUED = Requests.raw("+QUEUED\r\n");
     private static final byte[] MULTI = Requests.of("MULTI");
@@ -55,6 +56,12 @@ final class Transaction {
     /** A command was refused, so that EXEC must be. */
     void spoil() {
         spoiled = isOpen();
+    }
+
+    /** An EXEC ends the transaction even if it is malformed. Returns its error. */
+    CommandException abortForArity() {
+        discard();
+        return new CommandException(ABORTED_BECAUSE + "wrong number of arguments for 'exec' command");
     }
 
     boolean runsAlone(Command command) {
@@ -176,14 +183,16 @@ final class Transaction {
     private static void keepLastReply(Request exec) {
         Buffer reply = exec.reply();
         String refusal = null;
-        RespFramer framer = new RespFramer(); int at = 0; for (int end; (end = framer.endOf(reply, at)) < reply.size(); at = end) {
+        RespFramer framer = new RespFramer();
+        int at = 0;
+        for (int end; (end = framer.endOf(reply, at)) < reply.size(); at = end) {
             if (refusal == null && reply.array()[at] == '-') {
                 refusal = new String(reply.array(), at + 1, end - at - 1, ISO_8859_1);
             }
         }
         reply.drop(at);
         if (refusal != null && Resp.isError(reply)) {
-            reply.clear().add("-EXECABORT Transaction discarded because of: ").add(refusal);
+            reply.clear().add('-').add(ABORTED_BECAUSE).add(refusal);
         }
     }
 

@@ -179,6 +179,10 @@ class ProxiedCommandsTest {
             assertThat(replies.get(2)).startsWith("-");
             assertThat(replies).endsWith("-EXECABORT Transaction discarded because of previous errors.", "1");
         }
+        assertThat(client.pipeline("MULTI", "INCR k1", "EXEC x", "GET k1"))
+                .endsWith(
+                        "-EXECABORT Transaction discarded because of: wrong number of arguments for 'exec' command",
+                        "1");
         servers.get(1).call("CONFIG SET maxmemory 1");
         assertThat(client.pipeline("MULTI", "INCR k1", "EXEC").getLast())
                 .startsWith("-EXECABORT")
@@ -288,6 +292,9 @@ class ProxiedCommandsTest {
             assertThat(client.read()).isEqualTo(">[message, c, m]");
         }
         assertThat(servers.get(1).call("PUBLISH c m")).isEqualTo(":0");
+        client.call("HELLO 2");
+        servers.get(0).call("PUBLISH c m");
+        assertThat(client.read()).isEqualTo("[message, c, m]");
     }
 
     private void awaitBlocked(int server, int clients) {
