@@ -8,6 +8,7 @@ import dev.cinnabar.app.client.Program;
 import dev.cinnabar.app.client.Streams;
 import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.cluster.ClusterTool;
+import dev.cinnabar.app.proxy.reshard.ReshardTool;
 import dev.cinnabar.app.top.TopProgram;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.CommandTable;
@@ -30,6 +31,7 @@ public final class Main {
                    cinnabar check [--fix] FILE
                    cinnabar cluster COMMAND ...
                    cinnabar proxy -c pools.yml [FLAG ...]
+                   cinnabar proxy reshard -c pools.yml POOL [--add SERVER] [--remove NAME]
                    cinnabar cli [OPTION ...] [COMMAND ...]
                    cinnabar top [OPTION ...]
                    cinnabar bench [OPTION ...] [WORKLOAD ...]
@@ -66,7 +68,7 @@ public final class Main {
             case "server" -> answersQuestion(rest) ? 0 : ServerProgram.run(rest);
             case "sentinel" -> answersQuestion(rest) ? 0 : sentinel(rest);
             case "check" -> answersQuestion(rest) ? 0 : check(rest);
-            case "proxy" -> ProxyProgram.run(rest);
+            case "proxy" -> proxy(rest);
             case "cluster" -> cluster(rest);
             case "cli" -> new CliProgram(Streams.ofProcess(), Main::cluster).run(rest);
             case "top" -> new TopProgram(Streams.ofProcess()).run(rest);
@@ -78,6 +80,12 @@ public final class Main {
     private static int refuse(String command) {
         complain("there is no command '" + command + "'; try 'cinnabar server' or 'cinnabar --help'");
         return USAGE_ERROR;
+    }
+
+    private static int proxy(List<String> arguments) {
+        return arguments.indexOf("reshard") == 0
+                ? ReshardTool.run(arguments.subList(1, arguments.size()), Terminal.ofProcess())
+                : ProxyProgram.run(arguments);
     }
 
     private static int sentinel(List<String> arguments) {

@@ -6,6 +6,7 @@ import dev.cinnabar.app.proxy.core.Pool;
 import dev.cinnabar.app.proxy.core.Proxy;
 import dev.cinnabar.app.proxy.memcached.MemcachedProtocol;
 import dev.cinnabar.app.proxy.redis.RedisProtocol;
+import dev.cinnabar.app.proxy.routing.Routing;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.engine.Transport;
@@ -36,11 +37,13 @@ public final class Pools implements AutoCloseable {
     }
 
     private final Proxy proxy;
+    private final System.Logger log;
     private List<Running> running = List.of();
     private boolean closed;
 
     /** It serves nothing until {@link #follow} is called. */
     public Pools(int threads, Transport transport, System.Logger log) {
+        this.log = log;
         proxy = new Proxy(threads, transport, log);
     }
 
@@ -97,7 +100,7 @@ public final class Pools implements AutoCloseable {
         PoolSettings settings = plan.settings();
         Pool pool = proxy.newPool(
                 settings.name(), settings.redis() ? new RedisProtocol() : new MemcachedProtocol(), plan.options());
-        Routing routing = new ListedRouting(pool);
+        Routing routing = Routing.of(pool, settings, log);
         routing.follow(settings);
         return new Running(plan, pool, routing);
     }

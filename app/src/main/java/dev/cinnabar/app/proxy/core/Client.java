@@ -211,6 +211,10 @@ public final class Client extends ChannelInboundHandlerAdapter {
         close(Pool.Count.CLIENT_ERR);
     }
 
+    boolean isLast(Request request) {
+        return request.equals(pending.peekLast());
+    }
+
     Session session() {
         return session;
     }

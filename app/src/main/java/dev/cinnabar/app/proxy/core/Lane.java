@@ -25,6 +25,7 @@ public final class Lane {
     private static final int DIALECTS = 2;
     private static final int MOST_SPARE_REQUESTS = 4096;
     private static final long INSPECTION_MILLIS = 100;
+    private static final long ABANDON_MILLIS = 2000;
 
     /** Scratch for the request that is being split. */
     final IntObjectMap<Request> partsByShard = new IntObjectHashMap<>();
@@ -82,6 +83,16 @@ public final class Lane {
     /** Those that are open or opening, shared or not. */
     public List<Link> links() {
         return List.copyOf(links);
+    }
+
+    /** A primary that was replaced may never answer, and its clients would wait for it before they used the new one. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void abandonUnusedServersSoon() {
+        List<Link> present = links();
+        after(ABANDON_MILLIS, () -> {
+            Set<Backend> used = Set.copyOf(router().backends());
+            present.stream().filter(link -> !used.contains(link.backend())).forEach(Link::close);
+        });
     }
 
     Loop loop() {

@@ -101,6 +101,16 @@ public final class Link extends ChannelInboundHandlerAdapter {
         return state != State.CLOSED && !retired;
     }
 
+    /** Whether it is for messages, and so carries no keys. */
+    public boolean isListening() {
+        return listener != null;
+    }
+
+    /** Whether a request for a shard waits to be sent. */
+    public boolean holdsKeys() {
+        return waiting.stream().anyMatch(request -> request.shard() != Request.NO_SHARD);
+    }
+
     public void listen(Listener heard) {
         listener = heard;
     }
@@ -127,6 +137,11 @@ public final class Link extends ChannelInboundHandlerAdapter {
     /** Closes it at once, and fails what it carries. */
     public void close() {
         end("the proxy closed its connection to " + backend);
+    }
+
+    /** The same, with the failure that its unsent requests get. */
+    public void close(String cause) {
+        end(cause);
     }
 
     /** Closes it once it carries nothing. */

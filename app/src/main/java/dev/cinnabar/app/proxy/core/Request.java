@@ -45,6 +45,7 @@ public final class Request {
     private boolean readOnly;
     private boolean sent;
     private int openParts;
+    private int detours;
 
     /** For each key of a split request, the index of its part; for a part, its own index. */
     private int[] partOfKey = NO_ORDER;
@@ -125,6 +126,20 @@ public final class Request {
     /** Copies, which are found by parsing it again. */
     public List<Slice> keys() {
         return requireNonNull(client).session().keysOf(this);
+    }
+
+    public boolean runsScript() {
+        return requireNonNull(client).session().runsScript(this);
+    }
+
+    /** Whether its client has dispatched nothing after it, or after the request that it is a part of. */
+    public boolean isClientsLast() {
+        return whole == null ? requireNonNull(client).isLast(this) : whole.isClientsLast();
+    }
+
+    /** For a router: counts a further try, and returns how many there have been. */
+    public int detour() {
+        return ++detours;
     }
 
     public Request readOnly(boolean value) {
@@ -331,6 +346,7 @@ public final class Request {
         path = Path.SHARED;
         shard = NO_SHARD;
         replies = 1;
+        detours = 0;
         readOnly = false;
         finished = false;
         endsBatch = false;

@@ -16,8 +16,22 @@ public interface Router {
     @Nullable
     Backend backendOf(int shard);
 
-    /** The servers that together hold all keys, in the order that SCAN walks them. */
+    /** The servers that together hold all keys. */
     List<Backend> primaries();
+
+    /** The servers as SCAN walks them, some perhaps twice. */
+    default List<Backend> scanOrder() {
+        return primaries();
+    }
+
+    /** A number that changes when keys may have moved between servers. */
+    default int era() {
+        return 0;
+    }
+
+    default boolean movesKeys() {
+        return false;
+    }
 
     /** All servers that it may use. Connections to others are closed when idle. Any thread may call this one. */
     default List<Backend> backends() {

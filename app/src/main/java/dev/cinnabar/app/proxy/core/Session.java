@@ -22,6 +22,10 @@ public interface Session {
         throw new UnsupportedOperationException("this protocol's requests cannot be inspected");
     }
 
+    default boolean runsScript(Request request) {
+        return false;
+    }
+
     /** Dispatches a request or part again, splitting it if its keys have come apart. */
     default void reroute(Request request) {
         request.fail("the pool's servers have changed");

@@ -86,15 +86,28 @@ public final class Placement {
         return ranked[rank];
     }
 
+    /** What is inside the key's tag, or else all of it. */
+    public Slice hashedPart(Slice key) {
+        long span = hashedSpan(key.array(), key.offset(), key.offset() + key.length());
+        int start = (int) (span >>> Integer.SIZE);
+        return new Slice().wrap(key.array(), start, (int) span - start);
+    }
+
     private int hash(byte[] key, int from, int to) {
+        long span = hashedSpan(key, from, to);
+        return from == to ? 0 : hashes.of(key, (int) (span >>> Integer.SIZE), (int) span);
+    }
+
+    /** The start in the high half, and the end in the low one. */
+    private long hashedSpan(byte[] key, int from, int to) {
         if (tag.length > 0) {
             int inside = indexOf(tag[0], key, from, to) + 1;
             int close = indexOf(tag[1], key, inside, to);
             if (close < to && close > inside) {
-                return hashes.of(key, inside, close);
+                return (long) inside << Integer.SIZE | close;
             }
         }
-        return from == to ? 0 : hashes.of(key, from, to);
+        return (long) from << Integer.SIZE | to;
     }
 
     /** Returns {@code to} or more if it is not there. */

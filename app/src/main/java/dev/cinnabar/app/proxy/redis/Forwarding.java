@@ -1,10 +1,6 @@
 package dev.cinnabar.app.proxy.redis;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.cinnabar.app.proxy.core.Backend;
-import dev.cinnabar.app.proxy.core.Buffer;
-import dev.cinnabar.app.proxy.core.Client;
 import dev.cinnabar.app.proxy.core.Lane;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Router;
@@ -12,18 +8,16 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.KeySpec;
 import dev.cinnabar.resp.Arguments;
-import dev.cinnabar.resp.CommandException;
-import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** Sends one client's commands to the shards that they concern. */
 final class Forwarding {
-    /** A cursor of the pool is a server's cursor times this, plus that server's place. */
-    private static final BigInteger CURSOR_BASE = BigInteger.valueOf(1024);
+    static final String NO_SERVER = "no server is available";
 
-    private static final int LONGEST_CURSOR = 30;
-    private static final String NO_SERVER = "no server is available";
+    /** These would miss a key that is between two servers, or remove the plan by which it moves. */
+    private static final Set<String> NEED_STILL_KEYS =
+            Set.of("keys", "flushdb", "flushall", "function|flush", "function|delete", "function|restore");
 
     private final RedisProtocol protocol;
     private final Lane lane;
@@ -51,7 +45,7 @@ final class Forwarding {
             Resp.error(request.reply(), CommonShard.ERROR);
             request.finish();
         } else {
-            sendTo(request, 0);
+            sendToAny(request);
         }
     }
 
@@ -87,6 +81,11 @@ final class Forwarding {
             whole.fail(NO_SERVER);
             return;
         }
+        if (lane.router().movesKeys() && NEED_STILL_KEYS.contains(command.name())) {
+            Resp.error(whole.reply(), "TRYAGAIN '" + command.name() + "' is not available while the pool is resharded");
+            whole.finish();
+            return;
+        }
         if (command.name().equals("flushall")) {
             args.get(0).wrap(Slice.of("FLUSHDB")); // A pool is one database; the servers' others may be other pools'.
         }
@@ -94,50 +93,12 @@ final class Forwarding {
         whole.then(protocol.mergeOf(command)).dispatchParts();
     }
 
-    /** Walks the servers one after another. */
-    void scan(Client client, Arguments args) {
-        String cursor = args.text(1, LONGEST_CURSOR + 1);
-        if (!cursor.matches("[0-9]{1," + LONGEST_CURSOR + "}")) {
-            throw new CommandException("ERR invalid cursor");
-        }
-        int servers = lane.router().primaries().size();
-        BigInteger base = CURSOR_BASE.max(BigInteger.valueOf(servers));
-        BigInteger[] innerAndPlace = new BigInteger(cursor).divideAndRemainder(base);
-        int place = innerAndPlace[1].intValue();
-        if (place > 0 && place >= servers) {
-            throw new CommandException("ERR invalid cursor");
-        }
-        args.get(1).wrap(Slice.of(innerAndPlace[0].toString()));
-        Request request = client.newRequest();
-        Resp.request(request.bytes(), args);
-        sendTo(request.then(done -> widenCursor(done, base, place, servers)), place);
-    }
-
-    private void sendTo(Request request, int place) {
+    private void sendToAny(Request request) {
         List<Backend> primaries = lane.router().primaries();
-        if (place < primaries.size()) {
-            request.dispatch(primaries.get(place));
-        } else {
+        if (primaries.isEmpty()) {
             request.fail(NO_SERVER);
+        } else {
+            request.dispatch(primaries.getFirst());
         }
-    }
-
-    private static void widenCursor(Request done, BigInteger base, int place, int servers) {
-        Buffer reply = done.reply();
-        if (Resp.isError(reply)) {
-            return;
-        }
-        int start = Resp.afterLine(reply, Resp.afterLine(reply, 0));
-        int end = Resp.afterLine(reply, start);
-        String inner = new String(reply.array(), start, end - start, ISO_8859_1).strip();
-        if (!Resp.startsWith(reply, "*2\r\n$") || !inner.matches("[0-9]{1,20}")) {
-            Merges.unexpected(done);
-            return;
-        }
-        BigInteger next = inner.equals("0")
-                ? BigInteger.valueOf((place + 1) % servers)
-                : new BigInteger(inner).multiply(base).add(BigInteger.valueOf(place));
-        byte[] keys = Arrays.copyOfRange(reply.array(), end, reply.size());
-        Resp.bulk(Resp.header(reply.clear(), '*', 2), Slice.of(next.toString())).add(keys);
     }
 }

@@ -84,17 +84,20 @@ final class RedisSession implements Session {
     }
 
     @Override
+    public boolean runsScript(Request request) {
+        return parse(request.bytes()).stream()
+                .map(words -> commandOf(words).name())
+                .anyMatch(name -> name.startsWith("eval") || name.startsWith("fcall"));
+    }
+
+    @Override
     public void reroute(Request request) {
         Arguments first = parse(request.bytes()).getFirst();
         Command command = commandOf(first);
         Handling handling = protocol.handlingOf(command);
         int shard = handling == Handling.PUBLISH ? shardOfChannel(first) : forwarding.shardOf(keysOf(request));
         if (handling == Handling.BROADCAST || handling == Handling.SCAN) {
-            if (client.lane().router().primaries().contains(request.backend())) {
-                request.dispatch(request.backend());
-            } else {
-                request.fail("the pool's servers have changed; try again");
-            }
+            request.fail("the pool's servers have changed; try again");
         } else if (handling == Handling.SPLIT && shard == CommonShard.SEVERAL) {
             forwarding.split(request, command, first);
         } else if (request.path() == Request.Path.BLOCKING) {
@@ -163,7 +166,7 @@ final class RedisSession implements Session {
                 forwarding.broadcast(whole, command, args);
             }
             case PUBLISH -> forwarding.send(copyOf(command), shardOfChannel(args));
-            case SCAN -> forwarding.scan(client, args);
+            case SCAN -> new PoolScan(client.lane().router()).step(client, args);
             case SUBSCRIPTION -> subscriber.run(command, args);
             case TRANSACTION -> transaction.run(command, args);
             case LOCAL -> local.run(command, args);

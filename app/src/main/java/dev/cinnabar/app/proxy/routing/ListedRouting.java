@@ -1,11 +1,13 @@
-package dev.cinnabar.app.proxy;
+package dev.cinnabar.app.proxy.routing;
 
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.HashedServers;
 import dev.cinnabar.app.proxy.core.Pool;
 import dev.cinnabar.app.proxy.core.Router;
 import dev.cinnabar.app.proxy.placement.Placement;
+import dev.cinnabar.app.proxy.placement.Scheme;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
+import dev.cinnabar.app.proxy.settings.ServerSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,21 +27,22 @@ final class ListedRouting implements Routing {
                 || !current.servers().equals(settings.servers())
                 || !current.scheme().equals(settings.scheme())
                 || !current.ejection().equals(settings.ejection())) {
-            Router router = router(settings);
+            Router router = hashed(pool, settings.scheme(), settings.servers(), settings.ejection());
             pool.route(_ -> router);
         }
         current = settings;
     }
 
-    private Router router(PoolSettings settings) {
-        List<Backend> backends = settings.servers().stream()
+    static HashedServers hashed(
+            Pool pool, Scheme scheme, List<ServerSettings> servers, PoolSettings.Ejection ejection) {
+        List<Backend> backends = servers.stream()
                 .map(server -> pool.backend(server.name(), server.endpoint().toAddress()))
                 .toList();
-        PoolSettings.Ejection ejection = settings.ejection();
+
         return new HashedServers(
                 pool,
                 backends,
-                live -> new Placement(settings.scheme(), settings.servers(), live::contains)::serverOf,
+                live -> new Placement(scheme, servers, live::contains)::serverOf,
                 ejection.enabled()
                         ? new HashedServers.Ejection(ejection.failureLimit(), ejection.retryMillis())
                         : null);

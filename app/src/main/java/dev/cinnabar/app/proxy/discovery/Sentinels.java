@@ -1,0 +1,148 @@
+package dev.cinnabar.app.proxy.discovery;
+
+import dev.cinnabar.app.client.Connection;
+import dev.cinnabar.app.client.Reply;
+import dev.cinnabar.app.proxy.settings.Endpoint;
+import dev.cinnabar.app.proxy.settings.PoolSettings;
+import dev.cinnabar.app.proxy.settings.ServerSettings;
+import java.lang.System.Logger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a pool's Sentinels say of the groups that they watch. Each is asked on its own thread, so that a silent one
+ * delays nothing: every few seconds, and at once when it announces a change. Of their last reports on a group, the one
+ * with the highest configuration epoch counts, so a Sentinel that missed a failover cannot undo it.
+ */
+public final class Sentinels implements AutoCloseable {
+    private static final Duration PERIOD = Duration.ofSeconds(3);
+    private static final List<String> SUBSCRIPTION =
+            List.of("SUBSCRIBE", "+switch-master", "+promoted-slave", "+sdown", "-sdown", "+slave", "+monitor");
+
+    private record Group(long epoch, Endpoint primary, List<Endpoint> replicas) {}
+
+    private final Caller caller;
+    private final boolean wantsReplicas;
+    private final Runnable changed;
+    private final List<Lookout> askers = new ArrayList<>();
+    private final List<Lookout> listeners = new ArrayList<>();
+
+    /** By Sentinel, in the file's order, and then by the group's name. */
+    private final Map<Endpoint, Map<String, Group>> reports = new LinkedHashMap<>();
+
+    /** A change is announced on one of its own threads. */
+    public Sentinels(PoolSettings pool, Logger log, Runnable changed) {
+        caller = Caller.ofSentinels(pool);
+        wantsReplicas = pool.discovery().replicaReads();
+        this.changed = changed;
+        for (Endpoint sentinel : pool.discovery().sentinels()) {
+            String subject = "Pool " + pool.name() + " cannot ";
+            Lookout asker = new Lookout(subject + "ask a Sentinel", PERIOD, log, () -> ask(sentinel));
+            askers.add(asker);
+            listeners.add(new Lookout(subject + "listen to a Sentinel", PERIOD, log, () -> listen(sentinel, asker)));
+            reports.put(sentinel, Map.of());
+        }
+    }
+
+    /** Before it starts: takes over the reports of the Sentinels that both have, in case they do not answer now. */
+    public void remember(Sentinels earlier) {
+        synchronized (earlier) {
+            reports.replaceAll(earlier.reports::getOrDefault);
+        }
+    }
+
+    /** Returns once each has answered or failed to. */
+    public void start() {
+        askers.forEach(Lookout::start);
+        listeners.forEach(Lookout::start);
+        askers.forEach(Lookout::awaitFirstLook);
+    }
+
+    public void hurry() {
+        askers.forEach(Lookout::hurry);
+    }
+
+    public boolean knows(ServerSettings server) {
+        return group(server).isPresent();
+    }
+
+    /** With its primary's address, or as it is if no Sentinel knows its name. */
+    public ServerSettings locate(ServerSettings server) {
+        return group(server)
+                .map(group -> new ServerSettings(server.name(), group.primary(), server.weight()))
+                .orElse(server);
+    }
+
+    /** Those that are up and in step with the primary. None unless the pool reads from replicas. */
+    public List<Endpoint> replicasOf(ServerSettings server) {
+        return group(server).map(Group::replicas).orElse(List.of());
+    }
+
+    @Override
+    public void close() {
+        askers.forEach(Lookout::close);
+        listeners.forEach(Lookout::close);
+    }
+
+    private synchronized Optional<Group> group(ServerSettings server) {
+        return reports.values().stream()
+                .flatMap(report -> Stream.ofNullable(report.get(server.name())))
+                .max(Comparator.comparingLong(Group::epoch));
+    }
+
+    private void ask(Endpoint sentinel) {
+        if (file(sentinel, caller.ask(sentinel, this::report))) {
+            changed.run();
+        }
+    }
+
+    private synchronized boolean file(Endpoint sentinel, Map<String, Group> report) {
+        return !report.equals(reports.put(sentinel, report));
+    }
+
+    /** In a failover, MASTERS has the new epoch before the new address. So the address is asked for apart, and later. */
+    private Map<String, Group> report(Connection sentinel) {
+        Map<String, Group> report = new HashMap<>();
+        for (Reply master : sentinel.call("SENTINEL", "MASTERS").items()) {
+            String name = master.field("name").text();
+            List<Reply> address =
+                    sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name).items();
+            Endpoint primary = endpoint(address.get(0), address.get(1));
+            long epoch = Long.parseLong(master.field("config-epoch").text());
+            report.put(name, new Group(epoch, primary, wantsReplicas ? replicas(sentinel, name, primary) : List.of()));
+        }
+        return report;
+    }
+
+    private static List<Endpoint> replicas(Connection sentinel, String name, Endpoint primary) {
+        return sentinel.call("SENTINEL", "REPLICAS", name).items().stream()
+                .filter(replica -> replica.field("flags").text().equals("slave")
+                        && replica.field("master-link-status").text().equals("ok"))
+                .map(replica -> endpoint(replica.field("ip"), replica.field("port")))
+                .filter(replica -> !replica.equals(primary))
+                .sorted(Comparator.comparing(Endpoint::toString))
+                .toList();
+    }
+
+    private static Endpoint endpoint(Reply host, Reply port) {
+        return new Endpoint(host.text(), Integer.parseInt(port.text()));
+    }
+
+    private void listen(Endpoint sentinel, Lookout asker) {
+        try (Connection connection = caller.dial(sentinel)) {
+            connection.call(SUBSCRIPTION.toArray());
+            connection.setPatience(Duration.ZERO);
+            while (!Thread.currentThread().isInterrupted()) {
+                asker.hurry();
+                connection.receive();
+            }
+        }
+    }
+}

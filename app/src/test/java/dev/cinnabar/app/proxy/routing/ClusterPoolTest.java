@@ -1,0 +1,113 @@
+package dev.cinnabar.app.proxy.routing;
+
+import static dev.cinnabar.app.proxy.TestProxy.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cinnabar.Cinnabar;
+import dev.cinnabar.app.client.Terminal;
+import dev.cinnabar.app.cluster.ClusterTool;
+import dev.cinnabar.app.proxy.Talk;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A Cluster of three primaries. The slot of {b}, 3300, starts on the first. */
+class ClusterPoolTest extends Rig {
+    private int[] nodes;
+
+    @BeforeEach
+    void start() {
+        nodes = closeLater(Cinnabar.embedded()
+                        .set("cluster-node-timeout", "120000")
+                        .set("repl-diskless-sync-delay", "0")
+                        .startCluster(3, 0))
+                .nodes()
+                .stream()
+                .mapToInt(this::keep)
+                .toArray();
+    }
+
+    @Test
+    void aReshardLosesNothing() {
+        Traffic traffic = closeLater(new Traffic(proxy(front("")), proxy(front(""))));
+        for (int from = 0; from < 2; from++) {
+            tool("reshard 127.0.0.1:%d --cluster-from %s --cluster-to %s --cluster-slots 1500%s"
+                    .formatted(nodes[0], id(from), id(from + 1), from == 0 ? "" : " --cluster-key-by-key"));
+            traffic.advance();
+        }
+        traffic.verify();
+        assertThat(traffic.errors).allMatch(error -> error.contains("TRYAGAIN"));
+    }
+
+    @Test
+    void aHalfMovedSlotIsServedFromBothNodes() {
+        Talk client = talk(proxy(front("")));
+        assertThat(client.call("MSET {b}gone 1 {b}left 2 other 3")).isEqualTo("+OK");
+        ask(nodes[1], "CLUSTER SETSLOT 3300 IMPORTING " + id(0));
+        ask(nodes[0], "CLUSTER SETSLOT 3300 MIGRATING " + id(1));
+        migrate("{b}gone");
+        assertThat(client.pipeline("GET {b}gone", "GET {b}left", "MULTI", "INCR {b}gone", "INCR {b}gone", "EXEC"))
+                .containsExactly("1", "2", "+OK", "+QUEUED", "+QUEUED", "[:2, :3]");
+        assertThat(client.pipeline("MGET {b}gone {b}left", "SET {b}left 4"))
+                .satisfiesExactly(
+                        both -> assertThat(both).startsWith("-TRYAGAIN"),
+                        set -> assertThat(set).isEqualTo("+OK"));
+
+        ask(nodes[0], "CONFIG RESETSTAT");
+        client.send("MGET {b}gone {b}left");
+        await("it has been put off", () -> ask(nodes[0], "INFO errorstats").contains("TRYAGAIN"));
+        migrate("{b}left");
+        assertThat(client.read()).isEqualTo("[3, 4]");
+    }
+
+    @Test
+    void aBlockedClientFollowsItsSlot() {
+        int proxy = proxy(front(""));
+        Talk waiter = talk(proxy).send("BLPOP {b} 0");
+        await("it waits", () -> ask(nodes[0], "INFO clients").contains("blocked_clients:1"));
+        ask(nodes[1], "CLUSTER SETSLOT 3300 NODE " + id(1));
+        ask(nodes[1], "CLUSTER BUMPEPOCH");
+        ask(nodes[0], "CLUSTER SETSLOT 3300 NODE " + id(1));
+        assertThat(ask(proxy, "RPUSH {b} x")).isEqualTo(":1");
+        assertThat(waiter.read()).isEqualTo("[{b}, x]");
+    }
+
+    @Test
+    void aReplicaServesReadsAndThenTakesOver() {
+        int replica = server("cluster-enabled", "yes", "cluster-node-timeout", "120000");
+        tool("add-node 127.0.0.1:%d 127.0.0.1:%d --cluster-slave --cluster-master-id %s"
+                .formatted(replica, nodes[0], id(0)));
+        Talk client = talk(proxy(front("replica_reads: true")));
+        assertThat(client.call("SET {b} 1")).isEqualTo("+OK");
+        await(
+                "the replica serves it",
+                () -> client.call("GET {b}").equals("1")
+                        && ask(replica, "INFO commandstats").contains("cmdstat_get:"));
+        stop(nodes[0]);
+        assertThat(ask(replica, "CLUSTER FAILOVER TAKEOVER")).isEqualTo("+OK");
+        await("writes go to it", () -> client.call("INCR {b}").equals(":2"));
+    }
+
+    private String front(String further) {
+        return "redis: true, cluster: true, servers: ['" + line(nodes[0], 0) + "'], " + further;
+    }
+
+    private String id(int index) {
+        return ask(nodes[index], "CLUSTER MYID");
+    }
+
+    private void migrate(String key) {
+        assertThat(ask(nodes[0], "MIGRATE 127.0.0.1 " + nodes[1] + " " + key + " 0 60000"))
+                .isEqualTo("+OK");
+    }
+
+    private static void tool(String line) {
+        StringWriter output = new StringWriter();
+        Terminal terminal = new Terminal(Reader.nullReader(), output, output, false);
+        assertThat(ClusterTool.run(List.of((line + " --cluster-yes").split(" ")), terminal, List::of))
+                .as("%s", output)
+                .isZero();
+    }
+}

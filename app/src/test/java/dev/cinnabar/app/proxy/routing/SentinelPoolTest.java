@@ -1,0 +1,100 @@
+package dev.cinnabar.app.proxy.routing;
+
+import static dev.cinnabar.app.proxy.TestProxy.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cinnabar.Cinnabar;
+import dev.cinnabar.ReplicatedGroup;
+import dev.cinnabar.app.proxy.Talk;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Shard s0 has a replica, and s1 has none. */
+class SentinelPoolTest extends Rig {
+    private int primary;
+    private int replica;
+    private int other;
+    private int sentinel;
+
+    @BeforeEach
+    void start() {
+        ReplicatedGroup group = closeLater(Cinnabar.embedded().startReplicated(1, 1));
+        primary = keep(group.primary());
+        replica = keep(group.replicas().getFirst());
+        sentinel = keep(group.sentinels().getFirst());
+        other = server();
+        assertThat(talk(sentinel)
+                        .pipeline(
+                                "SENTINEL DEBUG info-period 200 tilt-trigger 60000",
+                                "SENTINEL REMOVE " + group.name(),
+                                "SENTINEL MONITOR s0 127.0.0.1 " + primary + " 1",
+                                "SENTINEL MONITOR s1 127.0.0.1 " + other + " 1"))
+                .containsOnly("+OK");
+        await(
+                "it knows the replica",
+                () -> ask(sentinel, "SENTINEL REPLICAS s0").contains("master-link-status, ok"));
+    }
+
+    /** Only what was written after the last write that the replica confirmed may be lost. */
+    @Test
+    void aCrashGivesNoWrongReply() {
+        Traffic traffic = closeLater(new Traffic(proxy(watched())));
+        traffic.mayLoseWrites = true;
+        assertThat(talk(primary).pipeline("SET mark 1", "WAIT 1 0")).endsWith(":1");
+        stop(primary);
+        ask(sentinel, "SENTINEL SET s0 down-after-milliseconds 500");
+        await(
+                "the replica is promoted",
+                () -> ask(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME s0").equals("[127.0.0.1, " + replica + "]"));
+        traffic.advance();
+        traffic.mayLoseWrites = false;
+        traffic.verify();
+        assertThat(traffic.errors).isNotEmpty();
+    }
+
+    @Test
+    void aPlannedFailoverLosesNothing() {
+        Traffic traffic = closeLater(new Traffic(proxy(watched())));
+        assertThat(ask(sentinel, "SENTINEL FAILOVER s0")).isEqualTo("+OK");
+        await(
+                "the roles are swapped",
+                () -> ask(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME s0").equals("[127.0.0.1, " + replica + "]"));
+        traffic.advance();
+        traffic.proxies.add(proxy(watched()));
+        traffic.verify();
+    }
+
+    @Test
+    void aReplicaIsNotTakenForThePrimary() {
+        stop(sentinel);
+        int proxy = proxy(pool("sentinels: ['127.0.0.1:" + sentinel + "']", replica));
+        assertThat(ask(proxy, "GET k")).contains("it has become a replica");
+    }
+
+    @Test
+    void readsGoToTheReplicaWhileItIsThere() {
+        Talk client = talk(proxy(pool("replica_reads: true, sentinels: ['127.0.0.1:" + sentinel + "']", primary)));
+        assertThat(client.call("HSET k f v")).isEqualTo(":1");
+        await("the replica has it", () -> client.call("HGET k f").equals("v"));
+        assertThat(client.call("HSCAN k 0")).isEqualTo("[0, [f, v]]");
+        assertThat(ask(replica, "INFO commandstats")).contains("cmdstat_hget:").doesNotContain("cmdstat_hscan");
+        stop(replica);
+        assertThat(client.call("HGET k f")).isEqualTo("v");
+    }
+
+    @Test
+    void itCanBeResharded() {
+        String pool = pool("sentinels: ['127.0.0.1:" + sentinel + "']", replica);
+        Traffic traffic = closeLater(new Traffic(proxy(pool)));
+        assertThat(reshard(pool, _ -> {}, "--add=" + line(other, 7)).errors()).contains("no Sentinel knows");
+        Outcome outcome = reshard(pool, _ -> {}, "--add=" + line(other, 1), "--script-keys=declared", "--grace=120000");
+        assertThat(outcome.status()).as("%s", outcome).isZero();
+        traffic.verify();
+        assertThat(traffic.errors).isEmpty();
+        assertThat(ask(other, "DBSIZE")).isNotEqualTo(":0");
+    }
+
+    private String watched() {
+        return pool("sentinels: ['127.0.0.1:" + sentinel + "']", primary, other);
+    }
+}
