@@ -78,6 +78,7 @@ final class Shell {
             case "help", "?" -> streams.say(new Manual().explain(words.subList(1, words.size())));
             case "clear" -> streams.write("\033[H\033[2J");
             case "connect" -> {
+                ToolException.require(words.size() == 3, "connect takes a host and a port");
                 session.moveTo(Address.parse(request.keyword(1) + ":" + request.keyword(2)));
                 session.connection();
             }

@@ -9,13 +9,13 @@ import dev.cinnabar.app.client.Streams;
 import dev.cinnabar.app.client.Target;
 import dev.cinnabar.app.client.ToolException;
 import dev.cinnabar.app.client.UsageException;
+import dev.cinnabar.config.ByteText;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
-import org.jline.utils.InfoCmp.Capability;
+import org.jline.utils.ClosedException;
 import org.jline.utils.NonBlockingReader;
 
 /** {@code cinnabar top}. See {@code docs/cli.md}. */
@@ -28,6 +28,13 @@ public final class TopProgram extends Program {
     private static final int TEXT_COLUMNS = 80;
     private static final int TEXT_ROWS = 28;
     private static final long KEY_WAIT_MILLIS = 50;
+
+    // The terminal's second screen, without a cursor.
+    private static final String ENTER_SCREEN = "\033[?1049h\033[?25l";
+    private static final String LEAVE_SCREEN = "\033[?25h\033[?1049l";
+    private static final String HOME = "\033[H";
+    private static final String ERASE_RIGHT = "\033[K";
+    private static final String ERASE_BELOW = "\033[J";
 
     public TopProgram(Streams streams) {
         super("top", streams);
@@ -74,38 +81,28 @@ public final class TopProgram extends Program {
         }
     }
 
-    private static void fillScreen(Watch watch, Duration interval, StopSignal stop) throws IOException {
+    private void fillScreen(Watch watch, Duration interval, StopSignal stop) throws IOException {
         try (Terminal terminal = Screen.open()) {
-            Attributes usual = Screen.takeKeysAtOnce(terminal);
-            terminal.puts(Capability.enter_ca_mode);
-            terminal.puts(Capability.cursor_invisible);
-            terminal.flush();
-            try {
-                for (watch.begin(interval); awaitEnd(interval, terminal, stop); watch.begin(interval)) {
-                    draw(watch, terminal);
-                }
-            } finally {
-                terminal.puts(Capability.cursor_normal);
-                terminal.puts(Capability.exit_ca_mode);
-                terminal.flush();
-                terminal.setAttributes(usual);
+            Screen.takeKeysAtOnce(terminal);
+            show(ENTER_SCREEN);
+            for (watch.begin(interval); awaitEnd(interval, terminal, stop); watch.begin(interval)) {
+                // The last column stays free, as terminals differ in what writing there does.
+                Size size = terminal.getSize();
+                List<String> lines = size.getColumns() > 0
+                        ? watch.end(size.getColumns() - 1, size.getRows())
+                        : watch.end(TEXT_COLUMNS, TEXT_ROWS);
+                show(HOME + String.join(ERASE_RIGHT + "\r\n", lines) + ERASE_BELOW);
             }
+        } catch (ClosedException | IllegalStateException closed) {
+            // On a signal, JLine restores and closes the terminal by itself.
+        } finally {
+            show(LEAVE_SCREEN);
         }
     }
 
-    /** The last column stays free, as terminals differ in what writing there does. */
-    private static void draw(Watch watch, Terminal terminal) {
-        Size size = terminal.getSize();
-        List<String> lines = size.getColumns() > 0
-                ? watch.end(size.getColumns() - 1, size.getRows())
-                : watch.end(TEXT_COLUMNS, TEXT_ROWS);
-        terminal.puts(Capability.cursor_home);
-        for (int row = 0; row < lines.size(); row++) {
-            terminal.writer().print((row == 0 ? "" : "\r\n") + lines.get(row));
-            terminal.puts(Capability.clr_eol);
-        }
-        terminal.puts(Capability.clr_eos);
-        terminal.flush();
+    private void show(String text) {
+        streams.write(ByteText.encode(text));
+        streams.flush();
     }
 
     /** Tells whether the time passed without a wish to quit. */
