@@ -377,6 +377,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
     }
 
     private void reportLevels() {
+        loop.countRequestsUnderWay(dedicated ? 0 : sent.size() - sentLevel.requests());
         waitingLevel.set(waiting.size(), waitingBytes);
         sentLevel.set(sent.size(), sentBytes);
     }

@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * One thread with its clients and links, of all pools. Each turn reads what has arrived, dispatches the requests, and then
@@ -28,6 +29,12 @@ final class Loop {
 
     /** How long replies may wait for those of the requests that came with them. */
     private static final long LINGER_NANOS = MILLISECONDS.toNanos(1);
+
+    /** With this many requests at the servers, they have work for longer than a nap, and their replies can gather meanwhile. */
+    private static final int BUSY_REQUESTS = 128;
+
+    /** Linux adds about 50 µs. */
+    private static final long NAP_NANOS = 10_000;
 
     private static final long TRIM_MILLIS = 5000;
 
@@ -41,6 +48,8 @@ final class Loop {
     private final Queue<Link> linksToFlush = new ArrayDeque<>();
     private final Queue<Client> clientsToFlush = new ArrayDeque<>();
     private final List<Client> lingering = new ArrayList<>();
+    private int requestsUnderWay;
+    private boolean justNapped;
     private int stillLingering;
     private long lingerEndNanos;
     private volatile boolean stopping;
@@ -86,6 +95,11 @@ final class Loop {
 
     Future<?> after(long millis, Runnable task) {
         return io.schedule(task, millis, MILLISECONDS);
+    }
+
+    /** For those on shared links, which are soon answered. */
+    void countRequestsUnderWay(int change) {
+        requestsUnderWay += change;
     }
 
     void serveLater(Client client) {
@@ -141,8 +155,19 @@ final class Loop {
     private void read() {
         if (!toServe.isEmpty() || !linksToFlush.isEmpty()) {
             io.runNow();
+        } else if (requestsUnderWay >= BUSY_REQUESTS && !justNapped) {
+            napIfNothingIsReady();
         } else {
+            justNapped = false;
             io.run(stillLingering == 0 ? 0 : Math.max(1, lingerEndNanos - System.nanoTime()));
+        }
+    }
+
+    /** That saves waking for each packet of a server that sends many small ones. The poll also submits the last writes. */
+    private void napIfNothingIsReady() {
+        if (io.runNow() == 0) {
+            LockSupport.parkNanos(NAP_NANOS);
+            justNapped = true;
         }
     }
 

@@ -14,6 +14,10 @@ final class QueueLevel {
         this.byteCount = byteCount;
     }
 
+    int requests() {
+        return requests;
+    }
+
     void set(int newRequests, long newBytes) {
         if (newRequests != requests || newBytes != bytes) {
             counts.add(requestCount, newRequests - requests);
