@@ -166,6 +166,7 @@ final class Batch {
                 break;
             }
             request.wireBytes = end - at;
+            connection.noteRequest(request.wireBytes);
             request.firstLookup = loadAhead.size();
             at = end;
             resolve(request);

@@ -92,6 +92,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     /** What has arrived since the loop last ran all that it could. */
     private long leadBytes;
 
+    /** The size of a long request that is whole and about to run. */
+    private int longRequestBytes;
+
     private boolean hasPaused;
     private int awaitedWorks;
 
@@ -148,6 +151,15 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         } else {
             readOn();
             memory.update();
+        }
+    }
+
+    /** A long request counts against the memory limits, even if all of it had arrived before the first look. */
+    void noteRequest(int bytes) {
+        if (bytes >= NOTABLE_BYTES) {
+            longRequestBytes = bytes;
+            memory.update();
+            longRequestBytes = 0;
         }
     }
 
@@ -329,7 +341,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     @Override
     public long stuckQueryBytes() {
         long bytes = queryBytes();
-        return isRunning() ? Math.max(bytes - leadBytes, Math.min(bytes, parser.neededBytes())) : bytes;
+        long requestBytes = Math.max(parser.neededBytes(), longRequestBytes);
+        return isRunning() ? Math.max(bytes - leadBytes, Math.min(bytes, requestBytes)) : bytes;
     }
 
     @Override

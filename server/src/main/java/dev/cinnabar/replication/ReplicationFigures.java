@@ -124,10 +124,11 @@ final class ReplicationFigures {
     /** As in Redis, what is kept beyond the backlog's size counts against the replicas. */
     private void memory() {
         long total = history.hasBacklog() ? history.backlog().memoryBytes() : 0;
-        fields.put("mem_replication_backlog", Math.min(total, history.size()));
+        long forReplicas = replicator.downlinks.all().isEmpty() ? 0 : Math.max(0, total - history.size());
+        fields.put("mem_replication_backlog", total - forReplicas);
         fields.put("mem_total_replication_buffers", total + fullSyncBufferBytes());
         fields.put("mem_replica_full_sync_buffer", fullSyncBufferBytes());
-        fields.put("mem_clients_slaves", Math.max(0, total - history.size()));
+        fields.put("mem_clients_slaves", forReplicas);
     }
 
     private long fullSyncBufferBytes() {

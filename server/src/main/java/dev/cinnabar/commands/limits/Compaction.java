@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * urgent one starts when waste has carried the heap past {@code maxmemory}. It runs flat out, and writes may add only a part
  * of what it is going to free, in step with its progress.
  *
+ * <p>A round walks all keys, and can free only the holes that there are. So while urgent ones follow one another, eviction
+ * is asked to leave some {@link #roomBytes room} below the limit, which makes them several times rarer.
+ *
  * <p>Some waste cannot be removed, as beside huge blocks. What a round fails to remove is tolerated for a while.
  */
 public final class Compaction {
@@ -27,9 +30,12 @@ public final class Compaction {
     private static final double SHARE_FOR_WRITES = 0.75;
 
     /** Moved blocks take room twice until their round ends. */
-    private static final int MOVED_SHARE = 16;
+    private static final int MOVED_SHARE = 24;
 
     private static final int SECONDS_TO_FORGET = 128;
+
+    private static final int ROOM_SHARE = 16;
+    private static final int CALM_SECONDS = 5;
 
     private final Server server;
     private final Store store;
@@ -41,6 +47,7 @@ public final class Compaction {
     private volatile boolean urgent;
     private volatile long ceilingForWrites;
     private volatile long toleratedAtLimitBytes;
+    private volatile boolean wantsRoom;
 
     private @Nullable Round round;
     private boolean roundIsUrgent;
@@ -49,6 +56,7 @@ public final class Compaction {
     private long toleratedBytes;
     private long lastWasteBytes;
     private int wastefulSeconds;
+    private int secondsUntilCalm;
 
     private Compaction(Server server) {
         this.server = server;
@@ -81,6 +89,16 @@ public final class Compaction {
         return false;
     }
 
+    /** How far below the limit eviction should go. */
+    long roomBytes() {
+        return wantsRoom ? limit.bytes() / ROOM_SHARE : 0;
+    }
+
+    /** For when nothing can be evicted. Writes are not refused for the sake of room. */
+    void doWithoutRoom() {
+        wantsRoom = false;
+    }
+
     Spells running() {
         return running;
     }
@@ -100,6 +118,9 @@ public final class Compaction {
 
     /** Called once a second. */
     public void review() {
+        if (!urgent && secondsUntilCalm > 0 && --secondsUntilCalm == 0) {
+            wantsRoom = false;
+        }
         long waste = wasteBytes();
         toleratedBytes = Math.min(waste, toleratedBytes - toleratedBytes / SECONDS_TO_FORGET);
         toleratedAtLimitBytes = Math.min(waste, toleratedAtLimitBytes - toleratedAtLimitBytes / SECONDS_TO_FORGET);
@@ -136,9 +157,9 @@ public final class Compaction {
     private boolean isUrgentAt(long occupied, long limitBytes) {
         long allowed = urgentBytes(limitBytes) + toleratedAtLimitBytes;
         return limitBytes != 0
-                && occupied - limitBytes > allowed
+                && occupied - limitBytes > (wantsRoom ? toleratedAtLimitBytes : allowed)
                 && wasteBytes() > allowed
-                && heap.usedBytes() - limitBytes < allowed;
+                && heap.usedBytes() - (limitBytes - roomBytes()) < allowed;
     }
 
     private Round startRound() {
@@ -161,6 +182,8 @@ public final class Compaction {
             toleratedBytes = stubborn;
         } else {
             toleratedAtLimitBytes = stubborn;
+            wantsRoom = secondsUntilCalm > 0 && stubborn == 0;
+            secondsUntilCalm = CALM_SECONDS;
             urgent = false;
         }
     }

@@ -80,7 +80,7 @@ public final class Evictor {
             Store store = server.store();
             long excused = Math.max(store.flushedBytes(), keys.garbage().isEmpty() ? store.mostGarbageBytes() : 0);
             long others = Math.max(0, limit.usedBytes() - excused) - allocator.balanceBytes();
-            balanceAtLimit = Math.min(limitBytes, Long.MAX_VALUE / 2) - others;
+            balanceAtLimit = Math.min(limitBytes, Long.MAX_VALUE / 2) - compaction.roomBytes() - others;
             awaitsCompaction = compaction.holdsWrites();
         }
     }
@@ -150,6 +150,9 @@ public final class Evictor {
                 return Standing.WITHIN;
             }
             shortOfLimit = freeSome() ? Standing.BEHIND : Standing.FULL;
+        }
+        if (shortOfLimit == Standing.FULL) {
+            compaction.doWithoutRoom();
         }
         look();
         return isWithinLimit() ? Standing.WITHIN : shortOfLimit;

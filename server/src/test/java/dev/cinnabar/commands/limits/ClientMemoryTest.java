@@ -33,6 +33,17 @@ class ClientMemoryTest {
     }
 
     @Test
+    void aRequestAboveTheLimitIsNotRunEvenIfItArrivesWhole() {
+        control.ask("CONFIG SET maxmemory-clients 128kb");
+        RespClient client = server.connect();
+        client.queue("DEBUG", "SLEEP", "0.05");
+        client.queue("SET", "k", "v".repeat(140_000));
+        client.flush();
+        TestServer.await("it is evicted", () -> info(control, "evicted_clients") == 1);
+        control.expect("EXISTS k -> :0");
+    }
+
+    @Test
     void aProtectedClientStays() {
         RespClient other = holding(100_000);
         control.ask("CLIENT NO-EVICT on");
