@@ -1,5 +1,5 @@
 /** Saves and loads data in Redis's formats. */
 @NullMarked
-package persistence;
+package dev.cinnabar.persistence;
 
 import org.jspecify.annotations.NullMarked;

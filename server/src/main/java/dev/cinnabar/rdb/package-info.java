@@ -1,5 +1,5 @@
 /** The coding that Redis's snapshot files and DUMP payloads share. */
 @NullMarked
-package rdb;
+package dev.cinnabar.rdb;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** Lua scripts and functions: their commands, the redis API, and what happens when one runs long. */
 @NullMarked
-package scripting;
+package dev.cinnabar.scripting;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** Lowers the syntax tree to register code, interprets it, and compiles what is hot to JVM bytecode. */
 @NullMarked
-package exec;
+package dev.cinnabar.lua.exec;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** The libraries that scripts see, and the sandbox that holds them. */
 @NullMarked
-package library;
+package dev.cinnabar.lua.library;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** Turns Lua source into a syntax tree whose names are resolved. */
 @NullMarked
-package syntax;
+package dev.cinnabar.lua.syntax;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** MIGRATE, which moves keys to another server one by one, in a cluster or not. */
 @NullMarked
-package cluster.migrate;
+package dev.cinnabar.cluster.migrate;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** Atomic moves of whole slots between two primaries, in Redis's protocol. */
 @NullMarked
-package cluster.moves;
+package dev.cinnabar.cluster.moves;
 
 import org.jspecify.annotations.NullMarked;

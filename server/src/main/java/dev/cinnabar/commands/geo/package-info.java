@@ -1,5 +1,5 @@
 /** The commands for positions, which are kept in sorted sets. */
 @NullMarked
-package commands.geo;
+package dev.cinnabar.commands.geo;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
 /** COMMAND, which describes the declared commands to clients. */
 @NullMarked
-package commands.introspection;
+package dev.cinnabar.commands.introspection;
 
 import org.jspecify.annotations.NullMarked;

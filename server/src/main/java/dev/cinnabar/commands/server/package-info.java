@@ -1,5 +1,5 @@
 /** Commands that configure, inspect and stop the server. */
 @NullMarked
-package commands.server;
+package dev.cinnabar.commands.server;
 
 import org.jspecify.annotations.NullMarked;

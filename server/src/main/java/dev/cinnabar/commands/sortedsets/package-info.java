@@ -1,5 +1,5 @@
 /** The commands for sorted sets. */
 @NullMarked
-package commands.sortedsets;
+package dev.cinnabar.commands.sortedsets;
 
 import org.jspecify.annotations.NullMarked;

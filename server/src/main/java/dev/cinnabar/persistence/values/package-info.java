@@ -1,5 +1,5 @@
 /** Turns the value of each type into RDB and back. */
 @NullMarked
-package persistence.values;
+package dev.cinnabar.persistence.values;
 
 import org.jspecify.annotations.NullMarked;
