@@ -22,12 +22,6 @@
       <artifactId>cinnabar-server</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <version>8.0.2</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -162,11 +156,25 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- The descriptor is compiled against the finished jar, and then added to it. -->
+        <!-- These steps finish the shaded jar. The descriptor is compiled against it, and then added to it. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
+          <execution>
+            <id>fold-handlers</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>src/build/FoldHandlers.java</argument>
+                <argument>${library.jar}</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>compile-descriptor</id>
             <phase>package</phase>
@@ -200,6 +208,74 @@
                 <argument>module-info.class</argument>
               </arguments>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The Nettys of the host programs that the tests start. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.9.0</version>
+        <executions>
+          <execution>
+            <id>netty-4.1</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-common</artifactId>
+                  <version>4.1.138.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-buffer</artifactId>
+                  <version>4.1.138.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-resolver</artifactId>
+                  <version>4.1.138.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport</artifactId>
+                  <version>4.1.138.Final</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/netty-4.1</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>netty-4.2</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>io.netty</includeGroupIds>
+              <outputDirectory>${project.build.directory}/netty-4.2</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <systemPropertyVariables>
+            <library.jar>${library.jar}</library.jar>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

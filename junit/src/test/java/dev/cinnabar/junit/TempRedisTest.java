@@ -11,6 +11,7 @@ import dev.cinnabar.ReplicatedGroup;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
@@ -26,6 +27,13 @@ class TempRedisTest {
 
     @TempRedis({"maxmemory 10mb", "databases 2"})
     private Cinnabar configured;
+
+    @Test
+    void aTokenLastsAnHour(@TempRedis Cinnabar redis) {
+        redis.call("SET", "token", "abc", "EX", 3600);
+        redis.advanceClock(Duration.ofMinutes(61));
+        assertThat(redis.call("GET", "token").isNull()).isTrue();
+    }
 
     @Test
     void aUriLeadsToAServer(@TempRedis URI address) throws IOException {
