@@ -24,6 +24,7 @@
     <module>app</module>
     <module>bench</module>
     <module>examples</module>
+    <module>spring-example</module>
     <module>packaging</module>
   </modules>
 

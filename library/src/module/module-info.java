@@ -1,4 +1,4 @@
-/** Redis inside this JVM. Only the API is exported, and nothing is open to reflection. */
+/** Redis inside this JVM. Only the API is exported to programs, and nothing is open to reflection. */
 module dev.cinnabar {
     requires java.logging;
     requires java.naming;
@@ -6,4 +6,8 @@ module dev.cinnabar {
     requires jdk.net;
 
     exports dev.cinnabar;
+
+    // The JDK makes the ciphers that decrypt a TLS key.
+    exports dev.cinnabar.shaded.org.bouncycastle.jcajce.provider.symmetric to
+            java.base;
 }

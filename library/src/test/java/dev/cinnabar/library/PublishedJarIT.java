@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -57,7 +58,10 @@ class PublishedJarIT {
         }
         ModuleDescriptor module =
                 ModuleFinder.of(Path.of(JAR)).find("dev.cinnabar").orElseThrow().descriptor();
-        assertThat(module.exports()).map(ModuleDescriptor.Exports::source).containsExactly("dev.cinnabar");
+        assertThat(module.exports())
+                .filteredOn(exported -> !exported.targets().equals(Set.of("java.base")))
+                .map(ModuleDescriptor.Exports::source)
+                .containsExactly("dev.cinnabar");
         assertThat(module.opens()).isEmpty();
     }
 
