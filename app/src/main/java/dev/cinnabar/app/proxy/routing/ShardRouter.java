@@ -117,7 +117,6 @@ final class ShardRouter implements Router {
     @Override
     public void failed(Backend backend) {
         hashed.failed(backend);
-        shards.doubts().primary();
     }
 
     @Override
