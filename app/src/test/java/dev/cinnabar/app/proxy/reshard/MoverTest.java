@@ -82,8 +82,8 @@ class MoverTest {
 
     @Test
     void aKeyThatTheTargetRefusesStaysWhereItIs() {
-        target.call("CONFIG SET maxmemory 1");
-        assertThatThrownBy(() -> prompt.move(KEY)).hasMessageContaining("OOM");
+        target.call("ACL SETUSER default -restore");
+        assertThatThrownBy(() -> prompt.move(KEY)).hasMessageContaining("NOPERM");
         assertThat(source.call("GET k")).isEqualTo("old");
     }
 

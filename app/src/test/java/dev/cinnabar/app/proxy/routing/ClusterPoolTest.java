@@ -4,12 +4,7 @@ import static dev.cinnabar.app.proxy.TestProxy.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.Cinnabar;
-import dev.cinnabar.app.client.Terminal;
-import dev.cinnabar.app.cluster.ClusterTool;
 import dev.cinnabar.app.proxy.Talk;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -31,14 +26,7 @@ class ClusterPoolTest extends Rig {
 
     @Test
     void aReshardLosesNothing() {
-        Traffic traffic = closeLater(new Traffic(proxy(front("")), proxy(front(""))));
-        for (int from = 0; from < 2; from++) {
-            tool("reshard 127.0.0.1:%d --cluster-from %s --cluster-to %s --cluster-slots 1500%s"
-                    .formatted(nodes[0], id(from), id(from + 1), from == 0 ? "" : " --cluster-key-by-key"));
-            traffic.advance();
-        }
-        traffic.verify();
-        assertThat(traffic.errors).allMatch(error -> error.contains("TRYAGAIN"));
+        checkClusterReshard(nodes);
     }
 
     @Test
@@ -77,7 +65,7 @@ class ClusterPoolTest extends Rig {
     @Test
     void aReplicaServesReadsAndThenTakesOver() {
         int replica = server("cluster-enabled", "yes", "cluster-node-timeout", "120000");
-        tool("add-node 127.0.0.1:%d 127.0.0.1:%d --cluster-slave --cluster-master-id %s"
+        clusterTool("add-node 127.0.0.1:%d 127.0.0.1:%d --cluster-slave --cluster-master-id %s"
                 .formatted(replica, nodes[0], id(0)));
         Talk client = talk(proxy(front("replica_reads: true")));
         assertThat(client.call("SET {b} 1")).isEqualTo("+OK");
@@ -101,13 +89,5 @@ class ClusterPoolTest extends Rig {
     private void migrate(String key) {
         assertThat(ask(nodes[0], "MIGRATE 127.0.0.1 " + nodes[1] + " " + key + " 0 60000"))
                 .isEqualTo("+OK");
-    }
-
-    private static void tool(String line) {
-        StringWriter output = new StringWriter();
-        Terminal terminal = new Terminal(Reader.nullReader(), output, output, false);
-        assertThat(ClusterTool.run(List.of((line + " --cluster-yes").split(" ")), terminal, List::of))
-                .as("%s", output)
-                .isZero();
     }
 }

@@ -12,6 +12,7 @@ import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.Dialer;
 import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.client.Terminal;
+import dev.cinnabar.app.cluster.ClusterTool;
 import dev.cinnabar.app.proxy.Peers;
 import dev.cinnabar.app.proxy.Pools;
 import dev.cinnabar.app.proxy.Talk;
@@ -77,10 +78,44 @@ abstract class Rig {
     }
 
     int realRedis() {
+        return realRedis("save ''");
+    }
+
+    /** Takes lines of redis.conf or sentinel.conf. */
+    int realRedis(String settings) {
         int port = freePort();
         String program = System.getenv().getOrDefault("REDIS_SERVER", "redis-server");
-        launch(List.of(program, "--bind", "127.0.0.1", "--port", Integer.toString(port), "--save", ""));
+        String file =
+                write("bind 127.0.0.1\nport " + port + "\n" + settings + "\n").toString();
+        Process process =
+                launch(settings.startsWith("sentinel") ? List.of(program, file, "--sentinel") : List.of(program, file));
+        running.put(port, () -> process.destroyForcibly().waitFor());
         return port;
+    }
+
+    static void clusterTool(String line) {
+        StringWriter output = new StringWriter();
+        Terminal terminal = new Terminal(Reader.nullReader(), output, output, false);
+        assertThat(ClusterTool.run(List.of((line + " --cluster-yes").split(" ")), terminal, List::of))
+                .as("%s", output)
+                .isZero();
+    }
+
+    /** Moves slots from the first node to the second atomically, and from the second to the third key by key. */
+    void checkClusterReshard(int... nodes) {
+        String pool = "redis: true, cluster: true, servers: ['" + line(nodes[0], 0) + "']";
+        Traffic traffic = closeLater(new Traffic(proxy(pool), proxy(pool)));
+        for (int from = 0; from < 2; from++) {
+            clusterTool("reshard 127.0.0.1:%d --cluster-from %s --cluster-to %s --cluster-slots 1500%s"
+                    .formatted(
+                            nodes[0],
+                            ask(nodes[from], "CLUSTER MYID"),
+                            ask(nodes[from + 1], "CLUSTER MYID"),
+                            from == 0 ? "" : " --cluster-key-by-key"));
+            traffic.advance();
+        }
+        traffic.verify();
+        assertThat(traffic.errors).allMatch(error -> error.contains("TRYAGAIN"));
     }
 
     int proxy(String pool) {
@@ -185,7 +220,7 @@ abstract class Rig {
     }
 
     /** A port that was free just now, and that its owner checks by binding it. */
-    private static int freePort() {
+    static int freePort() {
         try {
             return Peers.freePort();
         } catch (IOException e) {
@@ -211,7 +246,7 @@ abstract class Rig {
             toClose.push(() -> process.destroyForcibly().waitFor());
             await(command.getFirst() + " has started", () -> {
                 assertThat(process.isAlive()).as(() -> read(log)).isTrue();
-                return read(log).contains("Ready to accept");
+                return Stream.of("Ready to accept", "Sentinel ID is").anyMatch(read(log)::contains);
             });
             return process;
         } catch (IOException e) {

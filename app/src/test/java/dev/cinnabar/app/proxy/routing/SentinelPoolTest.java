@@ -65,6 +65,21 @@ class SentinelPoolTest extends Rig {
     }
 
     @Test
+    void aSentinelThatMissedAFailoverIsOutvoted() {
+        int behind = keep(closeLater(Cinnabar.embedded().startReplicated(0, 1))
+                .sentinels()
+                .getFirst());
+        assertThat(ask(behind, "SENTINEL MONITOR s0 127.0.0.1 " + server() + " 1"))
+                .isEqualTo("+OK");
+        Talk client =
+                talk(proxy(pool("sentinels: ['127.0.0.1:%d', '127.0.0.1:%d']".formatted(behind, sentinel), primary)));
+        assertThat(talk(primary).pipeline("SET k true", "WAIT 1 0")).endsWith(":1");
+        assertThat(client.call("GET k")).isEqualTo("nil");
+        assertThat(ask(sentinel, "SENTINEL FAILOVER s0")).isEqualTo("+OK");
+        await("the later epoch counts", () -> client.call("GET k").equals("true"));
+    }
+
+    @Test
     void aReplicaIsNotTakenForThePrimary() {
         stop(sentinel);
         int proxy = proxy(pool("sentinels: ['127.0.0.1:" + sentinel + "']", replica));
