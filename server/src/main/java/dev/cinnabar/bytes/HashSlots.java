@@ -5,7 +5,6 @@ public final class HashSlots {
     public static final int COUNT = 16_384;
 
     private static final int POLYNOMIAL = 0x1021;
-    private static final long ONES = 0x0101_0101_0101_0101L;
 
     /** Row n has each byte's remainder when n zeros follow it. That lets eight bytes be looked up side by side. */
     private static final char[] REMAINDERS = remainders();
@@ -15,8 +14,8 @@ public final class HashSlots {
     public static int of(Slice key) {
         byte[] bytes = key.array();
         int end = key.offset() + key.length();
-        int open = indexOf('{', bytes, key.offset(), end);
-        int close = open == end ? end : indexOf('}', bytes, open + 1, end);
+        int open = ByteSearch.indexOf((byte) '{', bytes, key.offset(), end);
+        int close = open == end ? end : ByteSearch.indexOf((byte) '}', bytes, open + 1, end);
         boolean tagged = close < end && close > open + 1;
         return (tagged ? crc16(bytes, open + 1, close) : crc16(bytes, key.offset(), end)) & (COUNT - 1);
     }
@@ -35,21 +34,6 @@ public final class HashSlots {
             crc = ((crc << 8) & 0xffff) ^ REMAINDERS[((crc >>> 8) ^ bytes[at]) & 0xff];
         }
         return crc;
-    }
-
-    /** Returns {@code to} if it is not there. */
-    private static int indexOf(char wanted, byte[] bytes, int from, int to) {
-        int at = from;
-        for (; to - at >= Long.BYTES; at += Long.BYTES) {
-            long differences = LittleEndian.getLong(bytes, at) ^ (wanted * ONES);
-            if (((differences - ONES) & ~differences & (ONES << 7)) != 0) { // One of its bytes is zero.
-                break;
-            }
-        }
-        while (at < to && bytes[at] != wanted) {
-            at++;
-        }
-        return at;
     }
 
     private static char[] remainders() {

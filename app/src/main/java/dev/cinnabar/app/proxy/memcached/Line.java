@@ -1,5 +1,6 @@
 package dev.cinnabar.app.proxy.memcached;
 
+import dev.cinnabar.bytes.ByteSearch;
 import dev.cinnabar.bytes.Slice;
 
 /** Walks the words of one line, which have one or more spaces between them. It is reused, and allocates nothing. */
@@ -17,12 +18,8 @@ final class Line {
 
     /** Returns the index after the first line feed, or {@link #NOT_FOUND}. */
     static int endOf(byte[] bytes, int from, int to) {
-        for (int index = from; index < to; index++) {
-            if (bytes[index] == '\n') {
-                return index + 1;
-            }
-        }
-        return NOT_FOUND;
+        int feed = ByteSearch.indexOf((byte) '\n', bytes, from, to);
+        return feed < to ? feed + 1 : NOT_FOUND;
     }
 
     static boolean isBreakBefore(byte[] bytes, int end) {
@@ -43,10 +40,7 @@ final class Line {
         while (start < stop && bytes[start] == ' ') {
             start++;
         }
-        int end = start;
-        while (end < stop && bytes[end] != ' ') {
-            end++;
-        }
+        int end = ByteSearch.indexOf((byte) ' ', bytes, start, stop);
         at = end;
         word.wrap(bytes, start, end - start);
         return end > start;

@@ -2,6 +2,7 @@ package dev.cinnabar.app.proxy.memcached;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cinnabar.bytes.ByteSearch;
 import dev.cinnabar.bytes.Slice;
 import java.math.BigInteger;
 
@@ -172,15 +173,14 @@ final class RequestParser {
 
     /** Memcached's parser would stop at a zero byte. */
     private static boolean isKey(Slice word) {
-        for (int index = 0; index < word.length(); index++) {
-            if (word.byteAt(index) == 0 || word.byteAt(index) == '\r') {
-                return false;
-            }
-        }
-        return !word.isEmpty() && word.length() <= MOST_KEY_BYTES;
+        int end = word.offset() + word.length();
+        return !word.isEmpty()
+                && word.length() <= MOST_KEY_BYTES
+                && ByteSearch.indexOf((byte) 0, word.array(), word.offset(), end) == end
+                && ByteSearch.indexOf((byte) '\r', word.array(), word.offset(), end) == end;
     }
 
-    /** Memcached keeps 32 bits of a larger time than these. */
+    /** Memcached takes up to 64 bits, although it keeps only 32. */
     private boolean expiry() {
         return line.next() && line.number(line.word().byteAt(0) == '-' ? 1 : 0) != Line.NO_NUMBER;
     }

@@ -2,6 +2,7 @@ package dev.cinnabar.app.proxy.placement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cinnabar.bytes.ByteSearch;
 import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Slice;
 import java.util.Arrays;
@@ -101,22 +102,13 @@ public final class Placement {
     /** The start in the high half, and the end in the low one. */
     private long hashedSpan(byte[] key, int from, int to) {
         if (tag.length > 0) {
-            int inside = indexOf(tag[0], key, from, to) + 1;
-            int close = indexOf(tag[1], key, inside, to);
+            int inside = ByteSearch.indexOf(tag[0], key, from, to) + 1;
+            int close = ByteSearch.indexOf(tag[1], key, inside, to);
             if (close < to && close > inside) {
                 return (long) inside << Integer.SIZE | close;
             }
         }
         return (long) from << Integer.SIZE | to;
-    }
-
-    /** Returns {@code to} or more if it is not there. */
-    private static int indexOf(byte wanted, byte[] key, int from, int to) {
-        int at = from;
-        while (at < to && key[at] != wanted) {
-            at++;
-        }
-        return at;
     }
 
     /** Each server's points are the quarters of the digests of "name-0", "name-1" and so on. */

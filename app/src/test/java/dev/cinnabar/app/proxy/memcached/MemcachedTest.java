@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("peer")
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MemcachedTest {
+    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 20_000);
     private static final String MARK = "set mark 0 0 4\r\nMARK\r\nget mark\r\n";
     private static final String MARKED = "STORED\r\nVALUE mark 0 4\r\nMARK\r\nEND\r\n";
 
@@ -63,7 +64,7 @@ class MemcachedTest {
     void answersAsOneServerWould() throws Exception {
         try (TextClient alone = TextClient.to(peers.memcachedSocket());
                 TextClient pool = TextClient.to(door)) {
-            for (int seed = 0; seed < 200; seed++) {
+            for (int seed = 0; seed < ROUNDS / 100; seed++) {
                 String requests =
                         Stream.generate(new Requests(seed)::valid).limit(20).collect(joining()) + MARK;
                 // Memcached reports some errors in spite of noreply.
@@ -80,7 +81,7 @@ class MemcachedTest {
     @Test
     void whateverIsForwardedDrawsOneReply() throws Exception {
         try (TextClient client = TextClient.to(door)) {
-            for (int seed = 0; seed < Integer.getInteger("fuzz.rounds", 20_000); seed++) {
+            for (int seed = 0; seed < ROUNDS; seed++) {
                 String request = new Requests(seed).mangled() + "\r\n";
                 RequestParser parser = new RequestParser();
                 Outcome outcome = parser.parse(request.getBytes(ISO_8859_1), 0, request.length());

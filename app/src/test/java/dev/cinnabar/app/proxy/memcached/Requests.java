@@ -44,7 +44,7 @@ final class Requests {
         random = new Random(seed);
     }
 
-    /** Its reply does not depend on which server holds the key, as long as the CAS token is left out of it. */
+    /** Any server would give the same reply. So no number gets shorter, as Memcached then pads it or not by chance. */
     String valid() {
         String ending = (random.nextInt(4) == 0 ? " noreply" : "") + pick(List.of("\r\n", "\r\n", " \r\n", "\n"));
         String value = pick(VALUES);
@@ -54,7 +54,7 @@ final class Requests {
         return switch (random.nextInt(8)) {
             case 0, 1 -> pick(List.of("set", "add", "replace", "append", "prepend")) + item + ending + value + "\r\n";
             case 2 -> "cas" + item + " 18446744073709551615" + ending + value + "\r\n";
-            case 3 -> pick(List.of("incr ", "decr ", "touch ")) + key() + " 1000" + ending;
+            case 3 -> pick(List.of("incr # 1000", "decr # 0", "touch # 1000")).replace("#", key()) + ending;
             case 4 -> "delete " + key() + pick(List.of("", " 0")) + ending;
             case 5 -> pick(List.of("version\r\n", "gat 1000 " + keys + "\r\n"));
             default -> pick(List.of("get ", " get  ")) + keys + "\r\n";
