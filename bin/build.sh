@@ -19,13 +19,16 @@ find_jdk() {
   return 1
 }
 
-# The cache holds no machine code, which would tie it to the instructions of this processor.
-record_cache() {
-  rm -rf "$lib/cinnabar.aot" "$lib/rehearsal"
-  mkdir "$lib/rehearsal"
+# A cache holds no machine code, which would tie it to the instructions of this processor.
+rehearse() {
   "$jdk/bin/java" "@$root/bin/jvm.options" -XX:-AOTAdapterCaching -XX:-AOTStubCaching \
-    "-XX:AOTCacheOutput=$lib/cinnabar.aot" -cp "$lib/cinnabar.jar" \
-    dev.cinnabar.app.Rehearsal "$lib/rehearsal" </dev/null && rm -r "$lib/rehearsal"
+    "-XX:AOTCacheOutput=$lib/$1" -cp "$lib/cinnabar.jar" "dev.cinnabar.app.$2" "$lib/rehearsal" </dev/null
+}
+
+record_cache() {
+  rm -rf "$lib/cinnabar.aot" "$lib/cli.aot" "$lib/rehearsal"
+  mkdir "$lib/rehearsal"
+  rehearse cinnabar.aot Rehearsal && rehearse cli.aot ClientRehearsal && rm -r "$lib/rehearsal"
 }
 
 is_stale() {

@@ -2,16 +2,11 @@ package dev.cinnabar.app;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.cinnabar.app.cli.CliProgram;
-import dev.cinnabar.app.client.Streams;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.CommandTable;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -43,7 +38,6 @@ public final class Rehearsal {
                 "yes")));
         while (!status.isDone()) {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                rehearseClient(Integer.toString(port));
                 socket.getOutputStream().write(requests().getBytes(US_ASCII));
                 status.join(); // The replies fit in the server's buffers.
             } catch (ConnectException notYet) {
@@ -51,16 +45,6 @@ public final class Rehearsal {
             }
         }
         System.exit(status.join());
-    }
-
-    /** Its start-up is most of a call's time, so the ways of scripts are in the cache too. */
-    private static void rehearseClient(String port) {
-        Main.run(List.of("cli", "-p", port, "PING"));
-        for (String line : List.of("--pipe", "--scan", "--no-raw -n 1 -a any", "-t 1 -r 2 -i 0 --json -x ECHO")) {
-            InputStream input = new ByteArrayInputStream("CONFIG GET port\r\n".getBytes(US_ASCII));
-            Streams streams = new Streams(input, OutputStream.nullOutputStream(), System.err, false);
-            new CliProgram(streams, _ -> 0).run(List.of(("-p " + port + " " + line).split(" ", -1)));
-        }
     }
 
     private static int freePort() throws IOException {

@@ -36,9 +36,8 @@ final class Venue implements AutoCloseable {
             String finding = info.keys() > 0 ? " holds keys" : " does not tell whether it holds keys";
             require(mayHoldData, server + finding + "; give --beside-data to load it all the same");
             require(
-                    !(info.number("maxmemory") > 0)
-                            || info.text("maxmemory_policy").equals("noeviction"),
-                    server + " would evict its own keys to make room for the benchmark's");
+                    !(info.number("maxmemory") > 0),
+                    server + " has a maxmemory, at which it would evict its keys or refuse its clients' writes");
         }
     }
 

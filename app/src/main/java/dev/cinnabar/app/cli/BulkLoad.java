@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class BulkLoad {
     private static final int CHUNK_BYTES = 1 << 17;
+
+    /** Replies gather meanwhile. A reader that waited on the socket would cost the server a wake-up with each write. */
+    private static final long NAP_NANOS = 500_000;
+
     private static final Duration LOOK = Duration.ofMillis(100);
 
     private final Connection connection;
@@ -56,6 +61,7 @@ final class BulkLoad {
     }
 
     private void awaitReply(long replies) {
+        LockSupport.parkNanos(NAP_NANOS);
         Duration silence = Duration.ZERO;
         while (!connection.awaitInput(LOOK)) {
             if (failure != null) {

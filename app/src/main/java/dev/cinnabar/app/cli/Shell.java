@@ -77,17 +77,22 @@ final class Shell {
             case "quit", "exit" -> hasEnded = true;
             case "help", "?" -> streams.say(new Manual().explain(words.subList(1, words.size())));
             case "clear" -> streams.write("\033[H\033[2J");
-            case "connect" -> {
-                ToolException.require(words.size() == 3, "connect takes a host and a port");
-                session.moveTo(Address.parse(request.keyword(1) + ":" + request.keyword(2)));
-                session.connection();
-            }
+            case "connect" -> connect(request);
             default -> {
                 return false;
             }
         }
         streams.flush();
         return true;
+    }
+
+    private void connect(Request request) {
+        if (request.words().size() == 3) {
+            session.moveTo(Address.parse(request.keyword(1) + ":" + request.keyword(2)));
+            session.connection();
+        } else {
+            streams.complain("connect takes a host and a port");
+        }
     }
 
     /** Tells whether the server accepted it. */

@@ -54,7 +54,7 @@ class BenchProgramTest {
     void refusesAServerThatWouldEvictItsData() {
         connection.call("SET", "precious", "data");
         connection.call("CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru");
-        bench(server.port(), "--beside-data").failedWith("would evict its own keys");
+        bench(server.port(), "--beside-data").failedWith("has a maxmemory");
     }
 
     @Test
