@@ -106,10 +106,6 @@
                   <shadedPattern>dev.cinnabar.shaded.com.dynatrace</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.ning</pattern>
-                  <shadedPattern>dev.cinnabar.shaded.com.ning</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>ch.randelshofer</pattern>
                   <shadedPattern>dev.cinnabar.shaded.ch.randelshofer</shadedPattern>
                 </relocation>

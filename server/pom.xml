@@ -49,11 +49,6 @@
       <version>0.31.0</version>
     </dependency>
     <dependency>
-      <groupId>com.ning</groupId>
-      <artifactId>compress-lzf</artifactId>
-      <version>1.2.1</version>
-    </dependency>
-    <dependency>
       <groupId>ch.randelshofer</groupId>
       <artifactId>fastdoubleparser</artifactId>
       <version>2.0.1</version>

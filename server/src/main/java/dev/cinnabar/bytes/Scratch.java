@@ -12,6 +12,11 @@ public final class Scratch {
         return length <= KEPT_BYTES ? slice.wrap(kept, 0, length) : Slice.of(new byte[length]);
     }
 
+    /** Shows bytes that lie elsewhere, without a copy. */
+    public Slice show(byte[] bytes, int from, int length) {
+        return slice.wrap(bytes, from, length);
+    }
+
     public Slice text(long number) {
         return slice.wrap(kept, 0, Integers.write(number, kept, 0));
     }

@@ -1,6 +1,6 @@
 package dev.cinnabar.persistence;
 
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;

@@ -1,6 +1,6 @@
 package dev.cinnabar.rdb;
 
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
@@ -13,13 +13,18 @@ abstract class Blob implements Elements {
     /** In a 16-bit count, for this many or more. */
     static final int MANY = 0xffff;
 
-    private final Slice bytes;
+    private final byte[] bytes;
+    private final int start;
+    private final int end;
     private int position;
     private long claimed = UNCOUNTED;
     private long count;
 
-    Blob(Slice bytes) {
-        this.bytes = bytes;
+    Blob(Slice blob) {
+        bytes = blob.array();
+        start = blob.offset();
+        end = start + blob.length();
+        position = start;
     }
 
     abstract Item decode(Item into) throws RdbException;
@@ -41,7 +46,7 @@ abstract class Blob implements Elements {
     }
 
     boolean isAtEnd() throws RdbException {
-        boolean marked = remaining() > 0 && Byte.toUnsignedInt(bytes.byteAt(position)) == END;
+        boolean marked = remaining() > 0 && Byte.toUnsignedInt(bytes[position]) == END;
         require(marked ? remaining() == 1 : remaining() > 1, "a packed value's end is out of place");
         return marked;
     }
@@ -51,7 +56,7 @@ abstract class Blob implements Elements {
     }
 
     final void readSize() throws RdbException {
-        require(unsigned(Integer.BYTES) == bytes.length(), "a packed value misstates its size");
+        require(unsigned(Integer.BYTES) == end - start, "a packed value misstates its size");
     }
 
     final void readCount() throws RdbException {
@@ -60,15 +65,15 @@ abstract class Blob implements Elements {
     }
 
     final int position() {
-        return position;
+        return position - start;
     }
 
     final int remaining() {
-        return bytes.length() - position;
+        return end - position;
     }
 
     final int octet() throws RdbException {
-        return Byte.toUnsignedInt(bytes.byteAt(skip(1)));
+        return Byte.toUnsignedInt(bytes[skip(1)]);
     }
 
     /** Little-endian. */
@@ -88,10 +93,10 @@ abstract class Blob implements Elements {
 
     /** Points the item's own slice at the text, without copying that. */
     final Item text(long length, Item into) throws RdbException {
-        return into.of(into.scratch().take(0).wrap(bytes.array(), bytes.offset() + skip(length), (int) length));
+        return into.of(into.scratch().show(bytes, skip(length), (int) length));
     }
 
-    /** Returns where the skipped bytes start. */
+    /** Returns where in the array the skipped bytes start. */
     final int skip(long length) throws RdbException {
         require(length <= remaining(), "an element reaches beyond its packed value");
         position += (int) length;

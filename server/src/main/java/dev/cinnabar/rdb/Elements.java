@@ -17,7 +17,7 @@ public interface Elements {
 
             @Override
             public Item next(Item into) throws IOException {
-                RdbException.require(left-- > 0, "an element is missing");
+                Soundness.require(left-- > 0, "an element is missing");
                 return input.readString(into);
             }
         };
@@ -29,7 +29,7 @@ public interface Elements {
     Item next(Item into) throws IOException;
 
     default long nextNumber(Item spare) throws IOException {
-        RdbException.require(next(spare).isNumber(), "text stands in place of a number");
+        Soundness.require(next(spare).isNumber(), "text stands in place of a number");
         return spare.number();
     }
 }

@@ -1,6 +1,6 @@
 package dev.cinnabar.rdb;
 
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
@@ -31,6 +31,31 @@ public final class Listpack extends Blob {
         readCount();
     }
 
+    /**
+     * Checks the listpack as it reads to its end. Returns the number of elements, or 0 unless each is short and has the very
+     * bytes that {@link ListpackWriter} would give it.
+     */
+    public int countIfRegular(Item spare) throws RdbException {
+        int count = 0;
+        for (int start = position(); hasNext(); start = position(), count++) {
+            Item element = next(spare);
+            int size = position() - start - 1;
+            boolean regular = element.hasText()
+                    ? size == 1 + element.length() && !element.isNumber()
+                    : size == ListpackWriter.sizeOf(element.number());
+            if (!regular) {
+                return 0;
+            }
+        }
+        return count;
+    }
+
+    /** What lies between a listpack's header and its end. */
+    public static Slice elementsOf(Slice listpack) {
+        return new Slice()
+                .wrap(listpack.array(), listpack.offset() + HEADER_BYTES, listpack.length() - HEADER_BYTES - 1);
+    }
+
     static int trailerBytes(int size) {
         return Math.ceilDiv(Integer.SIZE - Integer.numberOfLeadingZeros(size), 7);
     }
@@ -41,6 +66,9 @@ public final class Listpack extends Blob {
         Item element = body(octet(), into);
         int size = position() - start;
         long stated = octet();
+        if (stated == size && size < TEXT_6) {
+            return element;
+        }
         // Older versions of Redis put a zero in front of a size whose groups are all full.
         for (int i = trailerBytes(size) - (stated == 0 ? 0 : 1); i > 0; i--) {
             stated = (stated << 7) | (octet() & 0x7f);

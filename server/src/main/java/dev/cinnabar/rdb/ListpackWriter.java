@@ -21,43 +21,56 @@ public final class ListpackWriter implements StringSink {
         return this;
     }
 
+    /** The size of a number's head and body. */
+    static int sizeOf(long number) {
+        if (number >= -(1 << 12) && number < 1 << 12) {
+            return number >= 0 && number < Listpack.TEXT_6 ? 1 : 2;
+        }
+        int width = Memory.signedWidth(number);
+        return 1 + (width > Integer.BYTES ? Long.BYTES : width);
+    }
+
     @Override
     public void bulk(long number) {
-        int start = output.size();
-        if (number >= 0 && number < Listpack.TEXT_6) {
-            output.put((int) number);
-        } else if (number >= -(1 << 12) && number < 1 << 12) {
+        int size = sizeOf(number);
+        if (size == 1) {
+            output.putLittleEndian(number, 1);
+        } else if (size == 2) {
             output.putBigEndian((Listpack.NUMBER_13 << Byte.SIZE) | (number & 0x1fff), Short.BYTES);
         } else {
-            int width = Memory.signedWidth(number);
-            output.put(width > Integer.BYTES ? Listpack.NUMBER_64 : Listpack.NUMBER_16 + width - Short.BYTES);
-            output.putLittleEndian(number, width > Integer.BYTES ? Long.BYTES : width);
+            output.put(Math.min(Listpack.NUMBER_16 + size - 3, Listpack.NUMBER_64));
+            output.putLittleEndian(number, size - 1);
         }
-        endElement(start);
+        output.put(size);
+        count++;
     }
 
     @Override
     public void bulk(Memory memory, long address, int length) {
-        add(memory.read(address, length, scratch));
+        if (length > 0 && length <= Integers.MAX_LENGTH && memory.getByte(address) <= '9') {
+            add(memory.read(address, length, scratch));
+        } else {
+            int headBytes = putTextHead(length);
+            output.put(memory, address, length);
+            endText(headBytes + length);
+        }
     }
 
     public void add(Slice text) {
         long number = Integers.parse(text);
         if (Integers.isValid(number, text)) {
             bulk(number);
-            return;
-        }
-        int start = output.size();
-        if (text.length() < 1 << 6) {
-            output.put(Listpack.TEXT_6 | text.length());
-        } else if (text.length() < 1 << 12) {
-            output.putBigEndian((Listpack.TEXT_12 << Byte.SIZE) | text.length(), Short.BYTES);
         } else {
-            output.put(Listpack.TEXT_32);
-            output.putLittleEndian(text.length(), Integer.BYTES);
+            int headBytes = putTextHead(text.length());
+            output.put(text);
+            endText(headBytes + text.length());
         }
-        output.put(text);
-        endElement(start);
+    }
+
+    /** Adds so many elements that are stored as a listpack has them. */
+    public void addEncoded(Memory memory, long address, int length, int elements) {
+        output.put(memory, address, length);
+        count += elements;
     }
 
     public boolean hasSameElements(ListpackWriter other) {
@@ -76,8 +89,21 @@ public final class ListpackWriter implements StringSink {
         output.clear();
     }
 
-    private void endElement(int start) {
-        int size = output.size() - start;
+    /** Returns its size. */
+    private int putTextHead(int length) {
+        if (length < 1 << 6) {
+            output.put(Listpack.TEXT_6 | length);
+            return 1;
+        } else if (length < 1 << 12) {
+            output.putBigEndian((Listpack.TEXT_12 << Byte.SIZE) | length, Short.BYTES);
+            return Short.BYTES;
+        }
+        output.put(Listpack.TEXT_32);
+        output.putLittleEndian(length, Integer.BYTES);
+        return 1 + Integer.BYTES;
+    }
+
+    private void endText(int size) {
         int top = Listpack.trailerBytes(size) - 1;
         output.put(size >>> (7 * top));
         for (int group = top - 1; group >= 0; group--) {

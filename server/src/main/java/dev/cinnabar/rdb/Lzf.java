@@ -1,42 +1,55 @@
 package dev.cinnabar.rdb;
 
-import com.ning.compress.BufferRecycler;
-import com.ning.compress.lzf.ChunkDecoder;
-import com.ning.compress.lzf.ChunkEncoder;
-import com.ning.compress.lzf.LZFChunk;
-import com.ning.compress.lzf.LZFEncoder;
-import com.ning.compress.lzf.impl.VanillaChunkDecoder;
-import com.ning.compress.lzf.impl.VanillaChunkEncoder;
+import static dev.cinnabar.rdb.Soundness.require;
+
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
-import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bare LZF, without the chunk headers that the library adds. Chunks are independent, so they can be joined.
+ * LZF, a word at a time.
  *
- * <p>An instance is one thread's compressor. What it gives depends on what it has compressed before.
+ * <pre>
+ * 000lllll                       l + 1 literal bytes follow
+ * lllddddd dddddddd              repeat l + 2 bytes from d + 1 back, for l up to 6
+ * 111ddddd llllllll dddddddd     repeat l + 9 bytes
+ * </pre>
+ *
+ * <p>An instance is one thread's compressor.
  */
 final class Lzf {
     /** Three bytes can stand for 264. */
     static final int GREATEST_EXPANSION = 88;
 
-    private static final ChunkDecoder DECODER = new VanillaChunkDecoder();
-    private static final int LONGEST_LITERAL_RUN = 32;
+    private static final int LONGEST_LITERALS = 32;
+    private static final int LENGTH_SHIFT = 5;
+    private static final int LONG_REPEAT = 7;
+    private static final int UNSTATED_LENGTH = 2;
+    private static final int LONGEST_REPEAT = UNSTATED_LENGTH + LONG_REPEAT + 255;
+    private static final int FARTHEST = 1 << 13;
+    private static final int HASH_BITS = 12;
     private static final int SHORTEST_COMPRESSED = 21;
+    private static final int KEPT_BYTES = 1 << 20;
+    private static final String DAMAGED = "a compressed string is damaged";
+
+    /** Room for a last run of literals and a last repeat, once the output is known to be too long. */
+    private static final int SLACK_BYTES = 2 * LONGEST_LITERALS;
 
     // Trying costs more than all else that writing a string does, and strings of one size tend to be alike. So after a
-    // run
-    // of failures, only a sample of that size is tried, until one succeeds.
+    // run of failures, only a sample of that size is tried, until one succeeds.
     private static final int FAILURES_BEFORE_SAMPLING = 64;
     private static final int SAMPLE = 32;
 
     private final long[] failuresBySize = new long[Integer.SIZE];
-    private final Buffer output = new Buffer();
     private final Slice view = new Slice();
-    private @Nullable ChunkEncoder encoder;
-    private byte[] chunk = {};
-    private int longestChunk;
+
+    /** Where each hash of four bytes was last seen. All texts count as one, with gaps that no repeat can span. */
+    private int[] lastSeen = {};
+
+    private int clock = Integer.MAX_VALUE;
+    private byte[] output = {};
 
     /** Whether to try a string of this length. If so, {@link #compress} must follow. */
     boolean isWorthTrying(int length) {
@@ -47,56 +60,147 @@ final class Lzf {
         return failures < FAILURES_BEFORE_SAMPLING || failures % SAMPLE == 0;
     }
 
+    void forgetFailures() {
+        Arrays.fill(failuresBySize, 0);
+    }
+
     /** Returns null unless that saves space. The result holds until the next call. */
     @Nullable
     Slice compress(Slice data) {
-        output.clear();
-        for (int done = 0, step; done < data.length(); done += step) {
-            step = Math.min(data.length() - done, LZFChunk.MAX_CHUNK_LEN);
-            int end = encoderFor(step).appendEncodedChunk(data.array(), data.offset() + done, step, chunk, 0);
-            if (chunk[2] == LZFChunk.BLOCK_TYPE_COMPRESSED) {
-                output.put(view.wrap(chunk, LZFChunk.HEADER_LEN_COMPRESSED, end - LZFChunk.HEADER_LEN_COMPRESSED));
-            } else {
-                putLiterals(LZFChunk.HEADER_LEN_NOT_COMPRESSED, end);
-            }
+        int mostBytes = Math.min(data.length() - Integer.BYTES - 1, Rdb.LONGEST_STRING - SLACK_BYTES);
+        if (output.length < mostBytes + SLACK_BYTES || output.length > KEPT_BYTES) {
+            output = new byte[mostBytes + SLACK_BYTES];
         }
-        if (output.size() + Integer.BYTES >= data.length()) {
+        if ((long) clock + data.length() + FARTHEST >= Integer.MAX_VALUE) {
+            lastSeen = new int[1 << HASH_BITS];
+            clock = 0;
+        }
+        int size = encode(data.array(), data.offset(), data.offset() + data.length(), mostBytes);
+        clock = (int) Math.min((long) clock + data.length() + FARTHEST, Integer.MAX_VALUE);
+        if (size > mostBytes) {
             return null;
         }
         failuresBySize[Integer.numberOfLeadingZeros(data.length())] = 0;
-        return output.contents();
+        return view.wrap(output, 0, size);
+    }
+
+    /** Returns the size of the output, and gives up soon after that has passed the limit. */
+    private int encode(byte[] text, int from, int to, int mostBytes) {
+        int[] seen = lastSeen;
+        int origin = clock + FARTHEST + 1 - from;
+        int size = 0;
+        int literals = from;
+        for (int at = from; at <= to - Integer.BYTES && size <= mostBytes; ) {
+            int word = LittleEndian.getInt(text, at);
+            int slot = (word * 0x9e3779b1) >>> -HASH_BITS;
+            int distance = origin + at - seen[slot];
+            seen[slot] = origin + at;
+            if (distance <= 0 || distance > FARTHEST || LittleEndian.getInt(text, at - distance) != word) {
+                if (++at - literals == LONGEST_LITERALS) {
+                    size = putLiterals(text, literals, at, size);
+                    literals = at;
+                }
+                continue;
+            }
+            int length = repeatLength(text, at, distance, Math.min(to - at, LONGEST_REPEAT));
+            size = putRepeat(length, distance, putLiterals(text, literals, at, size));
+            at += length;
+            literals = at;
+        }
+        for (; literals < to && size <= mostBytes; literals += LONGEST_LITERALS) {
+            size = putLiterals(text, literals, Math.min(to, literals + LONGEST_LITERALS), size);
+        }
+        return size;
+    }
+
+    private static int repeatLength(byte[] text, int at, int distance, int most) {
+        int length = Integer.BYTES;
+        for (; length + Long.BYTES <= most; length += Long.BYTES) {
+            long differences =
+                    LittleEndian.getLong(text, at + length) ^ LittleEndian.getLong(text, at + length - distance);
+            if (differences != 0) {
+                return length + Long.numberOfTrailingZeros(differences) / Byte.SIZE;
+            }
+        }
+        while (length < most && text[at + length] == text[at + length - distance]) {
+            length++;
+        }
+        return length;
+    }
+
+    private int putLiterals(byte[] text, int from, int to, int at) {
+        if (from == to) {
+            return at;
+        }
+        output[at] = (byte) (to - from - 1);
+        copy(text, from, output, at + 1, to - from);
+        return at + 1 + to - from;
+    }
+
+    private int putRepeat(int length, int distance, int at) {
+        int stated = length - UNSTATED_LENGTH;
+        int end = at + (stated < LONG_REPEAT ? 2 : 3);
+        output[at] = (byte) (Math.min(stated, LONG_REPEAT) << LENGTH_SHIFT | (distance - 1) >>> Byte.SIZE);
+        output[at + 1] = (byte) (stated - LONG_REPEAT);
+        output[end - 1] = (byte) (distance - 1);
+        return end;
     }
 
     /** The compressed bytes must not lie in the scratch space. */
     static Slice expand(Slice compressed, int length, Scratch scratch) throws RdbException {
-        if (length > (long) compressed.length() * GREATEST_EXPANSION) {
-            throw new RdbException("a compressed string claims an impossible length");
+        require(
+                length <= (long) compressed.length() * GREATEST_EXPANSION,
+                "a compressed string claims an impossible length");
+        Slice text = scratch.take(length);
+        byte[] target = text.array();
+        byte[] source = compressed.array();
+        int end = compressed.offset() + compressed.length();
+        int size = 0;
+        for (int at = compressed.offset(), count; at < end; size += count) {
+            int head = Byte.toUnsignedInt(source[at++]);
+            if (head < LONGEST_LITERALS) {
+                count = head + 1;
+                require(count <= end - at && count <= length - size, DAMAGED);
+                copy(source, at, target, size, count);
+                at += count;
+                continue;
+            }
+            boolean isLong = head >>> LENGTH_SHIFT == LONG_REPEAT;
+            require(end - at > (isLong ? 1 : 0), DAMAGED);
+            count = UNSTATED_LENGTH + (head >>> LENGTH_SHIFT) + (isLong ? Byte.toUnsignedInt(source[at++]) : 0);
+            int distance = ((head % LONGEST_LITERALS) << Byte.SIZE | Byte.toUnsignedInt(source[at++])) + 1;
+            require(distance <= size && count <= length - size, DAMAGED);
+            repeat(target, size, distance, count);
         }
-        Slice bytes = scratch.take(length);
-        try {
-            int from = compressed.offset();
-            DECODER.decodeChunk(compressed.array(), from, from + compressed.length(), bytes.array(), 0, length);
-        } catch (IOException | IndexOutOfBoundsException damaged) {
-            throw new RdbException("a compressed string is damaged", damaged);
-        }
-        return bytes;
+        require(size == length, DAMAGED);
+        return text;
     }
 
-    /** The encoder's hash table grows with the chunks, so that a short DUMP does not pay for a large one. */
-    private ChunkEncoder encoderFor(int length) {
-        if (encoder == null || length > longestChunk) {
-            longestChunk = Math.min(2 * length, LZFChunk.MAX_CHUNK_LEN);
-            encoder = VanillaChunkEncoder.nonAllocatingEncoder(longestChunk, new BufferRecycler());
-            chunk = new byte[LZFEncoder.estimateMaxWorkspaceSize(longestChunk)];
+    private static void repeat(byte[] text, int at, int distance, int count) {
+        if (distance >= Long.BYTES || distance >= count) {
+            copy(text, at - distance, text, at, count);
+            return;
         }
-        return encoder;
+        for (int i = at; i < at + count; i++) {
+            text[i] = text[i - distance];
+        }
     }
 
-    private void putLiterals(int from, int to) {
-        for (int at = from, run; at < to; at += run) {
-            run = Math.min(to - at, LONGEST_LITERAL_RUN);
-            output.put(run - 1);
-            output.put(view.wrap(chunk, at, run));
+    /** Goes from the front, and may spoil the seven bytes after those that it copies. */
+    private static void copy(byte[] source, int from, byte[] target, int to, int count) {
+        if (Math.min(source.length - from, target.length - to) - count < Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                target[to + i] = source[from + i];
+            }
+            return;
+        }
+        // Most runs are short, and the compiler's preparations for a counted loop would cost more than they do.
+        LittleEndian.putLong(target, to, LittleEndian.getLong(source, from));
+        if (count > Long.BYTES) {
+            LittleEndian.putLong(target, to + Long.BYTES, LittleEndian.getLong(source, from + Long.BYTES));
+            for (int i = 2 * Long.BYTES; i < count; i += Long.BYTES) {
+                LittleEndian.putLong(target, to + i, LittleEndian.getLong(source, from + i));
+            }
         }
     }
 }

@@ -27,10 +27,4 @@ public class RdbException extends IOException {
         located.placed = true;
         return located;
     }
-
-    public static void require(boolean sound, String problem) throws RdbException {
-        if (!sound) {
-            throw new RdbException(problem);
-        }
-    }
 }

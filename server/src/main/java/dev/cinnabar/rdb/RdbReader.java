@@ -1,8 +1,9 @@
 package dev.cinnabar.rdb;
 
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import java.io.IOException;
@@ -131,6 +132,11 @@ public final class RdbReader {
 
     /** Unsigned. */
     public long readBigEndian(int width) throws IOException {
+        if (limit - position >= Long.BYTES) {
+            position += width;
+            return Long.reverseBytes(LittleEndian.getLong(buffer, position - width))
+                    >>> (Long.SIZE - width * Byte.SIZE);
+        }
         long value = 0;
         for (int i = 0; i < width; i++) {
             value = (value << Byte.SIZE) | readByte();
@@ -176,7 +182,7 @@ public final class RdbReader {
         int count = stringLength(available(length));
         if (input == null) {
             position += count;
-            return scratch.take(0).wrap(buffer, position - count, count);
+            return scratch.show(buffer, position - count, count);
         }
         Slice bytes = scratch.take(count);
         for (int done = 0, step; done < length; done += step) {

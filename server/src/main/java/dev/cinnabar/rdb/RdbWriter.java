@@ -36,6 +36,14 @@ public final class RdbWriter implements StringSink {
         output.clear();
     }
 
+    /** Clears, and makes what is written next independent of all before. */
+    public void reset() {
+        clear();
+        if (compressor != null) {
+            compressor.forgetFailures();
+        }
+    }
+
     /** Keeps only so many bytes from the front. */
     public void truncate(int size) {
         output.truncate(size);

@@ -39,7 +39,9 @@ public final class PackedRun {
         int growth = (int) (length - (to - from));
         if (growth > 0) {
             run.resize(run.length() + growth);
-            memory.copy(end(run) - after - growth, end(run) - after, after);
+            if (after > 0) {
+                memory.copy(end(run) - after - growth, end(run) - after, after);
+            }
         } else if (growth < 0) {
             memory.copy(to, to + growth, after);
             run.resize(run.length() + growth);

@@ -22,9 +22,10 @@ class AofPeerTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int BATCHES = Integer.getInteger("count", 3000) / 100;
 
-    /** Redis logs neither a duplicate that it counts, nor a consumer that a claim makes and gives nothing. */
-    private static final String UNLOGGED_BY_REDIS = ReplayTest.VISITS + "|(radix-tree-\\w+|iids-duplicates), [^,]+, "
-            + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
+    /** Redis's commands keep neither the counters of idempotent adds, nor a consumer that a claim makes and gives nothing. */
+    private static final String UNLOGGED_BY_REDIS =
+            ReplayTest.VISITS + "|(radix-tree-\\w+|iids-added|iids-duplicates), [^,]+, "
+                    + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
 
     @TempDir
     Path root;

@@ -127,6 +127,9 @@ class ReplayTest {
     }
 
     private static boolean isSame(Check check, Reply original, Reply copy, String ignored) {
+        if (check.command().contains("WITHSCORES")) { // As in Redis, the sign of a zero goes with the encoding.
+            return without("-(?=0[,\\]])", original).equals(without("-(?=0[,\\]])", copy));
+        }
         return switch (check.comparison()) {
             case STREAM -> without(ignored, original).equals(without(ignored, copy));
             case MILLIS -> original.equals(copy);

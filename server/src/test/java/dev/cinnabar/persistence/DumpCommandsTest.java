@@ -178,6 +178,9 @@ class DumpCommandsTest {
                 "15" + group + "01" + ID + TIME + "01 00",
                 "15" + group + "00 01 0163" + consumer,
                 "15" + group + "01" + ID + TIME + "01 02 0163" + consumer + "0164" + consumer,
+                "14 0c 0c000000 0200 0101 813102 ff",
+                "10 0f 0f000000 0400 0101 0201 0101 0301 ff",
+                "11 0f 0f000000 0400 0101 0201 0101 0301 ff",
                 "1c 00 00",
                 "1c 01 02 00 03 0161",
                 "1c 01 00 81 ffffffffffffffff 03 0161",
@@ -187,6 +190,19 @@ class DumpCommandsTest {
             assertThat(restore(hex, 14)).as(hex).isEqualTo(BAD_FORMAT);
         }
         assertThat(client.ask("GET k")).isEqualTo("old");
+    }
+
+    @Test
+    void aListsNodesAreTakenWholeOnlyIfTheyAreRegular() {
+        // The number 5 as text and as 16 bits, then a regular node.
+        assertThat(restore(
+                        "12 03 02 0a 0a000000 0100 813502 ff 02 0b 0b000000 0100 f1050003 ff 02 09 09000000 0100 0501 ff",
+                        14))
+                .isEqualTo("+OK");
+        client.expect("""
+                OBJECT ENCODING k -> listpack
+                LPOS k 5 RANK -1 COUNT 0 -> [:2, :1, :0]
+                """);
     }
 
     @Test

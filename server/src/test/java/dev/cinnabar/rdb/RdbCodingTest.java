@@ -3,6 +3,7 @@ package dev.cinnabar.rdb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -48,6 +49,43 @@ class RdbCodingTest {
             writer.writeString(Slice.of("a".repeat(100)));
         }
         assertThat(writer.size()).isLessThan(20_000);
+    }
+
+    @Test
+    void compressedTextComesBackAndDamageIsOnlyRefused() throws IOException {
+        Lzf compressor = new Lzf();
+        int refused = 0;
+        for (int round = 0; round < 3000; round++) {
+            Slice text = repetitiveText(21 + random.nextInt(1 << random.nextInt(1, 15)));
+            Slice result = compressor.compress(text);
+            assertThat(result).as("round %d", round).isEqualTo(new Lzf().compress(text));
+            if (result != null) {
+                Slice compressed = result.copy();
+                assertThat(Lzf.expand(compressed, text.length(), new Scratch()))
+                        .as("round %d", round)
+                        .isEqualTo(text);
+                compressed.array()[random.nextInt(compressed.length())] = (byte) random.nextInt();
+                try {
+                    Lzf.expand(compressed, text.length(), new Scratch());
+                } catch (RdbException _) {
+                    refused++;
+                }
+            }
+        }
+        assertThat(refused).isGreaterThan(300);
+    }
+
+    /** It starts in the middle of its array and ends with it. */
+    private Slice repetitiveText(int length) {
+        byte[] bytes = new byte[length + 9];
+        random.nextBytes(bytes);
+        for (int at = 1; at < bytes.length; at += random.nextInt(1 << random.nextInt(7))) {
+            int distance = 1 + random.nextInt(Math.min(at, 1 << random.nextInt(15)));
+            for (int end = Math.min(bytes.length, at + random.nextInt(2 << random.nextInt(9))); at < end; at++) {
+                bytes[at] = bytes[at - distance];
+            }
+        }
+        return new Slice().wrap(bytes, 9, length);
     }
 
     @Test

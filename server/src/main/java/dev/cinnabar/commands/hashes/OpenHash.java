@@ -255,7 +255,8 @@ final class OpenHash {
     }
 
     private boolean fitsPacked(int newFields, Slice field, Slice value) {
-        return HashLimits.fitsPacked(config, packed.size() + newFields, requireNonNull(entry), field, value);
+        return HashLimits.fitsPacked(
+                config, packed.size() + newFields, requireNonNull(entry), field.length(), value.length());
     }
 
     private void convert() {

@@ -1,6 +1,6 @@
 package dev.cinnabar.persistence.loading;
 
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Workspace;

@@ -1,6 +1,6 @@
 package dev.cinnabar.persistence.values;
 
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.rdb.ArrayForms;

@@ -4,7 +4,7 @@ import static dev.cinnabar.persistence.values.ValueWriter.BYTES_PER_UNIT;
 import static dev.cinnabar.persistence.values.ValueWriter.PIECE_BYTES;
 import static dev.cinnabar.rdb.ModuleType.END;
 import static dev.cinnabar.rdb.ModuleType.STRING;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;

@@ -3,11 +3,10 @@ package dev.cinnabar.persistence.values;
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
 import static dev.cinnabar.rdb.EmptyValueException.requireElements;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 import static dev.cinnabar.structures.Table.NEVER;
 
 import dev.cinnabar.bytes.Item;
-import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.hashes.HashLimits;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
@@ -46,6 +45,8 @@ final class HashCodec implements Encoder, Decoder {
     private final TableHash table;
     private final ListpackWriter listpack = new ListpackWriter();
     private final LongList found = new LongList();
+    private final Arrivals arrivals;
+    private final SeenNames seen = new SeenNames();
     private final Item blob = new Item();
     private final Item field = new Item();
     private final Item value = new Item();
@@ -54,7 +55,8 @@ final class HashCodec implements Encoder, Decoder {
     private long earliest;
     private long cursor;
 
-    HashCodec(Tools tools) {
+    HashCodec(Tools tools, Arrivals arrivals) {
+        this.arrivals = arrivals;
         config = tools.config();
         packed = new PackedHash(tools.allocator());
         table = new TableHash(tools.allocator(), tools.newTable());
@@ -135,6 +137,7 @@ final class HashCodec implements Encoder, Decoder {
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
         isTable = false;
         packed.create(target);
+        seen.clear();
         boolean timed = encoding.includes(Encoding.HASH_TIMED);
         boolean hasEarliest = encoding == Encoding.HASH_TIMED || encoding == Encoding.HASH_LISTPACK_TIMED;
         long origin = hasEarliest ? input.readLittleEndian(Long.BYTES) - 1 : 0;
@@ -154,7 +157,7 @@ final class HashCodec implements Encoder, Decoder {
             elements.next(field);
             elements.next(value);
             long deadline = timed ? elements.nextNumber(spare) : 0;
-            add(deadline == 0 ? NEVER : checked(deadline), target);
+            add(field, value, deadline == 0 ? NEVER : checked(deadline), target);
         }
     }
 
@@ -163,18 +166,25 @@ final class HashCodec implements Encoder, Decoder {
         if (count > config.get(Settings.HASH_MAX_LISTPACK_ENTRIES)) {
             convert(target);
         }
+        arrivals.fill(
+                target,
+                isTable,
+                count,
+                place -> readField(encoding, input, origin, place),
+                place -> add(arrivals.names[place], arrivals.values[place], arrivals.numbers[place], target));
+    }
+
+    private void readField(Encoding encoding, RdbReader input, long origin, int place) throws IOException {
         boolean deadlineFirst = encoding == Encoding.HASH_TIMED || encoding == Encoding.HASH_TIMED_PRERELEASE;
-        for (long i = 0; i < count; i++) {
-            long offset = deadlineFirst ? input.readLength() : 0;
-            long deadline = offset == 0 ? NEVER : checked(origin + offset);
-            input.readString(field);
-            input.readString(value);
-            if (encoding == Encoding.HASH_TIMED_VALKEY) {
-                long stated = input.readLittleEndian(Long.BYTES);
-                deadline = stated == VALKEY_NO_DEADLINE ? NEVER : checked(Math.min(stated, Hash.LATEST_DEADLINE));
-            }
-            add(deadline, target);
+        long offset = deadlineFirst ? input.readLength() : 0;
+        long deadline = offset == 0 ? NEVER : checked(origin + offset);
+        input.readString(arrivals.names[place]);
+        input.readString(arrivals.values[place]);
+        if (encoding == Encoding.HASH_TIMED_VALKEY) {
+            long stated = input.readLittleEndian(Long.BYTES);
+            deadline = stated == VALKEY_NO_DEADLINE ? NEVER : checked(Math.min(stated, Hash.LATEST_DEADLINE));
         }
+        arrivals.numbers[place] = deadline;
     }
 
     private static long checked(long deadline) throws RdbException {
@@ -182,16 +192,17 @@ final class HashCodec implements Encoder, Decoder {
         return deadline;
     }
 
-    private void add(long deadline, Payload target) throws RdbException {
-        Slice name = field.text();
-        require((isTable ? table : packed).find(name) == NULL, "a hash has a field twice");
-        if (!isTable && !HashLimits.fitsPacked(config, packed.size() + 1, target, name, value.text())) {
+    private void add(Item name, Item text, long deadline, Payload target) throws RdbException {
+        if (isTable || seen.mayRepeat(name)) {
+            require((isTable ? table : packed).find(name.text()) == NULL, "a hash has a field twice");
+        }
+        if (!isTable && !HashLimits.fitsPacked(config, packed.size() + 1, target, name.length(), text.length())) {
             convert(target);
         }
         if (isTable) {
-            table.add(name, value.text(), deadline);
+            table.add(name.text(), text.text(), deadline);
         } else {
-            packed.addAfterTies(name, value.text(), deadline);
+            packed.addAfterTies(name, text, deadline);
         }
     }
 

@@ -2,16 +2,16 @@ package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
 import static dev.cinnabar.rdb.EmptyValueException.requireElements;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.lists.Lists;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.memory.Memory;
-import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.rdb.Elements;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Listpack;
@@ -23,7 +23,6 @@ import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.list.BlockLimits;
 import dev.cinnabar.structures.list.End;
-import dev.cinnabar.structures.list.ListCursor;
 import dev.cinnabar.structures.list.ListView;
 import java.io.IOException;
 
@@ -67,15 +66,11 @@ final class ListCodec implements Encoder, Decoder {
             int before = output.size();
             int count = list.sizeOfBlock(nextBlock);
             boolean bare = list.isOversized(nextBlock);
-            ListCursor cursor = list.cursor(nextRank, End.RIGHT);
             output.writeLength(bare ? BARE_NODE : PACKED_NODE);
             if (bare) {
-                send(cursor.next(), output);
+                list.cursor(nextRank, End.RIGHT).send(1, output);
             } else {
-                node.begin();
-                for (int i = 0; i < count; i++) {
-                    send(cursor.next(), node);
-                }
+                node.begin().addEncoded(memory, list.entriesOfBlock(nextBlock), list.bytesOfBlock(nextBlock), count);
                 node.writeTo(output);
             }
             nextBlock++;
@@ -89,38 +84,41 @@ final class ListCodec implements Encoder, Decoder {
         return list.open(value, value.kind() == Kind.LIST_CHAIN);
     }
 
-    private void send(ListCursor cursor, StringSink sink) {
-        if (cursor.isText()) {
-            sink.bulk(memory, cursor.textAddress(), cursor.textLength());
-        } else {
-            sink.bulk(cursor.integer());
-        }
-    }
-
     @Override
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
         limits = new BlockLimits(config.get(Settings.LIST_MAX_LISTPACK_SIZE));
         list.begin(target);
         boolean hasNodes = encoding == Encoding.LIST_OF_ZIPLISTS || encoding == Encoding.LIST_OF_LISTPACKS;
         for (long nodes = hasNodes ? input.readCount() : 1; nodes > 0; nodes--) {
-            append(readNode(encoding, input));
+            readNode(encoding, input);
         }
         requireElements(list.size());
         list.finish(limits);
         return Lists.kindOf(list);
     }
 
-    private Elements readNode(Encoding encoding, RdbReader input) throws IOException {
+    private void readNode(Encoding encoding, RdbReader input) throws IOException {
         if (encoding == Encoding.LIST) {
-            return Elements.counted(input, input.readCount());
+            append(Elements.counted(input, input.readCount()));
         } else if (encoding != Encoding.LIST_OF_LISTPACKS) {
-            return new Ziplist(input.readString(blob).text());
+            append(new Ziplist(input.readString(blob).text()));
+        } else {
+            long form = input.readLength();
+            require(form == BARE_NODE || form == PACKED_NODE, "a list's node has an unknown form");
+            if (form == BARE_NODE) {
+                append(Elements.counted(input, 1));
+            } else {
+                appendPacked(input.readString(blob).text());
+            }
         }
-        long form = input.readLength();
-        require(form == BARE_NODE || form == PACKED_NODE, "a list's node has an unknown form");
-        return form == BARE_NODE
-                ? Elements.counted(input, 1)
-                : new Listpack(input.readString(blob).text());
+    }
+
+    /** Our blocks hold elements as a listpack does, so a regular one is taken whole. */
+    private void appendPacked(Slice listpack) throws IOException {
+        int count = new Listpack(listpack).countIfRegular(element);
+        if (count == 0 || !list.appendEntries(Listpack.elementsOf(listpack), count, limits)) {
+            append(new Listpack(listpack));
+        }
     }
 
     private void append(Elements elements) throws IOException {

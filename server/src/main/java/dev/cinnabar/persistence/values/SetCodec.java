@@ -2,9 +2,10 @@ package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
 import static dev.cinnabar.rdb.EmptyValueException.requireElements;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.sets.ConfiguredSetLimits;
 import dev.cinnabar.commands.sets.Sets;
 import dev.cinnabar.keyspace.Entry;
@@ -15,6 +16,7 @@ import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Intset;
 import dev.cinnabar.rdb.Listpack;
 import dev.cinnabar.rdb.ListpackWriter;
+import dev.cinnabar.rdb.RdbException;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.structures.Budget;
@@ -30,11 +32,14 @@ final class SetCodec implements Encoder, Decoder {
     private final MemberSet set;
     private final ListpackWriter packed = new ListpackWriter();
     private final LongList found = new LongList();
+    private final Arrivals arrivals;
+    private final SeenNames seen = new SeenNames();
     private final Item blob = new Item();
     private final Item member = new Item();
     private long cursor;
 
-    SetCodec(Tools tools) {
+    SetCodec(Tools tools, Arrivals arrivals) {
+        this.arrivals = arrivals;
         limits = new ConfiguredSetLimits(tools.config());
         set = new MemberSet(tools.allocator(), tools.newTable(), limits);
     }
@@ -95,23 +100,34 @@ final class SetCodec implements Encoder, Decoder {
 
     @Override
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
-        Elements members;
-        if (encoding == Encoding.SET_LISTPACK) {
-            members = new Listpack(input.readString(blob).text());
-            set.create(target, MemberSet.Encoding.PACKED);
-        } else if (encoding == Encoding.SET_INTSET) {
-            members = new Intset(input.readString(blob).text());
-            set.create(target, MemberSet.Encoding.INTEGERS);
-        } else {
+        seen.clear();
+        if (encoding == Encoding.SET) {
             long count = input.readCount();
-            members = Elements.counted(input, count);
-            set.create(target, count > limits.mostIntegers() ? MemberSet.Encoding.TABLE : MemberSet.Encoding.INTEGERS);
-        }
-        while (members.hasNext()) {
-            require(set.add(members.next(member)), "a set has a member twice");
+            boolean isTable = count > limits.mostIntegers();
+            set.create(target, isTable ? MemberSet.Encoding.TABLE : MemberSet.Encoding.INTEGERS);
+            arrivals.fill(
+                    target,
+                    isTable,
+                    count,
+                    place -> input.readString(arrivals.names[place]),
+                    place -> add(arrivals.names[place]));
+        } else {
+            Slice bytes = input.readString(blob).text();
+            boolean isIntset = encoding == Encoding.SET_INTSET;
+            set.create(target, isIntset ? MemberSet.Encoding.INTEGERS : MemberSet.Encoding.PACKED);
+            for (Elements members = isIntset ? new Intset(bytes) : new Listpack(bytes); members.hasNext(); ) {
+                add(members.next(member));
+            }
         }
         requireElements(set.size());
         return Sets.kindOf(set.encoding());
+    }
+
+    private void add(Item next) throws RdbException {
+        if (set.encoding() == MemberSet.Encoding.TABLE || seen.mayRepeat(next)) {
+            require(!set.contains(next), "a set has a member twice");
+        }
+        set.addNew(next);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.cinnabar.persistence.values;
 import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.persistence.values.ValueWriter.charge;
 import static dev.cinnabar.rdb.EmptyValueException.requireElements;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Item;
@@ -35,12 +35,15 @@ final class SortedSetCodec implements Encoder, Decoder {
     private final SortedSet.Limits limits;
     private final SortedSet set;
     private final ListpackWriter packed = new ListpackWriter();
+    private final Arrivals arrivals;
+    private final SeenNames seen = new SeenNames();
     private final Item blob = new Item();
     private final Item member = new Item();
     private final Item score = new Item();
     private long unwritten;
 
-    SortedSetCodec(Tools tools) {
+    SortedSetCodec(Tools tools, Arrivals arrivals) {
+        this.arrivals = arrivals;
         limits = new SortedSets.ConfiguredLimits(tools.config());
         set = new SortedSet(tools.allocator(), tools.hasher());
     }
@@ -87,8 +90,12 @@ final class SortedSetCodec implements Encoder, Decoder {
         packed.begin();
         for (Cursor cursor = set.all(); cursor.next(); ) {
             packed.add(cursor.member());
-            Slice text = score.scratch().take(Doubles.MAX_LENGTH);
-            packed.add(text.wrap(text.array(), 0, Doubles.write(cursor.score(), text.array(), 0)));
+            if (cursor.score() == (int) cursor.score()) {
+                packed.bulk((int) cursor.score());
+            } else {
+                Slice text = score.scratch().take(Doubles.MAX_LENGTH);
+                packed.add(text.wrap(text.array(), 0, Doubles.write(cursor.score(), text.array(), 0)));
+            }
         }
         packed.writeTo(output);
         charge(budget, set.size(), output, before);
@@ -97,12 +104,13 @@ final class SortedSetCodec implements Encoder, Decoder {
     @Override
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
         set.open(target, true);
+        seen.clear();
         switch (encoding) {
             case SORTED_SET_ZIPLIST ->
                 readPacked(new Ziplist(input.readString(blob).text()));
             case SORTED_SET_LISTPACK ->
                 readPacked(new Listpack(input.readString(blob).text()));
-            default -> readCounted(input, encoding == Encoding.SORTED_SET);
+            default -> readCounted(input, encoding == Encoding.SORTED_SET, target);
         }
         requireElements(set.size());
         return SortedSets.kind(set.isPacked());
@@ -110,18 +118,25 @@ final class SortedSetCodec implements Encoder, Decoder {
 
     private void readPacked(Elements elements) throws IOException {
         while (elements.hasNext()) {
-            Slice name = elements.next(member).text();
-            add(name, elements.next(score).isNumber() ? (double) score.number() : Doubles.parse(score.text()));
+            elements.next(member);
+            add(member, elements.next(score).isNumber() ? (double) score.number() : Doubles.parse(score.text()));
         }
     }
 
-    private void readCounted(RdbReader input, boolean binaryScores) throws IOException {
+    private void readCounted(RdbReader input, boolean binaryScores, Payload target) throws IOException {
         long count = input.readCount();
         set.expect(count, limits);
-        for (long i = 0; i < count; i++) {
-            Slice name = input.readString(member).text();
-            add(name, binaryScores ? Double.longBitsToDouble(input.readLittleEndian(Long.BYTES)) : readText(input));
-        }
+        Arrivals.Step reader = place -> {
+            input.readString(arrivals.names[place]);
+            arrivals.numbers[place] =
+                    binaryScores ? input.readLittleEndian(Long.BYTES) : Double.doubleToRawLongBits(readText(input));
+        };
+        arrivals.fill(
+                target,
+                !set.isPacked(),
+                count,
+                reader,
+                place -> add(arrivals.names[place], Double.longBitsToDouble(arrivals.numbers[place])));
     }
 
     private double readText(RdbReader input) throws IOException {
@@ -134,10 +149,12 @@ final class SortedSetCodec implements Encoder, Decoder {
         };
     }
 
-    private void add(Slice name, double value) throws RdbException {
+    private void add(Item name, double value) throws RdbException {
         require(!Double.isNaN(value), "a score is not a number");
-        require(set.find(name) == NULL, "a sorted set has a member twice");
-        set.add(name, value, limits);
+        if (!set.isPacked() || seen.mayRepeat(name)) {
+            require(set.find(name.text()) == NULL, "a sorted set has a member twice");
+        }
+        set.add(name.text(), value, limits);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.cinnabar.persistence.values;
 
 import static dev.cinnabar.memory.Memory.NULL;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;

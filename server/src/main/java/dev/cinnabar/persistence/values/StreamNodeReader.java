@@ -3,7 +3,7 @@ package dev.cinnabar.persistence.values;
 import static dev.cinnabar.persistence.values.StreamNodeWriter.DELETED;
 import static dev.cinnabar.persistence.values.StreamNodeWriter.ID_BYTES;
 import static dev.cinnabar.persistence.values.StreamNodeWriter.SHARED_NAMES;
-import static dev.cinnabar.rdb.RdbException.require;
+import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.LittleEndian;

@@ -58,9 +58,10 @@ final class StreamNodeWriter implements FieldSink {
         node.bulk(fieldCount);
         send(cursor, node, null);
         node.bulk(0);
-        writeEntry(cursor);
+        boolean sharesNamesOfBlock = cursor.hasNamesOfBlock();
+        writeEntry(cursor, true);
         for (int i = 1; i < count && cursor.next(); i++) {
-            writeEntry(cursor);
+            writeEntry(cursor, (sharesNamesOfBlock && cursor.hasNamesOfBlock()) || hasSharedNames(cursor));
         }
         output.writeLength(ID_BYTES);
         output.writeBigEndian(base.millis());
@@ -68,9 +69,13 @@ final class StreamNodeWriter implements FieldSink {
         node.writeTo(output);
     }
 
-    private void writeEntry(EntryCursor cursor) {
+    /** It also counts the entry's fields. */
+    private boolean hasSharedNames(EntryCursor cursor) {
         send(cursor, ownNames.begin(), null);
-        boolean shares = ownNames.hasSameElements(sharedNames);
+        return ownNames.hasSameElements(sharedNames);
+    }
+
+    private void writeEntry(EntryCursor cursor, boolean shares) {
         node.bulk(shares ? SHARED_NAMES : 0);
         node.bulk(cursor.id().millis() - base.millis());
         node.bulk(cursor.id().sequence() - base.sequence());

@@ -28,11 +28,12 @@ public final class ValueWriter {
     private boolean atHead;
 
     public ValueWriter(Tools tools) {
+        Arrivals arrivals = new Arrivals(tools);
         strings = new StringCodec(tools);
         lists = new ListCodec(tools);
-        hashes = new HashCodec(tools);
-        sets = new SetCodec(tools);
-        sortedSets = new SortedSetCodec(tools);
+        hashes = new HashCodec(tools, arrivals);
+        sets = new SetCodec(tools, arrivals);
+        sortedSets = new SortedSetCodec(tools, arrivals);
         streams = new StreamEncoder(tools);
         arrays = new ArrayCodec(tools);
         filters = new BloomCodec(tools);

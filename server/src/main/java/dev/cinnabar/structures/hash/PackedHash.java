@@ -76,20 +76,23 @@ public final class PackedHash extends Hash {
 
     @Override
     public long add(Slice field, Slice value, long deadline) {
-        return insert(deadline == NEVER ? PackedRun.end(run) : firstNotBefore(deadline), field, value, deadline);
+        return insert(
+                deadline == NEVER ? PackedRun.end(run) : firstNotBefore(deadline),
+                fieldItem.of(field),
+                valueItem.of(value),
+                deadline);
     }
 
     /** For rebuilding a hash in the order that it had: the field follows those with the same deadline. */
-    public void addAfterTies(Slice field, Slice value, long deadline) {
+    public void addAfterTies(Item field, Item value, long deadline) {
         insert(deadline == NEVER ? PackedRun.end(run) : firstNotBefore(deadline + 1), field, value, deadline);
     }
 
-    private long insert(long place, Slice field, Slice value, long deadline) {
-        int fieldSize = Items.size(fieldItem.of(field));
-        long entry =
-                PackedRun.splice(memory, run, place, place, fieldSize + Values.size(valueItem.of(value), deadline));
-        Items.write(memory, entry, fieldItem);
-        Values.write(memory, entry + fieldSize, valueItem, deadline);
+    private long insert(long place, Item field, Item value, long deadline) {
+        int fieldSize = Items.size(field);
+        long entry = PackedRun.splice(memory, run, place, place, fieldSize + Values.size(value, deadline));
+        Items.write(memory, entry, field);
+        Values.write(memory, entry + fieldSize, value, deadline);
         PackedRun.addToCount(memory, run, 1);
         return entry;
     }

@@ -1,5 +1,6 @@
 package dev.cinnabar.structures.list;
 
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
@@ -113,6 +114,11 @@ final class Block {
     /** Adds a copy of entries from another block. */
     void append(long from, long to, int count) {
         memory.copy(from, openGap(end(), (int) (to - from)), to - from);
+        add(COUNT, count);
+    }
+
+    void append(Slice entries, int count) {
+        memory.write(openGap(end(), entries.length()), entries);
         add(COUNT, count);
     }
 

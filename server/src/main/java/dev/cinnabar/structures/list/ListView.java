@@ -93,6 +93,15 @@ public final class ListView {
         return blocks().open(index).count();
     }
 
+    /** Where the {@link Entries} of a block start. */
+    public long entriesOfBlock(int index) {
+        return blocks().open(index).start();
+    }
+
+    public int bytesOfBlock(int index) {
+        return blocks().open(index).entryBytes();
+    }
+
     /** Whether the block was made for one element that is over the limits. */
     public boolean isOversized(int index) {
         return chained && chain.isOversized(index) && sizeOfBlock(index) == 1;
@@ -184,6 +193,24 @@ public final class ListView {
             unpack(limits);
         }
         push(End.RIGHT, bytes, limits);
+    }
+
+    /** Appends so many {@link Entries} as they are, unless they are too much for one block. Returns whether it did. */
+    public boolean appendEntries(Slice entries, int count, BlockLimits limits) {
+        if (!limits.allow(count, entries.length())) {
+            return false;
+        }
+        int index = blockCount() - 1;
+        Block block = blocks().open(index);
+        if (!limits.allow((long) block.count() + count, (long) block.entryBytes() + entries.length())) {
+            if (!chained) {
+                unpack(limits);
+            }
+            block = chain.add(++index, entries.length());
+        }
+        block.append(entries, count);
+        blocks().settle(index, index, count);
+        return true;
     }
 
     /** Such a list is not on its way up or down, so it is packed if it fits at all, and keeps no slack. */

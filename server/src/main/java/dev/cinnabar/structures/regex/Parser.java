@@ -83,16 +83,35 @@ final class Parser {
         int start = at;
         int least = number(10, Integer.MAX_VALUE);
         int most = takes(",") ? number(10, Integer.MAX_VALUE) : least;
+        int endOfCounts = at;
+        if (skipErrorLimits() && least == NONE && most == NONE) {
+            least = 1;
+            most = 1;
+        }
+        boolean skipped = at > endOfCounts;
         if (most != NONE && least > most) {
             throw invalid("Invalid contents of {}");
         } else if (Math.max(least, most) > MOST_REPETITIONS) {
             throw invalid("Maximum repetition in {} larger than " + MOST_REPETITIONS);
-        } else if (at == source.length()) {
+        } else if (at == source.length() && (!skipped || Character.isDigit(source.charAt(at - 1)))) {
             throw invalid("Missing '}'");
         } else if (at == start || !takes("}")) {
             throw invalid("Invalid contents of {}");
         }
         return new Repetition(term, Math.max(least, 0), most == NONE ? UNBOUNDED : most);
+    }
+
+    /** Redis accepts the limits of approximate matching, as in <code>a{~1}</code>, but matches exactly all the same. */
+    private boolean skipErrorLimits() {
+        String unused = "+-#~";
+        while (seesOneOf(unused + ", ")) {
+            String sign = source.substring(at, ++at);
+            if (unused.contains(sign)) {
+                unused = unused.replace(sign, "");
+                number(10, Integer.MAX_VALUE);
+            }
+        }
+        return unused.length() < 4;
     }
 
     private Term atom() {

@@ -154,7 +154,7 @@ public final class MemberSet {
         return form.bytes();
     }
 
-    void addNew(Item member) {
+    public void addNew(Item member) {
         Encoding needed = encodingWith(member);
         if (needed != encoding) {
             convert(needed);

@@ -106,14 +106,18 @@ final class PackedForm implements Form {
     @Override
     public void add(Slice member, double score) {
         double stored = asStored(score);
-        int rank = (int) countBefore(place.atEntry(member, stored, false));
+        // Sets are loaded in order, and many grow so.
+        boolean isLast = size == 0 || Entries.score(memory, entryAt(size - 1)) < stored;
+        int rank = isLast ? size : (int) countBefore(place.atEntry(member, stored, false));
         int bytes = Entries.size(member, stored);
         int offset = offsetOf(rank);
         int entryBytes = offsetOf(size);
         setWidth(widthFor(entryBytes + bytes + (size + 1) * Short.BYTES));
         resize(entryBytes + bytes + (size + 1) * width);
         long oldEnd = start + entryBytes + (long) rank * width;
-        moveEnds(oldEnd, oldEnd + bytes + width, size - rank, bytes);
+        if (rank < size) {
+            moveEnds(oldEnd, oldEnd + bytes + width, size - rank, bytes);
+        }
         memory.copy(start + offset, start + offset + bytes, oldEnd - start - offset);
         putOffset(oldEnd + bytes, width, offset + bytes);
         Entries.write(memory, start + offset, member, stored);

@@ -181,6 +181,9 @@ public final class SortedSet implements Population.Direct {
     public void copyTo(Payload target) {
         target.resize(TreeForm.ROOT_BYTES);
         builder.create(target.address());
+        if (!isPacked) {
+            builder.reserve(size());
+        }
         for (Cursor entries = all(); entries.next(); ) {
             builder.append(entries.member(), entries.score());
         }

@@ -63,6 +63,11 @@ final class TreeForm implements Form {
         memory.putLong(root + ENTRY_BYTES, 0);
     }
 
+    /** For an empty set that is about to get so many members. */
+    void reserve(long members) {
+        table.reserve(root, members);
+    }
+
     @Override
     public long size() {
         return table.size(root);

@@ -141,9 +141,13 @@ final class Blocks {
         return target.set(memory.getLong(block + BASE) + millis, sequence);
     }
 
+    boolean hasOwnNames(long block, int index) {
+        return (memory.getInt(slot(block, index)) & OWN_NAMES) != 0;
+    }
+
     void readFields(long block, int index, FieldSink sink) {
         id(block, index, probe);
-        boolean ownNames = (memory.getInt(slot(block, index)) & OWN_NAMES) != 0;
+        boolean ownNames = hasOwnNames(block, index);
         int fieldCount = ownNames ? (int) codec.readVarint() : memory.getInt(block + NAME_COUNT);
         EntryCodec names = ownNames ? codec : sharedNames;
         sharedNames.moveTo(block + NAMES);

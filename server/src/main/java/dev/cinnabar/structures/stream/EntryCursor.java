@@ -93,6 +93,11 @@ public final class EntryCursor {
         return id;
     }
 
+    /** Two entries of one block for which this holds have the same names. */
+    public boolean hasNamesOfBlock() {
+        return !blocks.hasOwnNames(block, index);
+    }
+
     public void readFields(FieldSink sink) {
         blocks.readFields(block, index, sink);
     }

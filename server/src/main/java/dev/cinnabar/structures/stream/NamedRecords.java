@@ -7,6 +7,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Mover;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
@@ -25,9 +26,12 @@ import java.util.random.RandomGenerator;
  * then its name, which is what the table points at.
  */
 final class NamedRecords {
+    private static final int FEW_RECORDS = 128;
+
     private final Allocator allocator;
     private final Memory memory;
     private final Table table;
+    private final LongList doomed = new LongList();
     private final int fieldBytes;
     private final Scratch name = new Scratch();
     private final RandomGenerator random = new SplittableRandom(0);
@@ -115,11 +119,20 @@ final class NamedRecords {
      */
     boolean drain(long root, Budget budget, LongPredicate release) {
         while (size(root) > 0 && !budget.isSpent()) {
-            long record = table.random(root, random) - fieldBytes;
-            if (release.test(record)) {
-                remove(root, record);
+            // A walk of a large table from its start would pass over ever more emptied buckets, and a draw is slow.
+            doomed.clear();
+            if (size(root) <= FEW_RECORDS) {
+                table.forEach(root, doomed);
+            } else {
+                doomed.accept(table.random(root, random));
             }
-            budget.spend(1);
+            for (int i = 0; i < doomed.size() && !budget.isSpent(); i++) {
+                long record = doomed.get(i) - fieldBytes;
+                if (release.test(record)) {
+                    remove(root, record);
+                }
+                budget.spend(1);
+            }
         }
         return size(root) == 0;
     }
