@@ -1,12 +1,10 @@
 package dev.cinnabar.packaging;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -86,27 +84,23 @@ class ArchiveIT {
         return log.toString();
     }
 
-    private String ask(String requests) throws IOException {
-        try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            client.getOutputStream().write((requests + "\r\n").getBytes(UTF_8));
-            client.shutdownOutput();
-            return new String(client.getInputStream().readAllBytes(), UTF_8);
-        }
+    private String ask(String arguments) throws IOException {
+        return start("redis-cli -p " + port + " " + arguments).inputReader().readAllAsString().strip();
     }
 
     @Test
     void redisServerTakesAFileAndOptionsAndKeepsItsData() throws Exception {
-        Files.writeString(directory.resolve("redis.conf"), "maxmemory 64mb\n");
-        String command = "redis-server redis.conf --requirepass pässwörd";
-        assertThat(serve(command)).doesNotContain("transport=nio", "WARNING");
-        assertThat(ask("AUTH pässwörd\r\nSET key kept\r\nCONFIG GET maxmemory")).contains("67108864");
+        Files.writeString(directory.resolve("redis.conf"), "requirepass pässwörd\n");
+        String login = "--no-auth-warning -a pässwörd ";
+        assertThat(serve("redis-server redis.conf --masteruser renée")).doesNotContain("transport=nio", "WARNING");
+        assertThat(ask(login + "SET key 'két szó'")).isEqualTo("OK");
+        assertThat(ask(login + "CONFIG GET masteruser")).endsWith("renée");
 
         Process first = started.getFirst();
         first.toHandle().destroy();
         assertThat(first.waitFor()).isZero();
-        serve(command);
-        assertThat(ask("AUTH pässwörd\r\nEVAL \"return redis.call('GET', 'key')\" 0"))
-                .contains("kept");
+        serve("redis-server redis.conf");
+        assertThat(ask(login + "EVAL \"return redis.call('GET', 'key')\" 0")).isEqualTo("két szó");
     }
 
     @Test
@@ -127,6 +121,6 @@ class ArchiveIT {
     void servesWithNoNativeCode() throws IOException {
         jvmOptions = "-Dos.name=Other -Dio.netty.transport.noNative=true";
         assertThat(serve("cinnabar server")).contains("transport=nio");
-        assertThat(ask("SET key portable\r\nGET key")).isEqualTo("+OK\r\n$8\r\nportable\r\n");
+        assertThat(ask("INCR visits")).isEqualTo("1");
     }
 }
