@@ -85,7 +85,10 @@ class ArchiveIT {
     }
 
     private String ask(String arguments) throws IOException {
-        return start("redis-cli -p " + port + " " + arguments).inputReader().readAllAsString().strip();
+        return start("redis-cli -p " + port + " " + arguments)
+                .inputReader()
+                .readAllAsString()
+                .strip();
     }
 
     @Test
