@@ -72,6 +72,7 @@ public final class Rehearsal {
             append(requests, "SET key:" + key + " value" + (key % 2 == 0 ? " PX 1" : ""));
         }
         for (String line : List.of(
+                "DEBUG SLEEP 0",
                 "DEBUG RELOAD",
                 "BGSAVE",
                 "SET key:1 new",

@@ -111,8 +111,8 @@ public final class ClusterSettings {
         announcePort = catalog.working("cluster-announce-port", anyPort, 0, "The same for `port`.");
         announceTlsPort = catalog.working("cluster-announce-tls-port", anyPort, 0, "The same for `tls-port`.");
         announceBusPort = catalog.working("cluster-announce-bus-port", anyPort, 0, "The same for the bus.");
-        hostname = catalog.working(
-                "cluster-announce-hostname", matching("[A-Za-z0-9.-]*", HOST_RULE), "", "A host name for clients.");
+        hostname =
+                catalog.working("cluster-announce-hostname", Types.hostName(HOST_RULE), "", "A host name for clients.");
         humanName = catalog.working(
                 "cluster-announce-human-nodename",
                 matching("[A-Za-z0-9._:/+-]*", "Announced human node name contained invalid character"),

@@ -31,6 +31,18 @@ final class Types {
         return new OneWord<>("text", check, text -> text);
     }
 
+    static ValueType<String> hostName(String complaint) {
+        Function<String, String> check = text -> {
+            if (text.length() > 255) {
+                throw new ConfigException("Hostnames must be less than 256 characters");
+            } else if (!text.matches("[A-Za-z0-9.-]*")) {
+                throw new ConfigException(complaint);
+            }
+            return text;
+        };
+        return new OneWord<>("text", check, text -> text);
+    }
+
     /** A name within a directory, for the setting of this name. */
     static ValueType<String> fileName(String setting) {
         Function<String, String> check = text -> {
