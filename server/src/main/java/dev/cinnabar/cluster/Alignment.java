@@ -15,6 +15,7 @@ import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.commands.pubsub.ClusterChannels;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Databases;
+import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.replication.Replication;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a server in line with what its node has learnt: its role, the slots that it serves, and the clients and keys of
- * those that it has lost. All of that changes at once, while no command runs.
+ * those that it has lost. All of that changes at once, while no command that it concerns runs.
  */
 final class Alignment {
     private final Cluster cluster;
@@ -73,34 +74,46 @@ final class Alignment {
 
     /** For a roaming command or task. */
     void run(Workspace workspace) {
-        workspace.keys().guard().requireAll();
         Routing before = requireNonNull(routing);
-        Router router = cluster.ask(node -> {
+        Routing now = cluster.ask(node -> {
             requested = false;
-            return route(new Routing(node.topology(), node.isUp()));
+            return new Routing(node.topology(), node.isUp());
         });
-        Routing now = requireNonNull(routing);
-        workspace
-                .blocking()
-                .unblockIf((client, key, writes) ->
-                        router.refusalForWaiter(client, server.store().stripes().of(key), writes));
-        Replication replication = Replication.of(server);
-        if (!now.isReplica) {
-            replication.lead(workspace);
-        } else if (now.primary != null && !now.primary.ip().isEmpty()) {
-            replication.follow(workspace, addressOf(now.primary));
-        }
-        SlotSet lost = before.shardSlots.minus(now.shardSlots);
-        SlotUsage.of(server).reset(lost);
-        if (!lost.isEmpty()) {
-            ClusterChannels.close(
-                    workspace, channel -> lost.contains(server.store().stripes().of(channel)));
-        }
+        Guard guard = workspace.keys().guard();
         Moves moves = Moves.of(server);
-        if (!lost.isEmpty()) {
-            moves.trimForeign(workspace, lost);
+        if (before.isReplica || now.isReplica || before.isUp != now.isUp || !moves.isIdle()) {
+            guard.requireAll();
+        } else {
+            now.slotsServedOtherwiseThan(before).stream().forEach(guard::require);
         }
+        Router router = cluster.ask(_ -> route(now));
+        if (server.waiters().count() > 0) {
+            guard.requireAll();
+            workspace
+                    .blocking()
+                    .unblockIf((client, key, writes) -> router.refusalForWaiter(
+                            client, server.store().stripes().of(key), writes));
+        }
+        if (before.isReplica && !now.isReplica) {
+            Replication.of(server).lead(workspace);
+        } else if (now.primary != null && !now.primary.ip().isEmpty()) {
+            Replication.of(server).follow(workspace, addressOf(now.primary));
+        }
+        letGo(workspace, before.shardSlots.minus(now.shardSlots));
         moves.review(workspace, new Standing(now.isReplica, now.shardSlots));
+    }
+
+    private void letGo(Workspace workspace, SlotSet lost) {
+        SlotUsage.of(server).reset(lost);
+        if (lost.isEmpty()) {
+            return;
+        }
+        ClusterChannels.close(
+                workspace, channel -> lost.contains(server.store().stripes().of(channel)));
+        Databases keys = new Databases(workspace.keys());
+        if (lost.bits().stream().anyMatch(slot -> keys.sizeOfSlot(slot) > 0)) {
+            Moves.of(server).trimForeign(workspace, lost);
+        }
     }
 
     Router route(Routing next) {

@@ -134,6 +134,13 @@ public final class Cluster {
         alignment.run(workspace);
     }
 
+    /** An {@link #order} about one slot, which holds up no other. Resharding gives several for each. */
+    void orderAbout(int slot, Workspace workspace, Consumer<ClusterNode> order) {
+        workspace.keys().guard().require(slot);
+        turn(order);
+        alignment.run(workspace);
+    }
+
     private ClusterNode node() {
         requireEnabled();
         if (node == null) {

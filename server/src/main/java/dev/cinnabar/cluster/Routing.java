@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where each slot is served, at one moment. It never changes, so loops read it with no lock. */
@@ -74,6 +76,19 @@ final class Routing {
 
     boolean isImporting(int slot) {
         return importing.get(slot);
+    }
+
+    /** Between two routings of a primary, those that it owns, imports or gives away in only one. */
+    BitSet slotsServedOtherwiseThan(Routing other) {
+        BitSet differing = shardSlots.bits();
+        differing.xor(other.shardSlots.bits());
+        BitSet arriving = (BitSet) importing.clone();
+        arriving.xor(other.importing);
+        differing.or(arriving);
+        Stream.concat(migratingTo.keySet().stream(), other.migratingTo.keySet().stream())
+                .filter(slot -> !Objects.equals(migratingTo.get(slot), other.migratingTo.get(slot)))
+                .forEach(differing::set);
+        return differing;
     }
 
     boolean hasOpenSlots() {

@@ -123,14 +123,15 @@ final class SlotCommands {
     }
 
     private void setSlot(Call call) {
-        cluster.order(call.workspace(), node -> setSlot(node, call.args()));
+        cluster.turn(SlotCommands::requirePrimary); // This error comes before that of a bad slot.
+        int slot = Operands.slot(call.args(), 2);
+        cluster.orderAbout(slot, call.workspace(), node -> setSlot(node, slot, call.args()));
         call.reply().ok();
     }
 
-    private void setSlot(ClusterNode node, Arguments args) {
+    private void setSlot(ClusterNode node, int slot, Arguments args) {
         Topology topology = node.topology();
-        require(!topology.myself().isReplica(), "ERR Please use SETSLOT only with masters.");
-        int slot = Operands.slot(args, 2);
+        requirePrimary(node);
         require(
                 !moves.isMoving(slot),
                 "ERR Slot " + slot
@@ -154,6 +155,10 @@ final class SlotCommands {
         } else {
             throw new CommandException("ERR Invalid CLUSTER SETSLOT action or number of arguments. Try CLUSTER HELP");
         }
+    }
+
+    private static void requirePrimary(ClusterNode node) {
+        require(!node.topology().myself().isReplica(), "ERR Please use SETSLOT only with masters.");
     }
 
     private static Member primary(ClusterNode node, Arguments args, String ifUnknown) {

@@ -104,7 +104,7 @@ public final class Guard {
         require(stripes.of(key));
     }
 
-    void require(int stripe) {
+    public void require(int stripe) {
         if (!holds(stripe)) {
             await(stripe);
         }

@@ -103,6 +103,15 @@ class ClusterTest {
     }
 
     @Test
+    void aHostNameHasAtMost255Characters() {
+        try (TestServer server = new TestServer()) {
+            String order = "CONFIG SET cluster-announce-hostname " + "x".repeat(255);
+            assertThat(server.connect().ask(order)).isEqualTo("+OK");
+            assertThat(server.connect().ask(order + "x")).endsWith("Hostnames must be less than 256 characters");
+        }
+    }
+
+    @Test
     void aPlainServerSaysThatItIsNoNode() {
         try (TestServer server = new TestServer()) {
             server.connect().expect("""

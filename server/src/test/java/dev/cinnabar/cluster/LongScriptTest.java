@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 /** What a node does with news from the bus while the roaming token is taken, as by a long script. */
 class LongScriptTest {
     private final TestCluster cluster = new TestCluster("C", "");
-    private final TestServer busy = new TestServer("cluster-enabled", "yes");
+    private final TestServer busy = new TestServer("cluster-enabled", "yes", "cluster-allow-replica-migration", "no");
     private final Node other = cluster.get(0);
     private final CompletableFuture<String> scriptEnds = new CompletableFuture<>();
     private Node node;
@@ -63,6 +63,8 @@ class LongScriptTest {
         holdToken();
         giveSlot(node, other);
         await("it redirects", () -> client.ask("SET b 2").startsWith("-MOVED"));
+        scriptEnds.complete("");
+        await("it has dropped the key", () -> client.ask("DBSIZE").equals(":0"));
     }
 
     private static void giveSlot(Node from, Node to) {

@@ -56,6 +56,11 @@ public final class Moves {
                 .forEach(name -> fields.put("cluster_slot_migration_stats_active_trim_" + name, 0));
     }
 
+    /** Whether a {@link #review} would do nothing. */
+    public boolean isIdle() {
+        return active == null && inherited.isEmpty();
+    }
+
     public boolean isMoving(int slot) {
         Move move = active;
         return move != null && move.slots.contains(slot);
@@ -71,7 +76,7 @@ public final class Moves {
         }
     }
 
-    /** After any change of roles or owners, under every stripe. */
+    /** After any change of roles or owners. Unless it is idle, under every stripe. */
     public void review(Workspace workspace, Standing standing) {
         Move move = active;
         if (move != null) {
