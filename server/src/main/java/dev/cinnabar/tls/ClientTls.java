@@ -4,6 +4,7 @@ import static dev.cinnabar.config.Settings.TLS;
 
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
+import dev.cinnabar.config.TlsSettings.Identity;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
 import java.net.Socket;
@@ -33,11 +34,12 @@ public final class ClientTls {
     public ClientTls(Config config, @Nullable String serverName, boolean trustsAnyone) {
         this.serverName = serverName;
         boolean hasAuthorities = config.file(TLS.caCertFile) != null || config.file(TLS.caCertDir) != null;
+        Identity identity = config.file(TLS.client.certFile()) == null ? TLS.server : TLS.client;
         try {
             TrustManager[] trust = hasAuthorities ? Engines.trust(config) : null;
             context = SSLContext.getInstance("TLS");
             context.init(
-                    config.file(TLS.client.certFile()) == null ? null : Engines.keys(config, TLS.client),
+                    config.file(identity.certFile()) == null ? null : Engines.keys(config, identity),
                     trustsAnyone ? InsecureTrustManagerFactory.INSTANCE.getTrustManagers() : trust,
                     null);
         } catch (GeneralSecurityException | IOException e) {
