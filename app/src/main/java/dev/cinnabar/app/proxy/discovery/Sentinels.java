@@ -2,6 +2,7 @@ package dev.cinnabar.app.proxy.discovery;
 
 import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.Reply;
+import dev.cinnabar.app.client.ToolException;
 import dev.cinnabar.app.proxy.settings.Endpoint;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.app.proxy.settings.ServerSettings;
@@ -26,7 +27,8 @@ public final class Sentinels implements AutoCloseable {
     private static final List<String> SUBSCRIPTION =
             List.of("SUBSCRIBE", "+switch-master", "+promoted-slave", "+sdown", "-sdown", "+slave", "+monitor");
 
-    private record Group(long epoch, Endpoint primary, List<Endpoint> replicas) {}
+    /** The heirs are the replicas that could be promoted, or just have been. */
+    private record Group(long epoch, Endpoint primary, List<Endpoint> replicas, int heirs) {}
 
     private final Caller caller;
     private final boolean wantsReplicas;
@@ -36,6 +38,9 @@ public final class Sentinels implements AutoCloseable {
 
     /** By Sentinel, in the file's order, and then by the group's name. */
     private final Map<Endpoint, Map<String, Group>> reports = new LinkedHashMap<>();
+
+    /** By primary, from the latest report, since that of a Sentinel which has died would never change. */
+    private final Map<Endpoint, Integer> heirs = new HashMap<>();
 
     /** A change is announced on one of its own threads. */
     public Sentinels(PoolSettings pool, Logger log, Runnable changed) {
@@ -55,6 +60,7 @@ public final class Sentinels implements AutoCloseable {
     public void remember(Sentinels earlier) {
         synchronized (earlier) {
             reports.replaceAll(earlier.reports::getOrDefault);
+            heirs.putAll(earlier.heirs);
         }
     }
 
@@ -85,6 +91,20 @@ public final class Sentinels implements AutoCloseable {
         return group(server).map(Group::replicas).orElse(List.of());
     }
 
+    /**
+     * How many replicas must have a write, for it to outlast a failover: none in a pool without Sentinels. Throws {@link
+     * ToolException} if the server is not known to be its group's primary.
+     */
+    public synchronized int heirsOf(ServerSettings server) {
+        if (reports.isEmpty()) {
+            return 0;
+        }
+        ToolException.require(
+                knows(server) && locate(server).equals(server),
+                "the Sentinels do not name " + server.endpoint() + " as the primary of '" + server.name() + "'");
+        return heirs.getOrDefault(server.endpoint(), 0);
+    }
+
     @Override
     public void close() {
         askers.forEach(Lookout::close);
@@ -104,31 +124,40 @@ public final class Sentinels implements AutoCloseable {
     }
 
     private synchronized boolean file(Endpoint sentinel, Map<String, Group> report) {
+        report.values().forEach(group -> heirs.put(group.primary(), group.heirs()));
         return !report.equals(reports.put(sentinel, report));
     }
 
-    /** In a failover, MASTERS has the new epoch before the new address. So the address is asked for apart, and later. */
+    /** In a failover, MASTERS has the new epoch before the new address. So the address is asked for apart, and last. */
     private Map<String, Group> report(Connection sentinel) {
         Map<String, Group> report = new HashMap<>();
         for (Reply master : sentinel.call("SENTINEL", "MASTERS").items()) {
             String name = master.field("name").text();
+            List<Reply> listed = sentinel.call("SENTINEL", "REPLICAS", name).items();
             List<Reply> address =
                     sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name).items();
             Endpoint primary = endpoint(address.get(0), address.get(1));
             long epoch = Long.parseLong(master.field("config-epoch").text());
-            report.put(name, new Group(epoch, primary, wantsReplicas ? replicas(sentinel, name, primary) : List.of()));
+            List<Reply> up = listed.stream()
+                    .filter(replica -> !replica.field("flags").text().contains("s_down")
+                            && !endpointOf(replica).equals(primary))
+                    .toList();
+            report.put(name, new Group(epoch, primary, wantsReplicas ? inStep(up) : List.of(), up.size()));
         }
         return report;
     }
 
-    private static List<Endpoint> replicas(Connection sentinel, String name, Endpoint primary) {
-        return sentinel.call("SENTINEL", "REPLICAS", name).items().stream()
+    private static List<Endpoint> inStep(List<Reply> replicas) {
+        return replicas.stream()
                 .filter(replica -> replica.field("flags").text().equals("slave")
                         && replica.field("master-link-status").text().equals("ok"))
-                .map(replica -> endpoint(replica.field("ip"), replica.field("port")))
-                .filter(replica -> !replica.equals(primary))
+                .map(Sentinels::endpointOf)
                 .sorted(Comparator.comparing(Endpoint::toString))
                 .toList();
+    }
+
+    private static Endpoint endpointOf(Reply replica) {
+        return endpoint(replica.field("ip"), replica.field("port"));
     }
 
     private static Endpoint endpoint(Reply host, Reply port) {

@@ -4,20 +4,21 @@ import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Lane;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Router;
+import dev.cinnabar.app.proxy.reshard.Ledger;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.KeySpec;
 import dev.cinnabar.resp.Arguments;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one client's commands to the shards that they concern. */
 final class Forwarding {
     static final String NO_SERVER = "no server is available";
 
-    /** These would miss a key that is between two servers, or remove the plan by which it moves. */
-    private static final Set<String> NEED_STILL_KEYS =
-            Set.of("keys", "flushdb", "flushall", "function|flush", "function|delete", "function|restore");
+    /** These would miss a key that is between two servers. */
+    private static final Set<String> NEED_STILL_KEYS = Set.of("keys", "flushdb", "flushall");
 
     private final RedisProtocol protocol;
     private final Lane lane;
@@ -81,8 +82,9 @@ final class Forwarding {
             whole.fail(NO_SERVER);
             return;
         }
-        if (lane.router().movesKeys() && NEED_STILL_KEYS.contains(command.name())) {
-            Resp.error(whole.reply(), "TRYAGAIN '" + command.name() + "' is not available while the pool is resharded");
+        String objection = objectionTo(command, args);
+        if (objection != null) {
+            Resp.error(whole.reply(), objection);
             whole.finish();
             return;
         }
@@ -91,6 +93,20 @@ final class Forwarding {
         }
         primaries.forEach(backend -> Resp.request(whole.partFor(backend).bytes(), args));
         whole.then(protocol.mergeOf(command)).dispatchParts();
+    }
+
+    /** A server's libraries are common to its databases, so even a pool with no plans could erase another's. */
+    private @Nullable String objectionTo(Command command, Arguments args) {
+        String name = command.name();
+        if (name.equals("function|flush")
+                || name.equals("function|restore")
+                || (name.equals("function|delete") && Ledger.isPlan(args.text(2)))) {
+            return "ERR '" + name + "' could change the plans that place a resharded pool's keys;"
+                    + " load or delete your own libraries one by one";
+        }
+        return lane.router().movesKeys() && NEED_STILL_KEYS.contains(name)
+                ? "TRYAGAIN '" + name + "' is not available while the pool is resharded"
+                : null;
     }
 
     private void sendToAny(Request request) {

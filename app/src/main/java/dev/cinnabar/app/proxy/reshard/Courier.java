@@ -96,7 +96,7 @@ final class Courier implements AutoCloseable {
     private void fetch(List<Errand> trip) {
         fence.accept(servers, path.source());
         fence.accept(servers, path.target());
-        Mover mover = new Mover(servers.of(path.source()), servers.of(path.target()));
+        Mover mover = servers.mover(path);
         List<Slice> keys = trip.stream().flatMap(errand -> errand.keys.stream()).toList();
         mover.move(keys);
         trip.stream()
@@ -106,6 +106,7 @@ final class Courier implements AutoCloseable {
                         path.source(),
                         containing(tag),
                         page -> mover.move(moves.byPath(page).getOrDefault(path, List.of()))));
+        servers.awaitHeirs(path.source()); // Or a failover could bring back a key that a client is about to delete.
         if (evicts()) {
             mover.tripWatches(keys);
         }

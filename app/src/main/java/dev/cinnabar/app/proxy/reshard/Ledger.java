@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -24,7 +25,7 @@ public final class Ledger {
     static final String CONNECTION_PREFIX = "cinnabar-proxy:";
     static final String MOVER_SUFFIX = ":mover";
     static final String BELL_SUFFIX = ":bell";
-    static final String LIBRARY_PREFIX = "cinnabar_pool_";
+    private static final String LIBRARY_PREFIX = "cinnabar_pool_";
     private static final String COMMENT = "-- ";
 
     private final String id;
@@ -52,6 +53,11 @@ public final class Ledger {
      */
     public static boolean rulesOutPlans(String error) {
         return error.startsWith("ERR") || error.startsWith("NOPERM") || error.startsWith("NOAUTH");
+    }
+
+    /** Whether a library of this name holds a plan, of any pool. */
+    public static boolean isPlan(String library) {
+        return library.toLowerCase(Locale.ROOT).startsWith(LIBRARY_PREFIX);
     }
 
     List<List<String>> greeting(int epoch, String suffix) {

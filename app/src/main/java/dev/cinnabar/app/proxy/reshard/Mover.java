@@ -19,6 +19,9 @@ import java.util.stream.Stream;
  * without it. So if step 2 finds a value, every client's use of the key comes after step 1. A late step 3 then finds
  * its watch tripped or the key there, and neither overwrites a value nor brings a deleted key back.
  *
+ * <p>A failover must not undo a step on which the next one rests. So the source's replicas are awaited after step 2,
+ * which shows that the value is not a deposed primary's, and the target's after step 3.
+ *
  * <p>MIGRATE is not used, as it blocks its source: two servers that send to each other would wait for each other.
  */
 final class Mover {
@@ -32,8 +35,12 @@ final class Mover {
 
     private final Connection source;
     private final Connection target;
+    private final Runnable awaitSourceReplicas;
+    private final Runnable awaitTargetReplicas;
 
-    Mover(Connection source, Connection target) {
+    Mover(Connection source, Connection target, Runnable awaitSourceReplicas, Runnable awaitTargetReplicas) {
+        this.awaitSourceReplicas = awaitSourceReplicas;
+        this.awaitTargetReplicas = awaitTargetReplicas;
         this.source = source;
         this.target = target;
     }
@@ -90,6 +97,7 @@ final class Mover {
         List<Reply> values = source.callAll(keys.stream()
                 .flatMap(key -> Stream.of(List.of("PEXPIRETIME", key), List.of("DUMP", key)))
                 .toList());
+        awaitSourceReplicas.run();
         List<List<?>> transaction = new ArrayList<>(List.of(List.of("MULTI")));
         for (int index = 0; index < keys.size(); index++) {
             long deadline = values.get(2 * index).number();
@@ -106,6 +114,7 @@ final class Mover {
                 target.accept("RESTORE", outcome);
             }
         }
+        awaitTargetReplicas.run();
         return true;
     }
 

@@ -40,14 +40,28 @@ final class Preflight {
             require(info.text("role").equals("master"), "'" + server + "' is a replica");
             require(!info.text("cluster_enabled").equals("1"), "'" + server + "' is a node of a Cluster");
             checkProxies(server);
+            servers.awaitHeirs(server);
         }
+        List<Plan> history = ledger.read(servers.of(plan.from().getFirst()));
         for (ServerSettings server : plan.newcomers()) {
             require(servers.of(server).call("DBSIZE").number() == 0, "'" + server + "' is not empty");
             require(
-                    ledger.read(servers.of(server)).size() < plan.epoch(),
+                    history.containsAll(ledger.read(servers.of(server))),
                     "'" + server + "' has plans of another pool of this name");
         }
         checkFormats();
+    }
+
+    /** Such a pool would not follow its keys. If it has been idle, no connection shows it. */
+    void checkApartFrom(PoolSettings other) {
+        if (other.back().database() == pool.back().database()) {
+            for (ServerSettings server : plan.servers()) {
+                require(
+                        other.servers().stream()
+                                .noneMatch(theirs -> theirs.endpoint().equals(server.endpoint())),
+                        "the pool '" + other.name() + "' uses the same database of '" + server + "'");
+            }
+        }
     }
 
     boolean haveRunScripts() {
@@ -90,7 +104,7 @@ final class Preflight {
             servers.of(server)
                     .callAll(libraries.stream()
                             .filter(library ->
-                                    !library.field("library_name").text().startsWith(Ledger.LIBRARY_PREFIX))
+                                    !Ledger.isPlan(library.field("library_name").text()))
                             .map(library -> List.of("FUNCTION", "LOAD", "REPLACE", library.field("library_code")))
                             .toList());
         }

@@ -11,6 +11,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 final class Reshard {
     private final PoolSettings pool;
     private final UnaryOperator<ServerSettings> locate;
+    private final ToIntFunction<ServerSettings> heirs;
     private final Terminal terminal;
     private final Caller caller;
     private final Ledger ledger;
@@ -28,7 +31,12 @@ final class Reshard {
     private long keysSeen;
     private long keysMoved;
 
-    Reshard(PoolSettings pool, UnaryOperator<ServerSettings> locate, Terminal terminal) {
+    Reshard(
+            PoolSettings pool,
+            UnaryOperator<ServerSettings> locate,
+            ToIntFunction<ServerSettings> heirs,
+            Terminal terminal) {
+        this.heirs = heirs;
         this.pool = pool;
         this.locate = locate;
         this.terminal = terminal;
@@ -42,17 +50,13 @@ final class Reshard {
         return Plan.inForce(pool, history).located(locate);
     }
 
-    /** Those that the last reshard removes, or has removed. */
-    List<ServerSettings> lastToLeave() {
-        return history.reversed().stream()
-                .filter(Plan::isMoving)
-                .limit(1)
-                .flatMap(plan -> plan.leaving().stream())
-                .toList();
+    /** Some servers of the last reshard, finished or not. None if there has been no reshard. */
+    Stream<ServerSettings> ofLastMove(Function<Plan, List<ServerSettings>> which) {
+        return history.reversed().stream().filter(Plan::isMoving).limit(1).flatMap(plan -> which.apply(plan).stream());
     }
 
     Servers connect() {
-        return new Servers(pool, caller, history.size(), _ -> {});
+        return new Servers(pool, history.size(), heirs, _ -> {});
     }
 
     /** One server decides between two commands that begin at once. No other has the plan unless that one took it. */
@@ -84,6 +88,7 @@ final class Reshard {
                     keysSeen += page.size();
                     terminal.showProgress(Math.min(keysSeen, total), total, "keys");
                 });
+                servers.awaitHeirs(source); // A deposed primary lacks the keys that were written since.
                 terminal.say("Moved " + keysMoved + " keys from " + source.name() + ".");
             }
         }
@@ -114,7 +119,7 @@ final class Reshard {
     private void movePage(Servers servers, Moves moves, ServerSettings source, List<Slice> page) {
         moves.byPath(page).forEach((path, keys) -> {
             if (path.source().equals(source)) {
-                new Mover(servers.of(source), servers.of(path.target())).move(keys);
+                servers.mover(path).move(keys);
                 keysMoved += keys.size();
             }
         });

@@ -126,7 +126,7 @@ public final class ReshardTool {
                         "no Sentinel knows of a primary named '" + server.name() + "'");
                 return sentinels.locate(server);
             };
-            Reshard reshard = new Reshard(pool, locate, terminal);
+            Reshard reshard = new Reshard(pool, locate, sentinels::heirsOf, terminal);
             Plan present = reshard.plan();
             List<ServerSettings> wanted = wanted(reshard, locate);
             if (present.isMoving()) {
@@ -153,13 +153,18 @@ public final class ReshardTool {
         List<ServerSettings> wanted = new ArrayList<>(present.to());
         for (String name : removals) {
             require(
-                    Stream.concat(present.servers().stream(), reshard.lastToLeave().stream())
+                    Stream.concat(present.servers().stream(), reshard.ofLastMove(Plan::leaving))
                             .anyMatch(server -> isCalled(server, name)),
                     "the pool has no server '" + name + "'");
             wanted.removeIf(server -> isCalled(server, name));
         }
         for (String line : additions) {
             ServerSettings server = locate.apply(parse(line));
+            require(
+                    !present.to().contains(server)
+                            || reshard.ofLastMove(Plan::newcomers).anyMatch(added -> isCalled(added, server.name())),
+                    "the pool already has '" + server + "', so no key would move to it; if it is new, take it out of"
+                            + " the file until this command has begun");
             if (!wanted.contains(server)) {
                 require(
                         present.servers().stream().noneMatch(other -> isCalled(other, server.name()))
@@ -187,6 +192,9 @@ public final class ReshardTool {
         terminal.say("Checking " + next.servers().size() + " servers.");
         try (Servers servers = reshard.connect()) {
             Preflight preflight = new Preflight(pool, next, servers);
+            ProxyFile.read(file).stream()
+                    .filter(other -> !other.name().equals(poolName))
+                    .forEach(preflight::checkApartFrom);
             preflight.checkServers();
             require(
                     scriptKeys != null || next.scheme().tag().isEmpty() || !preflight.haveRunScripts(),

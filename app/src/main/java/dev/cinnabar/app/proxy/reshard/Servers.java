@@ -13,30 +13,53 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 
 /** One thread's connections to a pool's servers, for touching keys in one epoch. Each is opened when first needed. */
 final class Servers implements AutoCloseable {
     static final Slice EVERYTHING = Slice.of("*");
     private static final int SCAN_COUNT = 1000;
+    private static final int REPLICATION_MILLIS = 10_000;
+    private static final String MARK_CHANNEL = "cinnabar:reshard";
 
     private final Caller caller;
     private final Ledger ledger;
     private final int database;
     private final int epoch;
+    private final ToIntFunction<ServerSettings> heirs;
     private final Consumer<Endpoint> overtaken;
     private final Map<Endpoint, Connection> open = new HashMap<>();
 
     /** The last hears of a server that has a later plan, before the connection to it fails. */
-    Servers(PoolSettings pool, Caller caller, int epoch, Consumer<Endpoint> overtaken) {
+    Servers(PoolSettings pool, int epoch, ToIntFunction<ServerSettings> heirs, Consumer<Endpoint> overtaken) {
+        this.heirs = heirs;
         this.overtaken = overtaken;
-        this.caller = caller;
         this.epoch = epoch;
+        caller = Caller.ofServers(pool);
         ledger = new Ledger(pool);
         database = pool.back().database();
     }
 
     Connection of(ServerSettings server) {
         return open.computeIfAbsent(server.endpoint(), this::dial);
+    }
+
+    Mover mover(Moves.Path path) {
+        return new Mover(
+                of(path.source()), of(path.target()), () -> awaitHeirs(path.source()), () -> awaitHeirs(path.target()));
+    }
+
+    /**
+     * Returns once every replica that a Sentinel could promote has all that the server has now, so none was promoted
+     * earlier. WAIT covers only this connection's writes, and a message is a write that leaves nothing behind.
+     */
+    void awaitHeirs(ServerSettings server) {
+        int count = heirs.applyAsInt(server);
+        if (count > 0) {
+            List<Reply> replies = of(server)
+                    .callAll(List.of(List.of("PUBLISH", MARK_CHANNEL, ""), List.of("WAIT", count, REPLICATION_MILLIS)));
+            ToolException.require(replies.getLast().number() >= count, "a replica of '" + server + "' is not in step");
+        }
     }
 
     /** Hands over, a page at a time, every key that matches the pattern and is there throughout. */

@@ -1,6 +1,5 @@
 package dev.cinnabar.app.proxy.reshard;
 
-import dev.cinnabar.app.proxy.discovery.Caller;
 import dev.cinnabar.app.proxy.settings.Endpoint;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.app.proxy.settings.ServerSettings;
@@ -15,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 
 /**
  * A proxy's part while keys move: before a request uses a key at its new place, the key is fetched from its old one.
@@ -26,7 +26,7 @@ public final class Transit implements AutoCloseable {
 
     private final PoolSettings pool;
     private final Consumer<Endpoint> reader;
-    private final Caller caller;
+    private final ToIntFunction<ServerSettings> heirs;
     private final List<Plan> history;
     private final Plan plan;
     private final Moves moves;
@@ -37,12 +37,17 @@ public final class Transit implements AutoCloseable {
     private boolean closed;
 
     /** The plan is the last of the history, at the addresses to use. The reader is told of a server with a later one. */
-    public Transit(PoolSettings pool, List<Plan> history, Plan plan, Consumer<Endpoint> reader) {
+    public Transit(
+            PoolSettings pool,
+            List<Plan> history,
+            Plan plan,
+            ToIntFunction<ServerSettings> heirs,
+            Consumer<Endpoint> reader) {
+        this.heirs = heirs;
         this.reader = reader;
         this.pool = pool;
         this.history = history;
         this.plan = plan;
-        caller = Caller.ofServers(pool);
         moves = new Moves(plan);
     }
 
@@ -88,7 +93,7 @@ public final class Transit implements AutoCloseable {
     }
 
     private Courier newCourier(Moves.Path path) {
-        return new Courier(path, moves, new Servers(pool, caller, plan.epoch(), this::awaitSuccessor), this::fence);
+        return new Courier(path, moves, new Servers(pool, plan.epoch(), heirs, this::awaitSuccessor), this::fence);
     }
 
     /** The later plan closes this, and the requests that wait are then routed by it, in place of failing. */

@@ -3,6 +3,7 @@ package dev.cinnabar.app.proxy.routing;
 import static java.lang.System.Logger.Level.INFO;
 import static java.util.stream.Collectors.toMap;
 
+import dev.cinnabar.app.client.ToolException;
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Pool;
 import dev.cinnabar.app.proxy.discovery.Sentinels;
@@ -102,7 +103,8 @@ final class ShardRouting implements Routing {
                 describe(plan, from.file);
             }
             current = next;
-            replaceTransit(plan.isMoving() ? new Transit(from.file, history, plan, this::readPlans) : null);
+            replaceTransit(
+                    plan.isMoving() ? new Transit(from.file, history, plan, this::heirsOf, this::readPlans) : null);
             route(from.file, next);
         }
     }
@@ -156,6 +158,13 @@ final class ShardRouting implements Routing {
         if (sources != null) {
             sources.plans.readFrom(server);
         }
+    }
+
+    private synchronized int heirsOf(ServerSettings server) {
+        if (sources == null) {
+            throw new ToolException("the pool has closed");
+        }
+        return sources.sentinels.heirsOf(server);
     }
 
     private void describe(Plan plan, PoolSettings file) {

@@ -32,7 +32,7 @@ class MoverTest {
     private final int targetPort = site.newServer().port();
     private final Talk source = site.connect(sourcePort);
     private final Talk target = site.connect(targetPort);
-    private final Mover prompt = new Mover(dial(sourcePort), dial(targetPort));
+    private final Mover prompt = mover(targetPort, () -> {});
 
     @BeforeEach
     void fill() {
@@ -88,6 +88,15 @@ class MoverTest {
     }
 
     @Test
+    void aDeposedSourceDeliversNothing() {
+        Mover mover = mover(targetPort, () -> {
+            throw new IllegalStateException("deposed");
+        });
+        assertThatThrownBy(() -> mover.move(KEY)).hasMessage("deposed");
+        assertThat(target.call("GET k")).isEqualTo("nil");
+    }
+
+    @Test
     void largeValuesGoInSeveralBatches() {
         List<String> keys =
                 IntStream.range(0, 4).mapToObj(index -> "big" + index).toList();
@@ -113,7 +122,7 @@ class MoverTest {
                 // The test is over.
             }
         });
-        new Mover(dial(sourcePort), dial(door.getLocalPort())).move(KEY);
+        mover(door.getLocalPort(), () -> {}).move(KEY);
         assertThat(stalled).isTrue();
         assertThat(source.call("GET k")).isEqualTo("nil");
     }
@@ -130,6 +139,10 @@ class MoverTest {
         } catch (IOException closed) {
             // The test is over.
         }
+    }
+
+    private Mover mover(int toPort, Runnable awaitSourceReplicas) {
+        return new Mover(dial(sourcePort), dial(toPort), awaitSourceReplicas, () -> {});
     }
 
     private Connection dial(int port) {

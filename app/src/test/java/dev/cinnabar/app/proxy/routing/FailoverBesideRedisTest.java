@@ -10,27 +10,46 @@ import org.junit.jupiter.api.Test;
 /** The proxy in front of Redis's own Sentinel and Cluster. */
 @Tag("peer")
 class FailoverBesideRedisTest extends Rig {
+    private int primary;
+    private int replica;
+    private int sentinel;
+
     @Test
     void aSentinelFailoverGivesNoWrongReply() {
-        int primary = realRedis("repl-diskless-sync-delay 0");
-        int replica = realRedis("replicaof 127.0.0.1 " + primary);
-        await("the replica is online", () -> ask(primary, "INFO replication").contains("state=online"));
-        int sentinel = realRedis("sentinel monitor s0 127.0.0.1 " + primary + " 1");
-        ask(sentinel, "SENTINEL DEBUG info-period 200 tilt-trigger 60000");
-        await(
-                "it knows the replica",
-                () -> ask(sentinel, "SENTINEL REPLICAS s0").contains("master-link-status, ok"));
+        startGroup();
         Traffic traffic = closeLater(new Traffic(proxy(pool("sentinels: ['127.0.0.1:" + sentinel + "']", primary))));
         traffic.mayLoseWrites = true;
         assertThat(talk(primary).pipeline("SET mark 1", "WAIT 1 0")).endsWith(":1");
         stop(primary);
         ask(sentinel, "SENTINEL SET s0 down-after-milliseconds 1000");
-        await(
-                "the replica is promoted",
-                () -> ask(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME s0").equals("[127.0.0.1, " + replica + "]"));
+        awaitPromotion();
         traffic.advance();
         traffic.mayLoseWrites = false;
         traffic.verify();
+    }
+
+    /** The old primary takes writes until the Sentinel demotes it, and then throws them away. */
+    @Test
+    void aPlannedFailoverDuringAReshardLosesNoKey() {
+        startGroup();
+        int source = realRedis();
+        IntStream.range(0, 20).forEach(key -> ask(source, "SET " + key + " 1"));
+        ask(sentinel, "SENTINEL MONITOR s1 127.0.0.1 " + source + " 1");
+        String pool = "redis: true, sentinels: ['127.0.0.1:%d'], servers: ['%s']".formatted(sentinel, line(source, 1));
+        String[] options = {"--add=" + line(primary, 0), "--remove=s1"};
+        Outcome stopped = reshard(
+                pool,
+                line -> {
+                    if (line.startsWith("Moving")) {
+                        assertThat(ask(sentinel, "SENTINEL FAILOVER s0")).isEqualTo("+OK");
+                        awaitPromotion();
+                    }
+                },
+                options);
+        assertThat(stopped.errors()).contains("nothing is lost");
+        ask(sentinel, "SENTINEL DEBUG publish-period 200");
+        await("it has resumed", () -> reshard(pool, _ -> {}, options).status() == 0);
+        assertThat(ask(replica, "DBSIZE")).isEqualTo(":20");
     }
 
     @Test
@@ -42,5 +61,22 @@ class FailoverBesideRedisTest extends Rig {
                 .toArray();
         clusterTool("create 127.0.0.1:%d 127.0.0.1:%d 127.0.0.1:%d".formatted(nodes[0], nodes[1], nodes[2]));
         checkClusterReshard(nodes);
+    }
+
+    private void startGroup() {
+        primary = realRedis("repl-diskless-sync-delay 0");
+        replica = realRedis("repl-diskless-sync-delay 0\nreplicaof 127.0.0.1 " + primary);
+        await("the replica is online", () -> ask(primary, "INFO replication").contains("state=online"));
+        sentinel = realRedis("sentinel monitor s0 127.0.0.1 " + primary + " 1");
+        ask(sentinel, "SENTINEL DEBUG info-period 200 tilt-trigger 60000");
+        await(
+                "it knows the replica",
+                () -> ask(sentinel, "SENTINEL REPLICAS s0").contains("master-link-status, ok"));
+    }
+
+    private void awaitPromotion() {
+        await(
+                "the replica is promoted",
+                () -> ask(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME s0").equals("[127.0.0.1, " + replica + "]"));
     }
 }

@@ -4,6 +4,7 @@ import static dev.cinnabar.app.proxy.TestProxy.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cinnabar.app.SelfSigned;
 import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.Reply;
 import dev.cinnabar.app.proxy.Talk;
@@ -148,11 +149,73 @@ class ReshardTest extends Rig {
     @Test
     void whatCannotBeAnsweredTrulyWaits() {
         begin();
-        assertThat(client.pipeline("KEYS *", "FLUSHDB", "FLUSHALL", "FUNCTION FLUSH"))
-                .allMatch(reply -> reply.startsWith("-TRYAGAIN"));
+        assertThat(client.pipeline("KEYS *", "FLUSHDB", "FLUSHALL")).allMatch(reply -> reply.startsWith("-TRYAGAIN"));
         fail("another reshard is unfinished", "--remove=s1");
         succeed();
         await("the proxy has followed", () -> client.call("FLUSHDB").equals("+OK"));
+    }
+
+    @Test
+    void noClientCanEraseThePlans() {
+        forEachKey("SET %s 1", "+OK");
+        succeed("--add=" + line(spare, 2));
+        assertThat(client.pipeline(
+                        "FUNCTION FLUSH", "FUNCTION RESTORE x FLUSH", "FUNCTION DELETE cinnabar_pool_p_db0_epoch1"))
+                .allMatch(reply -> reply.contains("could change the plans"));
+        client.callWords("FUNCTION", "LOAD", "#!lua name=l\nredis.register_function('f', function() end)");
+        assertThat(client.call("FUNCTION DELETE l")).isEqualTo("+OK");
+        client = talk(proxy(pool));
+        forEachKey("GET %s", "1");
+    }
+
+    @Test
+    void ofTwoCommandsAtOnceOneGivesWay() {
+        forEachKey("SET %s 1", "+OK");
+        Outcome later = reshard(
+                pool,
+                line -> {
+                    if (line.startsWith("Checking")) {
+                        begin();
+                    }
+                },
+                "--remove=s0");
+        assertThat(later.errors()).contains("later plan");
+        succeed();
+        forEachKey("GET %s", "1");
+        assertThat(ask(first, "DBSIZE")).isNotEqualTo(":0");
+    }
+
+    @Test
+    void serversMayDemandTlsAndAPassword() throws Exception {
+        String pem = SelfSigned.write(directory.resolve("both.pem")).toString();
+        int[] secure = new int[2];
+        for (int index = 0; index < secure.length; index++) {
+            secure[index] = freePort();
+            server(
+                    "tls-cert-file",
+                    pem,
+                    "tls-key-file",
+                    pem,
+                    "tls-ca-cert-file",
+                    pem,
+                    "tls-port",
+                    "" + secure[index],
+                    "requirepass",
+                    "secret");
+        }
+        pool = pool(
+                "redis_auth: secret, server_tls: {cert_file: '%1$s', key_file: '%1$s', ca_cert_file: '%1$s'}"
+                        .formatted(pem),
+                secure[0]);
+        client = talk(proxy(pool));
+        client.call("AUTH secret");
+        forEachKey("SET %s 1", "+OK");
+        spare = secure[1];
+        begin();
+        forEachKey("INCR %s", ":2");
+        succeed();
+        succeed("--remove=s0");
+        forEachKey("GET %s", "2");
     }
 
     @Test
@@ -194,6 +257,7 @@ class ReshardTest extends Rig {
         forEachKey("SET %s 1", "+OK");
         fail("are the same server", "--add=localhost:" + first + ":1 s2");
         fail("already has a server named 's1'", "--add=" + line(spare, 1));
+        fail("no key would move", "--add=" + line(second, 1));
         fail("is not of the form", "--add=nonsense");
         fail("has no server 's9'", "--remove=s9");
         fail("at least one server", "--remove=s0", "--remove=s1");
@@ -203,6 +267,22 @@ class ReshardTest extends Rig {
         ask(spare, "REPLICAOF 127.0.0.1 " + first);
         fail("is a replica", "--add=" + line(spare, 2));
         assertThat(client.call("FUNCTION LIST")).isEqualTo("[]");
+    }
+
+    @Test
+    void aServerWithAnotherPoolsPlansIsRefused() {
+        int other = server();
+        assertThat(reshard(pool("", other), _ -> {}, "--add=" + line(server(), 1))
+                        .status())
+                .isZero();
+        succeed("--add=" + line(spare, 2));
+        fail("plans of another pool", "--add=" + line(other, 3));
+    }
+
+    @Test
+    void anIdlePoolOnTheSameServersIsNotRobbedOfItsKeys() {
+        pool += "}\nq: {listen: '127.0.0.1:2', " + pool;
+        fail("the pool 'q' uses the same database", "--add=" + line(spare, 2));
     }
 
     /** Leaves the pool in a reshard in which no key has moved yet. */

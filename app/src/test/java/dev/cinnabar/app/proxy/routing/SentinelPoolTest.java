@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.Cinnabar;
 import dev.cinnabar.ReplicatedGroup;
 import dev.cinnabar.app.proxy.Talk;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -107,6 +109,44 @@ class SentinelPoolTest extends Rig {
         traffic.verify();
         assertThat(traffic.errors).isEmpty();
         assertThat(ask(other, "DBSIZE")).isNotEqualTo(":0");
+    }
+
+    /** Redis's Sentinel promotes a replica while the old primary still takes writes, which are then thrown away. */
+    @Test
+    void aFailoverDuringAReshardLosesNoKey() {
+        String pool = "redis: true, sentinels: ['127.0.0.1:%d'], servers: ['%s']".formatted(sentinel, line(other, 1));
+        String[] options = {"--add=" + line(primary, 0), "--remove=s1", "--grace=120000"};
+        Talk client = talk(proxy(pool));
+        IntStream.range(0, 20).forEach(key -> client.call("SET " + key + " 1"));
+        CompletableFuture<Void> promoted = new CompletableFuture<>();
+        CompletableFuture<Outcome> command = CompletableFuture.supplyAsync(
+                () -> reshard(
+                        pool,
+                        line -> {
+                            if (line.startsWith("Moving")) {
+                                ask(sentinel, "SENTINEL DEBUG publish-period 600000"); // Or it would undo this.
+                                ask(replica, "REPLICAOF NO ONE");
+                                await(
+                                        "it is gone",
+                                        () -> ask(primary, "INFO replication").contains("connected_slaves:0"));
+                                promoted.complete(null);
+                            }
+                        },
+                        options),
+                Thread.ofPlatform()::start);
+        await(
+                "the command waits for the replica",
+                () -> command.isDone()
+                        || (promoted.isDone() && ask(primary, "INFO clients").contains("blocked_clients:1")));
+        stop(primary);
+        assertThat(command.join().errors()).contains("nothing is lost");
+
+        assertThat(talk(sentinel).pipeline("SENTINEL REMOVE s0", "SENTINEL MONITOR s0 127.0.0.1 " + replica + " 1"))
+                .containsOnly("+OK");
+        Outcome resumed = reshard(pool, _ -> {}, options);
+        assertThat(resumed.status()).as("%s", resumed).isZero();
+        assertThat(ask(replica, "DBSIZE")).isEqualTo(":20");
+        await("the proxy has followed", () -> client.call("GET 7").equals("1"));
     }
 
     private String watched() {
