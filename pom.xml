@@ -110,6 +110,8 @@
             </goals>
             <configuration>
               <version>[25,)</version>
+              <!-- Even Maven's own JDK must be named, or the tools that the build runs would come from the PATH. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>
