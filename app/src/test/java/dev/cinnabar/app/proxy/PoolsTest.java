@@ -105,6 +105,17 @@ class PoolsTest {
     }
 
     @Test
+    void aNewDatabaseAlsoHoldsForAClientsOwnConnections() throws IOException {
+        follow(pool("a", "a", one));
+        try (TextClient client = connect("a")) {
+            assertThat(client.ask("BLPOP q 0.001")).isEqualTo("*-1");
+            follow(pool("a", "a", one) + "  redis_db: 1\n");
+            client.send("WATCH k\r\nMULTI\r\nINCR k\r\nEXEC\r\n").readThrough("*1\r\n:1\r\n");
+            assertThat(client.ask("INCR k")).isEqualTo(":2");
+        }
+    }
+
+    @Test
     void aNewPasswordBindsOnlyNewClients() throws IOException {
         String file = pool("a", "a", one) + "  users: {zoë: PASSWORD}\n";
         follow(file.replace("PASSWORD", "old"));

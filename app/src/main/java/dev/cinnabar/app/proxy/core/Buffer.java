@@ -10,6 +10,7 @@ import dev.cinnabar.engine.ArrayPool;
 public final class Buffer {
     private static final int FIRST_BYTES = 128;
     private static final int MOST_OWN_BYTES = 4096;
+    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 16;
 
     private final ArrayPool pool;
     private byte[] own = new byte[FIRST_BYTES];
@@ -106,7 +107,7 @@ public final class Buffer {
             own = new byte[2 * Integer.highestOneBit(needed - 1)];
             array = own;
         } else {
-            array = pool.borrow(Math.max(needed, 2 * size));
+            array = pool.borrow(Math.max(needed, (int) Math.min(2L * size, LONGEST_ARRAY)));
         }
         System.arraycopy(old, 0, array, 0, size);
         if (old.length > MOST_OWN_BYTES) {

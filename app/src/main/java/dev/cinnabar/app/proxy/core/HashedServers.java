@@ -57,6 +57,11 @@ public final class HashedServers implements Router {
     }
 
     @Override
+    public List<Backend> scanOrder() {
+        return servers;
+    }
+
+    @Override
     public List<Backend> backends() {
         return servers;
     }

@@ -188,10 +188,11 @@ public final class Lane {
         inspect();
     }
 
+    /** Subscriptions keep their links, as they know no database, and would miss messages meanwhile. */
     void followOptions() {
         PoolOptions.Servers options = pool.options().servers();
         List<Link> outdated = links.stream()
-                .filter(link -> !link.isDedicated() && !link.options().equals(options))
+                .filter(link -> !link.isListening() && !link.options().equals(options))
                 .toList();
         epoch += outdated.isEmpty() ? 0 : 1;
         outdated.forEach(Link::retire);

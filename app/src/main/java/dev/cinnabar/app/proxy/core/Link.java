@@ -156,6 +156,12 @@ public final class Link extends ChannelInboundHandlerAdapter {
         loop.dialer().dial(backend.address(), options.tls(), this);
     }
 
+    /** After a fault of the proxy's own, which may have left half a request written. */
+    void abandon(Throwable fault) {
+        lane.pool().logIfUnexpected(fault);
+        end("the proxy could not send to " + backend);
+    }
+
     PoolOptions.Servers options() {
         return options;
     }

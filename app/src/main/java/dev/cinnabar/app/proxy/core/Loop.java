@@ -183,9 +183,14 @@ final class Loop {
         }
     }
 
+    /** Sending takes a copy, and one that there is no room for costs only its connection. */
     private void flush() {
         for (Link link; (link = linksToFlush.poll()) != null; ) {
-            link.flush();
+            try {
+                link.flush();
+            } catch (RuntimeException | OutOfMemoryError fault) {
+                link.abandon(fault);
+            }
         }
         if (stillLingering > 0 && System.nanoTime() - lingerEndNanos >= 0) {
             lingering.stream().filter(client -> client.lingering).forEach(this::flushLater);
@@ -196,7 +201,11 @@ final class Loop {
                 client.lingering = false;
                 stillLingering--;
             }
-            client.flush();
+            try {
+                client.flush();
+            } catch (RuntimeException | OutOfMemoryError fault) {
+                client.abandon(fault);
+            }
         }
         if (stillLingering == 0) {
             lingering.clear();

@@ -100,7 +100,7 @@ public final class Pool implements AutoCloseable {
         return CompletableFuture.allOf(handovers.toArray(CompletableFuture<?>[]::new));
     }
 
-    /** Clients stay connected and logged in. Shared links that were opened under other options give way to new ones. */
+    /** Clients stay connected and logged in. Links that were opened under other options give way to new ones. */
     public void configure(PoolOptions next) {
         options = next;
         lanes.forEach(lane -> lane.execute(lane::followOptions));

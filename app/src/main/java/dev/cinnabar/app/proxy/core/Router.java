@@ -19,7 +19,7 @@ public interface Router {
     /** The servers that together hold all keys. */
     List<Backend> primaries();
 
-    /** The servers as SCAN walks them, some perhaps twice. */
+    /** The servers as SCAN walks them, some perhaps twice. An ejected one keeps its place, as cursors count places. */
     default List<Backend> scanOrder() {
         return primaries();
     }

@@ -36,7 +36,7 @@ final class MemcachedSession implements Session {
             case LINE_TOO_LONG -> refuseAndLeave("CLIENT_ERROR line too long", to);
             case VALUE_TOO_LONG -> refuseAndLeave("SERVER_ERROR object too large for cache", to);
             case OTHER_PROTOCOL ->
-                refuseAndLeave("CLIENT_ERROR the proxy speaks neither the binary nor the meta protocol", to);
+                refuseAndLeave("CLIENT_ERROR the proxy speaks neither HTTP nor the binary or meta protocol", to);
             case QUIT -> {
                 client.leave();
                 yield to;

@@ -116,7 +116,7 @@ final class RequestParser {
             return Outcome.LINE_TOO_LONG;
         }
         return switch (verb) {
-            case null -> Outcome.UNKNOWN;
+            case null -> namesHttp() ? Outcome.OTHER_PROTOCOL : Outcome.UNKNOWN;
             case GET, GETS -> retrieval();
             case GAT, GATS -> expiry() ? retrieval() : Outcome.MALFORMED;
             case SET, ADD, REPLACE, APPEND, PREPEND, CAS -> storage(verb, bytes, to);
@@ -126,6 +126,16 @@ final class RequestParser {
             case QUIT -> Outcome.QUIT;
             case MS -> Outcome.OTHER_PROTOCOL;
         };
+    }
+
+    /** A web page can make a browser send commands as the body of a request. */
+    private boolean namesHttp() {
+        while (line.next()) {
+            if (line.word().startsWith(Slice.of("HTTP/"))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Outcome singleIf(boolean wellFormed) {

@@ -22,13 +22,16 @@ final class PoolScan {
     private static final int LEAST_PLACES = 1024;
     private static final int ERAS = 16;
     private static final int LONGEST_CURSOR = 30;
+    private static final String NO_KEYS_LEFT = "*2\r\n$1\r\n0\r\n*0\r\n";
 
     private final List<Backend> servers;
+    private final List<Backend> live;
     private final int places;
     private final int era;
 
     PoolScan(Router router) {
         servers = router.scanOrder();
+        live = router.primaries();
         places = Math.max(LEAST_PLACES, servers.size());
         era = router.era() % ERAS;
     }
@@ -49,8 +52,12 @@ final class PoolScan {
         Resp.request(request.bytes(), args);
         if (servers.isEmpty()) {
             request.fail(Forwarding.NO_SERVER);
-        } else {
+        } else if (live.contains(servers.get(place))) {
             request.then(done -> widenCursor(done, place)).dispatch(servers.get(place));
+        } else {
+            request.reply().add(NO_KEYS_LEFT);
+            widenCursor(request, place);
+            request.finish();
         }
     }
 

@@ -216,7 +216,7 @@ final class RedisSession implements Session {
         }
         int shard = forwarding.shardOf(command, args);
         if (shard == CommonShard.SEVERAL) {
-            forwarding.split(client.newRequest().readOnly(command.has(CommandFlag.READONLY)), command, args);
+            forwarding.split(newRequest(command), command, args);
         } else {
             forwarding.send(copyOf(command), shard);
         }
@@ -226,8 +226,13 @@ final class RedisSession implements Session {
         return client.lane().router().shardOf(words.get(1));
     }
 
+    /** A replica could give a value from before the watch, and EXEC would then overwrite a newer one. */
+    private Request newRequest(Command command) {
+        return client.newRequest().readOnly(protocol.suitsReplicas(command) && !transaction.isWatching());
+    }
+
     private Request copyOf(Command command) {
-        Request request = client.newRequest().readOnly(protocol.suitsReplicas(command));
+        Request request = newRequest(command);
         if (Resp.isWellFormed(wire, args)) {
             request.bytes().add(wire);
         } else {

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Transaction {
     private static final long MOST_QUEUED_BYTES = 512L << 20;
     private static final String ABORTED_BECAUSE = "EXECABORT Transaction discarded because of: ";
+    private static final String NOT_ATOMIC =
+            "ERR proxy: the server refused MULTI, so the commands may have run one by one: ";
     private static final byte[] OK = Requests.raw("+OK\r\n");
     private static final byte[] QUEUED = Requests.raw("+QUEUED\r\n");
     private static final byte[] MULTI = Requests.of("MULTI");
@@ -53,6 +55,10 @@ final class Transaction {
         return queue != null;
     }
 
+    boolean isWatching() {
+        return watchLink != null;
+    }
+
     /** A command was refused, so that EXEC must be. */
     void spoil() {
         spoiled = isOpen();
@@ -65,8 +71,7 @@ final class Transaction {
     }
 
     boolean runsAlone(Command command) {
-        return command.name().equals("watch")
-                || (watchLink != null && command.name().equals("exec"));
+        return command.name().equals("watch") || (isWatching() && command.name().equals("exec"));
     }
 
     /** Those that the request depends on. It runs alone, so they cannot have changed since. */
@@ -182,6 +187,7 @@ final class Transaction {
     /** The client has been told QUEUED already, so the server's reason for refusing a command goes with EXEC's error. */
     private static void keepLastReply(Request exec) {
         Buffer reply = exec.reply();
+        String verdict = Resp.isError(reply) ? NOT_ATOMIC : ABORTED_BECAUSE;
         String refusal = null;
         RespFramer framer = new RespFramer();
         int at = 0;
@@ -192,7 +198,7 @@ final class Transaction {
         }
         reply.drop(at);
         if (refusal != null && Resp.isError(reply)) {
-            reply.clear().add('-').add(ABORTED_BECAUSE).add(refusal);
+            reply.clear().add('-').add(verdict).add(refusal);
         }
     }
 

@@ -67,7 +67,7 @@ final class ShardRouter implements Router {
 
     @Override
     public List<Backend> scanOrder() {
-        return gate == null ? hashed.primaries() : shards.scanOrder();
+        return gate == null ? hashed.scanOrder() : shards.scanOrder();
     }
 
     @Override

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The keys of a pool, their defaults, and which of them go together. */
 final class PoolReader {
     private static final String DEFAULT_USER = "default";
+    private static final int MOST_CONNECTIONS = 1024;
     private static final List<String> REDIS_ONLY = List.of(
             "redis_auth", "redis_user", "users", "sentinels", "sentinel_auth", "sentinel_user", "replica_reads");
     private static final List<String> TLS_KEYS = List.of(
@@ -89,7 +90,7 @@ final class PoolReader {
     private Back back(@Nullable Login login) {
         return new Back(
                 pool.number("timeout", 0, 0),
-                pool.number("server_connections", 1, 1),
+                pool.value("server_connections", text -> Values.number(text, "the value", 1, MOST_CONNECTIONS), 1),
                 pool.flag("preconnect"),
                 pool.number("redis_db", 0, 0),
                 login,

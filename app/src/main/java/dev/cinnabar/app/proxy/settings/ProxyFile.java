@@ -54,12 +54,14 @@ public final class ProxyFile {
         return List.copyOf(pools);
     }
 
-    /** The library's own messages quote the line, which may hold a password. */
+    /** The library's own messages quote the line, or what it took for a name, and either may hold a password. */
     private static Optional<Node> compose(String file, InputStream input) {
         try {
             return new Compose(LoadSettings.builder().build()).composeInputStream(input);
         } catch (MarkedYamlEngineException e) {
-            throw new ConfigException(Section.place(file, e.getProblemMark()) + "not YAML: " + e.getProblem());
+            String problem = e.getProblem()
+                    .replaceFirst("(undefined (alias|tag handle)).*", "$1; quote a value that starts with * or !");
+            throw new ConfigException(Section.place(file, e.getProblemMark()) + "not YAML: " + problem);
         } catch (YamlEngineException e) {
             throw switch (e.getCause()) {
                 case CharacterCodingException _ -> new ConfigException(file + ": it is not UTF-8; save it as that");

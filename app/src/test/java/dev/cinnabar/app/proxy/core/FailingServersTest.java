@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.TestProxy;
+import dev.cinnabar.app.proxy.redis.RedisProtocol;
 import dev.cinnabar.net.Requests;
+import dev.cinnabar.resp.ProtocolException;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -114,6 +116,69 @@ class FailingServersTest {
         }
         TestProxy.await("it is back", () -> client.call("INFO").contains("shards:2"));
         assertThat(pool.counts().get(Pool.Count.SERVER_EJECTS)).isEqualTo(1);
+    }
+
+    @Test
+    void aScanKeepsItsPlaceWhenAnEarlierServerIsEjected() throws IOException {
+        pool = kit.newPool(PoolOptions.DEFAULTS);
+        var ejection = new HashedServers.Ejection(1, 600_000);
+        TestProxy.route(pool, ejection, scripted.port(), sound, kit.newServer().port());
+        Talk client = kit.connect(TestProxy.listen(pool)).send("SET k1 v", "SCAN 0");
+        Talk server = scripted.accept();
+        server.read();
+        server.sendRaw(Requests.raw("*2\r\n$1\r\n0\r\n*0\r\n"));
+        assertThat(client.read(2)).containsExactly("+OK", "[1, []]");
+
+        client.send("GET k0");
+        server.read();
+        server.close();
+        assertThat(client.read()).startsWith("-ERR proxy:");
+        assertThat(client.pipeline("SCAN 1", "SCAN 2", "SCAN 0")).containsExactly("[2, [k1]]", "[0, []]", "[1, []]");
+    }
+
+    @Test
+    void aRequestThatThereIsNoRoomToSendCostsOnlyItsLink() {
+        pool = kit.proxy().newPool("test", new ShortOfMemory(new RedisProtocol()), PoolOptions.DEFAULTS);
+        TestProxy.route(pool, null, sound);
+        Talk client = kit.connect(TestProxy.listen(pool));
+        assertThat(client.call("SET k huge")).startsWith("-ERR proxy: the proxy could not send");
+        assertThat(client.call("GET k")).isEqualTo("nil");
+    }
+
+    private record ShortOfMemory(Protocol real) implements Protocol {
+        @Override
+        public Framer newFramer() {
+            Framer framer = real.newFramer();
+            return new Framer() {
+                @Override
+                public int frame(byte[] bytes, int from, int to) throws ProtocolException {
+                    return framer.frame(bytes, from, to);
+                }
+
+                @Override
+                public void write(Buffer request, Sender to) {
+                    if (request.toString().contains("huge")) {
+                        throw new OutOfMemoryError("as the test wants");
+                    }
+                    framer.write(request, to);
+                }
+            };
+        }
+
+        @Override
+        public Session newSession(Client client) {
+            return real.newSession(client);
+        }
+
+        @Override
+        public byte[] probe() {
+            return real.probe();
+        }
+
+        @Override
+        public void writeFailure(Buffer reply, String cause) {
+            real.writeFailure(reply, cause);
+        }
     }
 
     @Test

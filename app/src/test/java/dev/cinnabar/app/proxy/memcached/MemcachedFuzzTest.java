@@ -66,6 +66,12 @@ class MemcachedFuzzTest {
     }
 
     @Test
+    void readsNothingAfterTheStartOfAnHttpRequest() {
+        assertThat(parse("POST /a HTTP/1.1\r\n", null).outcome()).isEqualTo(Outcome.OTHER_PROTOCOL);
+        assertThat(parse("POST /a\r\n", null).outcome()).isEqualTo(Outcome.UNKNOWN);
+    }
+
+    @Test
     void framesRepliesThatArriveByteByByte() throws ProtocolException {
         ReplyFramer framer = new ReplyFramer((_, _, _, _) -> {});
         for (String reply : List.of(

@@ -7,6 +7,9 @@ import dev.cinnabar.app.proxy.TestProxy;
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Pool;
 import dev.cinnabar.app.proxy.core.PoolOptions;
+import dev.cinnabar.app.proxy.core.Request;
+import dev.cinnabar.app.proxy.core.Router;
+import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.net.Requests;
 import java.math.BigInteger;
 import java.util.HashSet;
@@ -187,6 +190,43 @@ class ProxiedCommandsTest {
         assertThat(client.pipeline("MULTI", "INCR k1", "EXEC").getLast())
                 .startsWith("-EXECABORT")
                 .contains("OOM");
+    }
+
+    @Test
+    void doesNotCallATransactionDiscardedWhoseCommandsHaveRun() {
+        servers.get(1).call("ACL SETUSER default -multi");
+        assertThat(client.pipeline("MULTI", "INCR k1", "EXEC").getLast())
+                .startsWith("-ERR proxy: the server refused MULTI, so the commands may have run one by one: NOPERM");
+        assertThat(client.call("GET k1")).isEqualTo("1");
+    }
+
+    @Test
+    void aWatchingClientReadsFromNoReplica() {
+        List<Backend> backends = pool.backends();
+        Router withStaleReplica = new Router() {
+            @Override
+            public int shardOf(Slice key) {
+                return key.length();
+            }
+
+            @Override
+            public Backend backendOf(int shard) {
+                return backends.getFirst();
+            }
+
+            @Override
+            public List<Backend> primaries() {
+                return backends;
+            }
+
+            @Override
+            public void dispatch(Request request, Backend primary) {
+                request.sendTo(request.isReadOnly() ? backends.getLast() : primary);
+            }
+        };
+        pool.route(_ -> withStaleReplica).join();
+        assertThat(client.pipeline("SET k new", "GET k", "WATCH k", "GET k", "MGET k other", "UNWATCH", "GET k"))
+                .containsExactly("+OK", "nil", "+OK", "new", "[new, nil]", "+OK", "nil");
     }
 
     @Test

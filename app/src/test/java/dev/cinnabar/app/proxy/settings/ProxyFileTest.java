@@ -138,6 +138,7 @@ class ProxyFileTest {
             `  timeout:` | key 'timeout': the value is missing
             `  timout: 5` | key 'timout': there is no such key; there are auto_eject_hosts,
             `  server_connections: 0` | key 'server_connections': the value 0 is not between 1 and
+            `  server_connections: 2000000000` | key 'server_connections': the value 2000000000 is not between 1 and 1024
             `  redis: yes` | key 'redis': 'yes' is neither true nor false
             `  redis_auth: x` | key 'redis_auth': it needs 'redis: true'
             `  listen: 127.0.0.1:1` | key 'listen': it is given twice
@@ -170,6 +171,10 @@ class ProxyFileTest {
                         "key 'hash': a Cluster places its keys itself",
                         LEAST + "  redis_auth: secret: x",
                         "text:5: not YAML",
+                        LEAST + "  redis_auth: *secret",
+                        "quote a value that starts with *",
+                        LEAST + "  redis_auth: !secret!x",
+                        "quote a value that starts with *",
                         "a: " + "[".repeat(100_000),
                         "nested too deeply")
                 .forEach((yaml, complaint) -> assertThatThrownBy(() -> ProxyFile.parse(yaml))
