@@ -83,10 +83,16 @@ class MainTest {
         return process.exitValue();
     }
 
+    @Test
+    void helpWinsOverOtherArguments() throws Exception {
+        Process process = start("server --port 1 --help");
+        assertThat(process.inputReader().readAllLines()).first().asString().startsWith("Usage: cinnabar server");
+        assertThat(exitStatus(process)).isZero();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             server --version | 0 | (Redis v=8.8.0)
-            server --port 1 --help | 0 | Usage: cinnabar server
             check --fix --version | 0 | (Redis v=8.8.0)
             cli --cluster check --version | 0 | (Redis v=8.8.0)
             serve | 2 | cinnabar: there is no command 'serve'

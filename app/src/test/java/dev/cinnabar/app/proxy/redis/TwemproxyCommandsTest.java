@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -78,8 +77,8 @@ class TwemproxyCommandsTest {
         }
         forwarded.removeAll(List.of("AUTH", "SELECT", "QUIT")); // About the connection, and tested with it.
         assertThat(forwarded).hasSizeGreaterThan(100);
-samples().forEach(sample -> forwarded.remove(sample.split(" ", 2)[0]));
-assertThat(forwarded).as("commands without a sample").isEmpty();
+        samples().forEach(sample -> forwarded.remove(sample.split(" ", 2)[0]));
+        assertThat(forwarded).as("commands without a sample").isEmpty();
     }
 
     private static boolean answers(Path door, List<String> words) {
