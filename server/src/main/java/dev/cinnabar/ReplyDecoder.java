@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * that it came in, unless it spans several. Pushes and attributes are passed over.
  */
 final class ReplyDecoder {
+    private static final byte[] NOTHING = {};
     private static final int LINE_END_BYTES = 2;
     private static final int VERBATIM_PREFIX_BYTES = "txt:".length();
     private static final Reply TRUE = Reply.of(Kind.VALUE, Slice.of("1"));
@@ -28,7 +29,7 @@ final class ReplyDecoder {
     /** Not the Java stack, as a script can nest its reply thousands deep. */
     private final Deque<Aggregate> open = new ArrayDeque<>();
 
-    private byte[] piece = {};
+    private byte[] piece = NOTHING;
     private int position;
 
     ReplyDecoder(LocalClient source) {
@@ -40,10 +41,19 @@ final class ReplyDecoder {
             Aggregate innermost = open.peek();
             Reply item = innermost != null && innermost.items.size() == innermost.size ? finish(open.pop()) : read();
             if (item != null && open.isEmpty()) {
+                dropSpentPiece();
                 return item;
             } else if (item != null) {
                 open.element().items.add(item);
             }
+        }
+    }
+
+    /** Or an idle session would keep its last reply on the heap. */
+    private void dropSpentPiece() {
+        if (position == piece.length) {
+            piece = NOTHING;
+            position = 0;
         }
     }
 

@@ -240,6 +240,15 @@ class InProcessTest {
         assertThatIllegalArgumentException().isThrownBy(() -> redis.advanceClock(Duration.ofSeconds(Long.MAX_VALUE)));
     }
 
+    @Test
+    void movingTheClockByExactlyALifetimeEndsIt() {
+        for (int round = 0; round < 50; round++) {
+            redis.call("SET", "token", "abc", "EX", 60);
+            redis.advanceClock(Duration.ofSeconds(60));
+            assertThat(redis.call("DBSIZE").integer()).isZero();
+        }
+    }
+
     private String refusalOfGet() {
         try {
             return redis.call("GET", "key").toString();

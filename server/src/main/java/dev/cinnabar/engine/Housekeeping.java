@@ -92,10 +92,16 @@ final class Housekeeping {
         return true;
     }
 
-    /** Sweeps without waiting for a tick, and runs the task once that round is over. */
+    /**
+     * Sweeps without waiting for a tick, and runs the task once that round is over. It starts in the next millisecond, as a
+     * key lives through that of its deadline.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
     void sweepThen(Runnable task) {
-        sweeper.requestRound();
-        afterSweep(task);
+        workspace.loop().executeAfter(1, () -> {
+            sweeper.requestRound();
+            afterSweep(task);
+        });
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

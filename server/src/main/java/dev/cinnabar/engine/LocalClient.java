@@ -107,7 +107,7 @@ public final class LocalClient {
         shortCut = new ShortCut(connection);
     }
 
-    /** Its fields are the loop's state, to be used with the baton. */
+    /** Its connection and dispatcher are the loop's state, to be used with the baton. */
     private final class ShortCut {
         private final Connection connection;
         private final Dispatcher dispatcher = new Dispatcher(loop.workspace(), false);
@@ -122,8 +122,9 @@ public final class LocalClient {
             if (!loop.baton().tryBorrow()) {
                 return false;
             }
+            boolean done;
             try {
-                return isClear() && run(command, words);
+                done = isClear() && run(command, words);
             } catch (CancellationException stopping) {
                 return false;
             } catch (RuntimeException | Error fault) {
@@ -132,6 +133,8 @@ public final class LocalClient {
             } finally {
                 loop.baton().giveBack();
             }
+            deliver(reply.take()); // If the heap has no room for this copy, only the caller fails.
+            return done;
         }
 
         private boolean isClear() {
@@ -150,13 +153,13 @@ public final class LocalClient {
             connection.client.noteActivity(loop.workspace().keys().now());
             loop.workspace().counters().increment(Counter.TOTAL_READS_PROCESSED); // Or the server would seem idle.
             boolean done = dispatcher.dispatch(connection, command, words, reply);
-            deliver(reply.take());
             if (loop.hasWork() || loggedBytes() != logged) {
                 loop.wake();
             }
             return done;
         }
 
+        /** Needs no baton: the log's positions are shared by all loops, and the client's moves only with its commands. */
         private void deliver(byte[] bytes) {
             if (bytes.length == 0) {
                 return;

@@ -1,0 +1,58 @@
+package dev.cinnabar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The data is off the heap, so replies can be large beside the host program's. */
+@Timeout(120)
+class SmallHeapTest {
+    private static final int MEGABYTE = 1 << 20;
+
+    /** A program with a heap of 64 MB. */
+    static final class Host {
+        public static void main(String[] arguments) {
+            try (Cinnabar redis = Cinnabar.embedded().start()) {
+                redis.call("SETRANGE", "large", 3 * MEGABYTE, "x");
+                List<Session> idle =
+                        Stream.generate(redis::openSession).limit(30).toList();
+                idle.forEach(session -> session.call("GET", "large"));
+                idle.forEach(Session::close);
+
+                redis.call("SETRANGE", "huge", 30 * MEGABYTE, "x");
+                try {
+                    redis.call("GET", "huge");
+                } catch (OutOfMemoryError | CinnabarException | IllegalStateException tooLarge) {
+                    System.out.println("the call failed");
+                }
+                System.out.println(redis.call("DBSIZE") + " keys");
+            }
+        }
+
+        private Host() {}
+    }
+
+    @Test
+    void idleSessionsKeepNoReplyAndOneThatIsTooLargeFailsOnlyItsCall() throws IOException {
+        Process host = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx64m",
+                        "-XX:+UseG1GC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Host.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        try {
+            assertThat(host.inputReader().lines()).containsSubsequence("the call failed", "2 keys");
+        } finally {
+            host.destroyForcibly();
+        }
+    }
+}
