@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -22,13 +23,14 @@ import redis.clients.jedis.util.CompareCondition;
  *   <li>A hot entry that expires: one reader leaves a claim in its place and rebuilds it, and the others wait for that one.
  * </ul>
  *
- * <p>An entry is {@code =value}, {@code -} for a miss, or {@code ?claim}. The filter must not be evicted, so use a
- * {@code volatile-*} policy.
+ * <p>An entry is {@code =value}, {@code -} for a miss, or {@code ?claim}. The filter is trusted only while it has the mark
+ * that {@link #learn} leaves. One that was lost to a restart, a flush or eviction would deny that any row exists.
  */
 public final class CacheAside {
     private static final String VALUE = "=";
     private static final String MISS = "-";
     private static final String CLAIM = "?";
+    private static final String HAS_ALL_IDS = ""; // No id is empty.
     private static final Duration MISS_LIFETIME = ofSeconds(30);
     private static final Duration CLAIM_LIFETIME = ofSeconds(10);
     private static final Duration RETRY_PAUSE = ofMillis(10);
@@ -45,15 +47,21 @@ public final class CacheAside {
         this.database = database;
     }
 
-    /** Call this once for each row that exists already, and then after each commit that adds, changes or deletes one. */
+    /** Fills the filter. Call this at the start, and again if the server has lost its data. */
+    public void learn(Iterable<String> allIds) {
+        allIds.forEach(this::addToFilter);
+        addToFilter(HAS_ALL_IDS);
+    }
+
+    /** Call this after each commit that adds, changes or deletes a row. */
     public void changed(String id) {
-        redis.bfInsert(filter(), new BFInsertParams().capacity(100_000).error(0.01), id);
+        addToFilter(id);
         redis.del(key(id));
     }
 
     public Optional<String> get(String id) throws InterruptedException {
         String entry = redis.get(key(id));
-        if (entry == null && !redis.bfExists(filter(), id)) {
+        if (entry == null && isRuledOut(id)) {
             return Optional.empty();
         }
         while (entry == null || entry.startsWith(CLAIM)) {
@@ -82,6 +90,15 @@ public final class CacheAside {
             redis.delex(key(id), stillClaimed);
             throw e;
         }
+    }
+
+    private void addToFilter(String id) {
+        redis.bfInsert(filter(), new BFInsertParams().capacity(100_000).error(0.01), id);
+    }
+
+    private boolean isRuledOut(String id) {
+        List<Boolean> found = redis.bfMExists(filter(), HAS_ALL_IDS, id);
+        return found.getFirst() && !found.getLast();
     }
 
     /** From 80% to 120%. */

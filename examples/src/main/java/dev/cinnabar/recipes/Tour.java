@@ -93,7 +93,7 @@ public final class Tour {
             out.accept("cache-aside: the database is asked for " + id);
             return Optional.of("teapot");
         });
-        products.changed("7");
+        products.learn(List.of("7"));
         out.accept("cache-aside: " + List.of(products.get("7"), products.get("7"), products.get("404")));
 
         redis.set("motto", "festina lente");

@@ -24,7 +24,7 @@ class CacheAsideTest extends OnServer {
     @BeforeEach
     void create() {
         cache = cacheOn(redis);
-        cache.changed("7");
+        cache.learn(rows.keySet());
     }
 
     private CacheAside cacheOn(UnifiedJedis client) {
@@ -43,6 +43,13 @@ class CacheAsideTest extends OnServer {
             assertThat(cache.get(Integer.toString(id))).isEmpty();
         }
         assertThat(queries).hasValue(0);
+    }
+
+    @Test
+    void aLostFilterHidesNoRow() throws InterruptedException {
+        redis.flushAll();
+        cache.changed("8");
+        assertThat(cache.get("7")).contains("teapot");
     }
 
     @Test
