@@ -94,6 +94,7 @@ class MainTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             server --version | 0 | (Redis v=8.8.0)
             check --fix --version | 0 | (Redis v=8.8.0)
+            proxy reshard --version | 0 | (Redis v=8.8.0)
             cli --cluster check --version | 0 | (Redis v=8.8.0)
             serve | 2 | cinnabar: there is no command 'serve'
             sentinel | 1 | cinnabar: Sentinel needs config file on disk

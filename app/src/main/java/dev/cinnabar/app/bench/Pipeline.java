@@ -106,7 +106,8 @@ public final class Pipeline implements AutoCloseable {
     /** Closes the connection unless the server says that it holds no key. */
     public void requireEmptyServer() {
         try {
-            ServerInfo info = new ServerInfo(ask("INFO keyspace"));
+            ServerInfo info = new ServerInfo(ask("INFO"));
+            ToolException.require(info.number("loading") != 1, address() + " is still loading its data");
             ToolException.require(info.hasSection("Keyspace"), address() + " does not tell whether it holds keys");
             ToolException.require(info.keys() == 0, address() + " holds keys, which this benchmark would delete");
         } catch (ToolException e) {

@@ -58,8 +58,11 @@ final class Manual {
                 .orElse(List.of());
     }
 
-    /** Whether it has a word that SLOWLOG and MONITOR would hide. */
+    /** Whether it has a word that SLOWLOG and MONITOR would hide, or Valkey's name for {@code masterauth}. */
     boolean holdsSecret(Request request) {
+        if (request.words().stream().anyMatch(word -> word.is("PRIMARYAUTH"))) {
+            return true;
+        }
         Arguments args = arguments(request.words());
         return find(request.words())
                 .filter(command -> IntStream.range(0, args.count())

@@ -1,9 +1,15 @@
 package dev.cinnabar.app.bench;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cinnabar.Cinnabar;
 import dev.cinnabar.app.client.Outcome;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -70,6 +76,17 @@ class CommandBenchTest {
         ask("SET precious data");
         run(LISTS).failedWith("holds keys");
         assertThat(ask("GET precious")).isEqualTo("data");
+    }
+
+    @Test
+    void aServerThatHasYetToLoadItsFirstKeyIsNotEmpty() throws IOException {
+        String info = "# Persistence\r\nloading:1\r\n\r\n# Keyspace\r\n";
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Pipeline pipeline = new Pipeline(Outcome.target(listener.getLocalPort()));
+                Socket loading = listener.accept()) {
+            loading.getOutputStream().write(("$" + info.length() + "\r\n" + info + "\r\n").getBytes(US_ASCII));
+            assertThatThrownBy(pipeline::requireEmptyServer).hasMessageContaining("still loading");
+        }
     }
 
     @Test

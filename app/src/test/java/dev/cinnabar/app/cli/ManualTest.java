@@ -55,6 +55,7 @@ class ManualTest {
         "acl setuser ann >pw, true",
         "config set maxmemory 1 REQUIREPASS pw, true",
         "config set masterauth pw, true",
+        "config set primaryauth pw, true",
         "migrate host 1 key 0 5 auth2 ann pw, true",
         "sentinel set group auth-pass pw, true",
         "sentinel config set sentinel-pass pw, true",

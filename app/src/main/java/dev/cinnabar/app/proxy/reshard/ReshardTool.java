@@ -3,6 +3,7 @@ package dev.cinnabar.app.proxy.reshard;
 import static dev.cinnabar.app.client.ToolException.require;
 import static java.util.stream.Collectors.joining;
 
+import dev.cinnabar.app.client.Program;
 import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.client.ToolException;
 import dev.cinnabar.app.proxy.discovery.Sentinels;
@@ -77,6 +78,9 @@ public final class ReshardTool {
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean wantsHelp;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean wantsVersion;
+
     private final Terminal terminal;
 
     private ReshardTool(Terminal terminal) {
@@ -89,6 +93,7 @@ public final class ReshardTool {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .setOut(terminal.output());
+        parser.getCommandSpec().version(Program.version());
         try {
             if (!CommandLine.printHelpIfRequested(parser.parseArgs(arguments.toArray(String[]::new)))) {
                 tool.run(tool.pool());
