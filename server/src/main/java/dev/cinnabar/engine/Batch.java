@@ -129,6 +129,7 @@ final class Batch {
      */
     Connection cutShort() {
         requests[runningRequest].args.detach();
+        loadAhead.clear(); // The nested batch uses it too.
         shareEnds[runningShare] = runningRequest + 1;
         rests[runningShare] = Rest.MORE;
         for (int share = runningShare; share < shares; share++) {

@@ -105,6 +105,7 @@ public final class LoadAhead {
         hasPlaces = true;
     }
 
+    /** Only once between two calls of {@link #clear}. */
     public void run() {
         if (size > 1) { // A lone lookup has nothing to overlap with.
             findBuckets();

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.Declarations;
+import dev.cinnabar.keyspace.LoadAhead;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -70,6 +73,18 @@ class BusyTest {
         assertThat(runner.read()).hasToString("after");
         assertThat(runner.read()).hasToString(late);
         assertThat(other.ask("SCRIPT KILL")).startsWith("-NOTBUSY");
+    }
+
+    @Test
+    void othersAreServedHoweverManyKeysTheScriptsBatchHas() {
+        int keys = LoadAhead.CAPACITY * 3 / 4;
+        runner.send(Stream.concat(
+                        Stream.of("EVAL", "while true do end", keys),
+                        IntStream.range(0, keys).mapToObj(i -> "k" + i))
+                .toArray());
+        awaitBusy();
+        assertThat(other.ask("SCRIPT KILL")).isEqualTo("+OK");
+        assertThat(runner.read().text()).contains("killed by user");
     }
 
     @Test
