@@ -94,9 +94,9 @@ public final class Compaction {
         return wantsRoom ? limit.bytes() / ROOM_SHARE : 0;
     }
 
-    /** For when nothing can be evicted. Writes are not refused for the sake of room. */
-    void doWithoutRoom() {
-        wantsRoom = false;
+    /** Any loop may call it. */
+    void setWantsRoom(boolean on) {
+        wantsRoom = on;
     }
 
     Spells running() {

@@ -74,13 +74,18 @@ public final class Evictor {
 
     /** Takes note of what other loops and the clients use. Called for each batch of requests. */
     public void look() {
+        look(true);
+    }
+
+    private void look(boolean leavesRoom) {
         limitBytes = limit.bytes();
         if (limitBytes != 0) {
             // The loop frees its own garbage in place of keys. That of others is about to go anyway.
             Store store = server.store();
             long excused = Math.max(store.flushedBytes(), keys.garbage().isEmpty() ? store.mostGarbageBytes() : 0);
             long others = Math.max(0, limit.usedBytes() - excused) - allocator.balanceBytes();
-            balanceAtLimit = Math.min(limitBytes, Long.MAX_VALUE / 2) - compaction.roomBytes() - others;
+            long room = leavesRoom ? compaction.roomBytes() : 0;
+            balanceAtLimit = Math.min(limitBytes, Long.MAX_VALUE / 2) - room - others;
             awaitsCompaction = compaction.holdsWrites();
         }
     }
@@ -152,9 +157,9 @@ public final class Evictor {
             shortOfLimit = freeSome() ? Standing.BEHIND : Standing.FULL;
         }
         if (shortOfLimit == Standing.FULL) {
-            compaction.doWithoutRoom();
+            compaction.setWantsRoom(false);
         }
-        look();
+        look(shortOfLimit != Standing.FULL); // No write is refused for room, which may be wanted again by now.
         return isWithinLimit() ? Standing.WITHIN : shortOfLimit;
     }
 

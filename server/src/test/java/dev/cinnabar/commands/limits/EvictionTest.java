@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,41 @@ class EvictionTest {
                 CONFIG SET maxmemory 1gb -> +OK
                 SET c 3 -> +OK
                 """.formatted(OOM));
+    }
+
+    @Test
+    void keysAreEvictedForCompactionsRoom() {
+        long limit = fillIntoCompactionsRoom("allkeys-lru");
+        Compaction.of(server.server()).setWantsRoom(true);
+        client.expect("SET key0 " + VALUE + " -> +OK");
+        TestServer.await("there is room", () -> server.server().store().heap().usedBytes() <= limit - limit / 16);
+        assertThat(client.call("DBSIZE").integer()).isGreaterThan(1800);
+    }
+
+    /** The first loop may ask for room at any moment of another's eviction. */
+    @ParameterizedTest
+    @ValueSource(strings = {"noeviction", "volatile-lru"})
+    void noWriteIsRefusedForCompactionsRoom(String policy) {
+        fillIntoCompactionsRoom(policy);
+        Compaction compaction = Compaction.of(server.server());
+        CompletableFuture<?> writes = CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < 200; i++) {
+                client.expect("SET key" + i + " " + VALUE + " -> +OK");
+            }
+        });
+        while (!writes.isDone()) {
+            compaction.setWantsRoom(true);
+        }
+        writes.join();
+        client.expect("DBSIZE -> :2000");
+    }
+
+    /** Returns the limit, which the data is a 32nd short of. */
+    private long fillIntoCompactionsRoom(String policy) {
+        pipeline(client, 2000, i -> "SET key" + i + " " + VALUE);
+        long limit = server.server().store().heap().usedBytes() * 32 / 31;
+        client.expect("CONFIG SET maxmemory " + limit + " maxmemory-policy " + policy + " -> +OK");
+        return limit;
     }
 
     @Test
