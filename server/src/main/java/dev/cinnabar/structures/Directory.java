@@ -55,9 +55,7 @@ final class Directory {
     /** Makes the segment serve all hashes that share its depth's worth of low bits with {@code hash}. */
     void install(long root, long hash, long segment) {
         int depth = Segments.depth(segment);
-        while (depth > depth(root)) {
-            deepen(root);
-        }
+        deepenTo(root, depth);
         long word = memory.getLong(root);
         if (Segments.depth(word) == 0) {
             memory.putLong(root, segment);
@@ -65,6 +63,12 @@ final class Directory {
         }
         for (long index = hash & mask(depth); index <= mask(Segments.depth(word)); index += 1L << depth) {
             memory.putLong(cell(word, index), segment);
+        }
+    }
+
+    void deepenTo(long root, int depth) {
+        while (depth > depth(root)) {
+            deepen(root);
         }
     }
 

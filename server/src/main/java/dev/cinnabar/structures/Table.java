@@ -162,8 +162,18 @@ public final class Table {
             depth++;
         }
         int buckets = segments.bucketsFor((int) withMargin(elements >>> depth));
-        for (long prefix = 0; prefix < 1L << depth; prefix++) {
-            directory.install(root, prefix, segments.allocate(buckets, depth));
+        long installed = 0;
+        try {
+            directory.deepenTo(root, depth);
+            for (; installed < 1L << depth; installed++) {
+                directory.install(root, installed, segments.allocate(buckets, depth));
+            }
+        } catch (OutOfSpaceException e) { // No walk gets past a gap in the directory.
+            while (installed > 0) {
+                free(directory.segment(root, --installed));
+            }
+            directory.free(root);
+            throw e;
         }
     }
 

@@ -2,12 +2,14 @@ package dev.cinnabar.structures;
 
 import static dev.cinnabar.memory.Memory.NULL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.CheckedHeap;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -66,6 +68,15 @@ class TableTest {
             assertThat(visited.equals(new HashSet<>(model.values()))).isTrue();
             assertThat(table.size(root)).isEqualTo(model.size());
         }
+    }
+
+    @Test
+    void aReservationThatIsRefusedHalfWayLeavesNothing() {
+        long before = heap.usedBytes();
+        heap.ration(2 << 20);
+        assertThatThrownBy(() -> table.reserve(root, 10_000_000)).isInstanceOf(OutOfSpaceException.class);
+        assertThat(heap.usedBytes()).isEqualTo(before);
+        fill(100);
     }
 
     @Test
