@@ -14,6 +14,9 @@ final class Arrivals {
     /** A count is only a claim, so no more than this is reserved for it. */
     private static final long MOST_RESERVED = 1 << 24;
 
+    /** The Java heap holds only one longer element at a time. */
+    private static final int LONG_BYTES = 1 << 16;
+
     final Item[] names = items();
     final Item[] values = items();
     final long[] numbers = new long[MOST];
@@ -36,19 +39,30 @@ final class Arrivals {
         if (isTable) {
             table.reserve(target.address(), Math.min(count, MOST_RESERVED));
         }
-        for (long left = count; left > 0; left -= MOST) {
-            int batch = (int) Math.min(left, MOST);
-            for (int place = 0; place < batch; place++) {
-                reader.take(place);
+        for (long left = count; left > 0; ) {
+            int batch = 0;
+            boolean endsLong = false;
+            for (; batch < Math.min(left, MOST) && !endsLong; batch++) {
+                reader.take(batch);
+                endsLong = isLong(names[batch]) || isLong(values[batch]);
                 if (isTable) {
-                    table.loadAheadToAdd(target.address(), table.hash(names[place].text()), lines);
+                    table.loadAheadToAdd(target.address(), table.hash(names[batch].text()), lines);
                 }
             }
             lines.load();
             for (int place = 0; place < batch; place++) {
                 adder.take(place);
             }
+            if (endsLong) {
+                names[batch - 1] = new Item();
+                values[batch - 1] = new Item();
+            }
+            left -= batch;
         }
+    }
+
+    private static boolean isLong(Item item) {
+        return item.hasText() && item.length() > LONG_BYTES;
     }
 
     private static Item[] items() {
