@@ -1,5 +1,6 @@
 package dev.cinnabar.persistence.loading;
 
+import dev.cinnabar.config.Settings;
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.cinnabar.commands.Admission;
@@ -129,7 +130,8 @@ public final class Loading {
 
     /** {@link #load} for a file that is one snapshot. Data seldom takes less memory than it does there. */
     public LoadedSnapshot load(Path path, DiskFile file, DeadKeys deadKeys) throws IOException {
-        store.heap().anticipate(file.size());
+        long limit = server.config().get(Settings.MAXMEMORY);
+        store.heap().anticipate(limit == 0 ? file.size() : Math.min(file.size(), limit));
         try {
             return load(new FileInput(server.disk(), path, file), file.size(), deadKeys);
         } finally {
