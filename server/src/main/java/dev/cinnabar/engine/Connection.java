@@ -172,7 +172,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
             drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
         }
         counters.increment(Counter.TOTAL_WRITES_PROCESSED);
-        if (state == State.FINISHED) {
+        if (state == State.FINISHED && output.pendingBytes() == 0) {
+            closeChannel(); // An empty write would be the first of its kind, and have the JIT compile all writing anew.
+        } else if (state == State.FINISHED) {
             output.whenDrained(this::closeChannel);
         } else if (memory.reportedBytes() >= NOTABLE_BYTES) {
             output.whenDrained(memory::update);
