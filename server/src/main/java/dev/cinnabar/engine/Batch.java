@@ -204,10 +204,10 @@ final class Batch {
             Request request = requests[next];
             loadAhead.expect(request.firstLookup);
             if (request.args.count() > 0 && !dispatch(connection, request)) {
-                connection.setbacks++;
+                connection.setbacks.add();
                 break;
             }
-            connection.setbacks = 0;
+            connection.setbacks.clear();
             connection.input.consume(request.wireBytes);
         }
         reply.switchTo(null);
@@ -215,7 +215,7 @@ final class Batch {
         if (next < shareEnds[share]) {
             connection.parser.forgetProgress();
         }
-        if (connection.setbacks > 0) {
+        if (connection.setbacks.any()) {
             loop.retryLater(connection);
         } else if (next < shareEnds[share] || rests[share] == Rest.MORE) {
             loop.serveLater(connection);

@@ -62,15 +62,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     final Client client;
     final QueryBuffer input;
     final RequestParser parser = new RequestParser();
+    final Setbacks setbacks = new Setbacks();
 
     /** Whether it is in its loop's queue of connections to serve. */
     boolean queued;
 
     /** Whether it is in its loop's list of connections to flush. */
     boolean unflushed;
-
-    /** How often in a row its next request has failed to get its locks. */
-    int setbacks;
 
     /** The position of the log that its output waits for. */
     long heldUntil = NOT_HELD;

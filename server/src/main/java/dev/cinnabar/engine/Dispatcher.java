@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one request through its life: admit, lock, run, serve waiters, unlock. */
 final class Dispatcher {
-    private static final int SETBACKS_BEFORE_STARVING = 64;
-
     /** The clock is read for each batch, and again after this much work. */
     private static final long CLOCK_STALE_NANOS = 100_000;
 
@@ -121,7 +119,7 @@ final class Dispatcher {
             runner.run(command, callFor(connection, args, reply));
             return true;
         }
-        boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING)
+        boolean goes = locker.tryLock(connection.client, command, args, connection.setbacks.isStarving())
                 && admission.gates() == gates
                 && !connection.client.hasLeft() // So a former primary writes nothing once its link has been cut.
                 && !isPaused(connection, command, args)
@@ -140,7 +138,7 @@ final class Dispatcher {
         }
         if (!nested && admission.gates().looksAtKeys()) {
             boolean locked =
-                    locker.tryLock(connection.client, command, args, connection.setbacks >= SETBACKS_BEFORE_STARVING);
+                    locker.tryLock(connection.client, command, args, connection.setbacks.isStarving());
             boolean admitted = locked && admitsKeys(connection, command, args, reply);
             guard.releaseAll();
             if (!admitted) {
