@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +46,9 @@ class ChainsTest {
 
     /** A BITFIELD whose writes all overflow makes or grows its key, and the peers do not tell their replicas. */
     private static final String UNSENT_BITFIELD = "(?is)BITFIELD .*FAIL.*";
+
+    /** Redis's own replicas, too, are left with more entries than their primary by these trims. */
+    private static final String INEXACT_TRIM = "(?is)X(?=.*~).*(ACKED|DELREF).*";
 
     /** A flush makes Redis drop a full sync that it is sending, or forget its place if it loses its link just then. */
     private static final String FLUSH = "(?i)FLUSH(ALL|DB)";
@@ -110,6 +114,23 @@ class ChainsTest {
         }
     }
 
+    /** Whatever Redis leaves out of its stream, both replicas miss alike. So nothing of a group is left out here. */
+    @Test
+    void followsRedisAsItsOwnReplicaDoes() throws IOException {
+        int port = start("redis");
+        RespClient primary = connect(port);
+        List<RespClient> replicas = List.of(connect(start("redis")), connect(start("cinnabar")));
+        replicas.forEach(replica -> follow(replica, port));
+        Generator generator = new Generator(DifferentialTest.family("streams"), SEED);
+        for (long done = 0; done < 5 * STEPS_PER_PHASE; done += 5 * STEPS_PER_PIPELINE) {
+            ReplayTest.send(primary, ReplayTest.commands(generator, 5 * STEPS_PER_PIPELINE));
+            replicas.forEach(replica -> awaitCatchUp(primary, replica));
+            assertThat(ReplayTest.differences(replicas.get(0), replicas.get(1), generator, OWN_FIGURES))
+                    .as("seed %d, after %d steps", SEED, done)
+                    .isEmpty();
+        }
+    }
+
     /** Redis does not pass on an XDELEX that only drops pending entries, so its replicas keep them, of whichever make. */
     @ParameterizedTest
     @CsvSource({"redis, redis, 1", "redis, cinnabar, 1", "cinnabar, redis, 0", "cinnabar, cinnabar, 0"})
@@ -159,7 +180,7 @@ class ChainsTest {
                         commands.removeIf(command -> head.equals("valkey")
                                 && String.join(" ", command).matches("(?s)" + FAR_DEADLINE));
                         commands.removeIf(command -> !head.equals("cinnabar")
-                                && String.join(" ", command).matches(UNSENT_BITFIELD));
+                                && String.join(" ", command).matches(UNSENT_BITFIELD + "|" + INEXACT_TRIM));
                         commands.removeIf(command -> command.getFirst().matches(FLUSH));
                         String millis = Integer.toString(1 + generator.random().nextInt(50));
                         commands.add(
