@@ -96,11 +96,16 @@ public final class Usage {
         }
     }
 
-    /** The lower, the sooner the key should go. It rises only when the key is used. */
+    /**
+     * The lower, the sooner the key should go. It rises only when the key is used. Of two equal frequencies, one that has
+     * decayed has more uses behind it, and counts for more.
+     */
     long worth(Entry entry) {
-        return countsFrequency()
-                ? ((long) frequency(entry) << Character.SIZE) | (MINUTES_MASK - idleMinutes(entry))
-                : nowSeconds + SECONDS_MASK - idleSeconds(entry);
+        if (!countsFrequency()) {
+            return nowSeconds + SECONDS_MASK - idleSeconds(entry);
+        }
+        long frequencies = ((long) frequency(entry) << Byte.SIZE) | (entry.use() & GREATEST_FREQUENCY);
+        return (frequencies << Character.SIZE) | (MINUTES_MASK - idleMinutes(entry));
     }
 
     private void count(Entry entry, int logFactor) {

@@ -183,6 +183,22 @@ class EvictionTest {
     }
 
     @Test
+    void ofEqualFrequenciesOneThatHasDecayedStays() {
+        try (TestServer alone = new TestServer("io-threads", "1", "maxmemory-policy", "allkeys-lfu")) {
+            RespClient user = alone.connect();
+            alone.skipMillis(60_000 - System.currentTimeMillis() % 60_000); // Frequencies decay as a minute ends.
+            user.call("SET", "used", VALUE);
+            user.ask("GET used");
+            alone.skipMillis(60_000);
+            user.call("SET", "fresh", VALUE);
+            user.expect("OBJECT FREQ used -> :5");
+            user.call(
+                    "CONFIG", "SET", "maxmemory", alone.server().store().heap().usedBytes() - 1);
+            user.expect("KEYS * -> [used]");
+        }
+    }
+
+    @Test
     void anEvictionIsAnnouncedAndTripsWatches() {
         RespClient listener = server.connect();
         listener.ask("SUBSCRIBE __keyevent@0__:evicted");
