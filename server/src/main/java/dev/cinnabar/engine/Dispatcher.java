@@ -137,8 +137,7 @@ final class Dispatcher {
             return false;
         }
         if (!nested && admission.gates().looksAtKeys()) {
-            boolean locked =
-                    locker.tryLock(connection.client, command, args, connection.setbacks.isStarving());
+            boolean locked = locker.tryLock(connection.client, command, args, connection.setbacks.isStarving());
             boolean admitted = locked && admitsKeys(connection, command, args, reply);
             guard.releaseAll();
             if (!admitted) {

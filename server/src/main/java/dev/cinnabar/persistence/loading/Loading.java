@@ -1,6 +1,5 @@
 package dev.cinnabar.persistence.loading;
 
-import dev.cinnabar.config.Settings;
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.cinnabar.commands.Admission;
@@ -8,6 +7,7 @@ import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.InfoSection.Fields;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
+import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.memory.Allocator;
