@@ -2,6 +2,7 @@ package dev.cinnabar.app;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.cinnabar.app.client.Ports;
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
@@ -9,7 +10,6 @@ import dev.cinnabar.commands.CommandTable;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,7 @@ public final class Rehearsal {
 
     /** The only argument is a directory for the server's files. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        int port = freePort();
+        int port = Ports.free();
         CompletableFuture<Integer> status = CompletableFuture.supplyAsync(() -> ServerProgram.run(List.of(
                 "--bind",
                 "127.0.0.1",
@@ -45,12 +45,6 @@ public final class Rehearsal {
             }
         }
         System.exit(status.join());
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 
     /** Every data command, with ones for arguments. Many get an error, but only after their classes have loaded. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.app.client.Ports;
 import dev.cinnabar.app.proxy.TextClient;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -65,12 +66,6 @@ class MainTest {
         return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket free = takePort()) {
-            return free.getLocalPort();
-        }
-    }
-
     private static void assertAnswers(int port) throws IOException {
         try (Socket client = new Socket(InetAddress.getLoopbackAddress(), port)) {
             client.getOutputStream().write("PING\r\n".getBytes(UTF_8));
@@ -129,14 +124,14 @@ class MainTest {
     @Test
     void filesThatCannotBeLoadedEndIt() throws Exception {
         Files.writeString(directory.resolve("appendonly.aof"), "!");
-        Process process = start("server --bind 127.0.0.1 --port " + freePort());
+        Process process = start("server --bind 127.0.0.1 --port " + Ports.free());
         assertThat(process.inputReader().readAllLines()).last().asString().contains("Bad file format");
         assertThat(exitStatus(process)).isEqualTo(1);
     }
 
     @Test
     void aRequestThatOverfillsTheHeapCostsOnlyItsOwnConnection() throws Exception {
-        int port = freePort();
+        int port = Ports.free();
         int words = 1_500_000;
         BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
         assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
@@ -150,7 +145,7 @@ class MainTest {
 
     @Test
     void aScriptThatRunsOutOfHeapAfterAWriteLeavesTheServerRunning() throws Exception {
-        int port = freePort();
+        int port = Ports.free();
         BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
         assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
                 .isTrue();
@@ -164,7 +159,7 @@ class MainTest {
 
     @Test
     void restsWhileItHasNoFileDescriptorsAndThenAcceptsAgain() throws Exception {
-        int port = freePort();
+        int port = Ports.free();
         BufferedReader log = start("server --bind 127.0.0.1 --port " + port).inputReader();
         assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept")))
                 .isTrue();
@@ -184,7 +179,7 @@ class MainTest {
 
     @Test
     void aDaemonServesOnceItsStarterHasExited() throws Exception {
-        int port = freePort();
+        int port = Ports.free();
         Process starter = start("server - --daemonize yes --pidfile pid --logfile log");
         try (var settings = starter.outputWriter()) {
             settings.write("bind 127.0.0.1\nport " + port);
@@ -212,7 +207,7 @@ class MainTest {
             environment.put("NOTIFY_SOCKET", directory.resolve("notify").toString());
             Process process = start("server --bind 127.0.0.1 --supervised auto --daemonize yes --pidfile pid"
                     + " --syslog-enabled yes --syslog-socket syslog --syslog-ident mine --syslog-facility local1 --port "
-                    + freePort());
+                    + Ports.free());
             assertThat(systemd.take()).contains("READY=1\n");
             assertThat(syslog.take())
                     .matches("<14[01]>[A-Z][a-z]{2} [ \\d]\\d [\\d:]{8} mine\\[" + process.pid() + "]: \\w.+");
@@ -224,7 +219,7 @@ class MainTest {
 
     @Test
     void logsKeepsAPidFileAndStopsCleanlyOnASignal() throws Exception {
-        int port = freePort();
+        int port = Ports.free();
         Process process = start("server --bind 127.0.0.1 --pidfile pid --enable-debug-command local --port " + port);
         BufferedReader log = process.inputReader();
         assertThat(log.lines()
@@ -252,8 +247,8 @@ class MainTest {
 
     @Test
     void theProxyReportsReloadsAndStops() throws Exception {
-        int statistics = freePort();
-        int metrics = freePort();
+        int statistics = Ports.free();
+        int metrics = Ports.free();
         String pool = "NAME: {listen: " + directory + "/NAME, redis: true, servers: ['" + directory + "/none:1']}\n";
         Path file = Files.writeString(directory.resolve("pools.yml"), pool.replace("NAME", "old"));
         Process proxy =

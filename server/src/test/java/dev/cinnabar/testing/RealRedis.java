@@ -4,8 +4,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,9 +21,7 @@ public final class RealRedis implements AutoCloseable {
     private final Process process;
 
     private RealRedis(List<String> program, List<String> options) throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
+        port = TestServer.freePort();
         List<String> command = new ArrayList<>();
         command.addAll(program);
         command.addAll(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port), "--save", ""));

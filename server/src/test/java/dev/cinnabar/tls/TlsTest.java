@@ -9,8 +9,6 @@ import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -44,9 +42,7 @@ class TlsTest {
         server = new TestServer(authority.settings().toArray(String[]::new));
         admin = server.connect();
         do {
-            try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                port = probe.getLocalPort();
-            }
+            port = TestServer.freePort();
         } while (admin.call("CONFIG", "SET", "tls-port", port).isError());
     }
 

@@ -4,10 +4,9 @@ import static dev.cinnabar.app.client.ToolException.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.cinnabar.app.client.Address;
+import dev.cinnabar.app.client.Ports;
 import dev.cinnabar.app.client.ToolException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,9 +38,10 @@ final class LocalNodes implements AutoCloseable {
     /** The program takes what {@code redis-server} takes. Port 0 picks a free one. */
     synchronized Node start(List<String> program, int wantedPort) {
         try {
-            int port = wantedPort == 0 ? freePort() : wantedPort;
+            int port = wantedPort == 0 ? Ports.free() : wantedPort;
             Path home = Files.createDirectory(directory.resolve(Integer.toString(port)));
-            Path file = Files.writeString(home.resolve("redis.conf"), settings(port, wantedPort == 0 ? freePort() : 0));
+            Path file =
+                    Files.writeString(home.resolve("redis.conf"), settings(port, wantedPort == 0 ? Ports.free() : 0));
             Process process = new ProcessBuilder(Stream.concat(program.stream(), Stream.of(file.toString()))
                             .toList())
                     .directory(home.toFile())
@@ -94,11 +94,5 @@ final class LocalNodes implements AutoCloseable {
                 cluster-node-timeout 5000
                 repl-diskless-sync-delay 0
                 """.formatted(HOST, port, busPort);
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        }
     }
 }

@@ -3,8 +3,7 @@ package dev.cinnabar.app.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.SelfSigned;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.cinnabar.app.client.Ports;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -13,10 +12,7 @@ class TlsToolTest {
     @Test
     void checksTheServerAndShowsACertificate(@TempDir Path directory) throws Exception {
         String pem = SelfSigned.write(directory.resolve("both.pem")).toString();
-        String port;
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = Integer.toString(probe.getLocalPort());
-        }
+        String port = Integer.toString(Ports.free());
         try (Workbench bench = new Workbench()) {
             bench.start("C", "tls-cert-file", pem, "tls-key-file", pem, "tls-ca-cert-file", pem, "tls-port", port);
             String call = "call 127.0.0.1:" + port + " PING --tls";

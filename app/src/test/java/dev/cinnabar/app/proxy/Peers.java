@@ -2,9 +2,8 @@ package dev.cinnabar.app.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.app.client.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,12 +18,6 @@ public final class Peers implements AutoCloseable {
         this.directory = directory;
     }
 
-    public static int freePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        }
-    }
-
     public Path memcachedSocket() throws IOException, InterruptedException {
         Path socket = directory.resolve("m" + processes.size());
         start(() -> TextClient.to(socket), memcached("-s", socket.toString()));
@@ -32,7 +25,7 @@ public final class Peers implements AutoCloseable {
     }
 
     public int memcachedPort() throws IOException, InterruptedException {
-        int port = freePort();
+        int port = Ports.free();
         start(() -> TextClient.to(port), memcached("-l", "127.0.0.1", "-p", "" + port));
         return port;
     }
@@ -44,7 +37,7 @@ public final class Peers implements AutoCloseable {
     }
 
     public int redisPort() throws IOException, InterruptedException {
-        int port = freePort();
+        int port = Ports.free();
         start(() -> TextClient.to(port), redis("--port", "" + port));
         return port;
     }
@@ -52,7 +45,7 @@ public final class Peers implements AutoCloseable {
     /** Returns its port for statistics, once the pool with that socket listens. */
     public int twemproxy(String yaml, Path socket) throws IOException, InterruptedException {
         Path file = Files.writeString(directory.resolve("nutcracker.yml"), yaml);
-        int statistics = freePort();
+        int statistics = Ports.free();
         String options =
                 "-a 127.0.0.1 -s " + statistics + " -o nutcracker.log -p nutcracker.pid -c " + file.getFileName();
         start(() -> TextClient.to(socket), List.of(("nutcracker " + options).split(" ", -1)));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.SelfSigned;
-import dev.cinnabar.app.proxy.Peers;
+import dev.cinnabar.app.client.Ports;
 import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.TestProxy;
 import dev.cinnabar.config.Config;
@@ -53,7 +53,7 @@ class ClientsTest {
     @Test
     void bothSidesCanUseTls(@TempDir Path directory) throws Exception {
         String pem = SelfSigned.write(directory.resolve("both.pem")).toString();
-        int securePort = Peers.freePort();
+        int securePort = Ports.free();
         kit.newServer("tls-cert-file", pem, "tls-key-file", pem, "tls-ca-cert-file", pem, "tls-port", "" + securePort);
         Config config = Config.defaults();
         Stream.of("cert", "key", "ca-cert", "client-cert", "client-key")

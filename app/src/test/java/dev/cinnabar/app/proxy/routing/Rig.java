@@ -11,9 +11,9 @@ import dev.cinnabar.app.client.Address;
 import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.Dialer;
 import dev.cinnabar.app.client.Login;
+import dev.cinnabar.app.client.Ports;
 import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.cluster.ClusterTool;
-import dev.cinnabar.app.proxy.Peers;
 import dev.cinnabar.app.proxy.Pools;
 import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.reshard.ReshardTool;
@@ -222,7 +222,7 @@ abstract class Rig {
     /** A port that was free just now, and that its owner checks by binding it. */
     static int freePort() {
         try {
-            return Peers.freePort();
+            return Ports.free();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
