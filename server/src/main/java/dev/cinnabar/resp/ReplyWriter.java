@@ -11,53 +11,33 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Loans;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
-import java.util.Arrays;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes replies in RESP2 or RESP3, so that handlers need not know which. Strings are one character for each byte.
- *
- * <p>With a sink, the buffer empties into it whenever it fills, so a reply of any size needs no more heap. Without one,
- * and while an aggregate of unknown length is open, the buffer grows.
- *
- * <p>A handler may be half way through a change when the buffer can grow no further, so writing never fails for that. The
- * writer {@linkplain #hasOverflowed overflows}: it discards what follows, until the reply is rolled back.
  */
-public final class ReplyWriter implements StringSink {
-    private static final int KEPT_BYTES = 64 * 1024;
+public final class ReplyWriter extends ReplyBuffer implements StringSink {
     private static final int LONGEST_HEADER = 1 + Integers.MAX_LENGTH + 2;
     private static final int SHORTEST_HEADER = 4;
 
     /** Up to this length, copying a string's letters one by one is quicker than making an array of them. */
     private static final int SHORT_TEXT = 16;
 
-    private static final int LARGEST_BUFFER = Integer.MAX_VALUE - 16;
     private static final int CRLF = '\r' | ('\n' << Byte.SIZE);
     private static final long OK = '+' | ('O' << 8) | ('K' << 16) | ((long) CRLF << 24);
 
     private final Consumer<String> errorObserver;
-    private final int largestBuffer;
     private final Scratch digits = new Scratch();
-    private byte[] buffer = new byte[256];
-    private int position;
-    private long drainedBytes;
-    private int openAggregates;
     private long errorCount;
     private boolean resp3;
-    private boolean abandoned;
-    private @Nullable ReplySink sink;
-
-    /** After an overflow, the buffer as it was then, which may start with earlier replies. */
-    private byte @Nullable [] overflowed;
 
     public ReplyWriter(Consumer<String> errorObserver) {
         this(errorObserver, LARGEST_BUFFER);
     }
 
     ReplyWriter(Consumer<String> errorObserver, int largestBuffer) {
+        super(largestBuffer);
         this.errorObserver = errorObserver;
-        this.largestBuffer = largestBuffer;
     }
 
     public boolean isResp3() {
@@ -66,16 +46,6 @@ public final class ReplyWriter implements StringSink {
 
     public void setResp3(boolean resp3) {
         this.resp3 = resp3;
-    }
-
-    /** Whether nobody will read what is written. A loop whose length the client chooses freely must stop then. */
-    public boolean isAbandoned() {
-        return abandoned || hasOverflowed();
-    }
-
-    /** Whether the reply has outgrown the largest array or the Java heap, and so must be rolled back. */
-    public boolean hasOverflowed() {
-        return overflowed != null;
     }
 
     public void ok() {
@@ -209,14 +179,9 @@ public final class ReplyWriter implements StringSink {
 
     /** A string that, if it is large, is a block of its own. That may be lent to the sink in place of a copy. */
     public void bulkOfWholeBlock(Allocator allocator, long address, int length) {
-        if (length >= Loans.FEWEST_BYTES
-                && sink instanceof ReplySink.Borrowing borrower
-                && openAggregates == 0
-                && !isAbandoned()) {
+        if (length >= Loans.FEWEST_BYTES && mayLend()) {
             header('$', length);
-            drain();
-            abandoned = !borrower.accept(allocator.loans().lend(allocator, address, length));
-            drainedBytes += length;
+            lend(allocator, address, length);
             endLine();
         } else {
             bulk(allocator.memory(), address, length);
@@ -259,20 +224,6 @@ public final class ReplyWriter implements StringSink {
         close(opened, resp3 ? '~' : '*', length);
     }
 
-    /** Bytes that are already encoded. */
-    public void raw(byte[] bytes) {
-        raw(bytes, 0, bytes.length);
-    }
-
-    public void raw(byte[] bytes, int offset, int length) {
-        for (int done = 0, step; done < length; done += step) {
-            step = Math.min(length - done, KEPT_BYTES);
-            reserve(step);
-            System.arraycopy(bytes, offset + done, buffer, position, step);
-            position += step;
-        }
-    }
-
     /** An encoded push, for RESP2. */
     public void rawAsArray(byte[] push) {
         int head = Math.min(push.length, KEPT_BYTES);
@@ -289,51 +240,6 @@ public final class ReplyWriter implements StringSink {
 
     public void setErrorCount(long count) {
         errorCount = count;
-    }
-
-    public long mark() {
-        return drainedBytes + position;
-    }
-
-    /** Takes back all that was written since the mark. Returns false if some of it has already gone to the sink. */
-    public boolean rollBack(long mark) {
-        if (overflowed != null) {
-            buffer = overflowed;
-            overflowed = null;
-        }
-        openAggregates = 0;
-        position = (int) Math.max(0, mark - drainedBytes);
-        return mark >= drainedBytes;
-    }
-
-    /** Sends what is buffered to the present sink, and all that follows to the new one. */
-    public void switchTo(@Nullable ReplySink next) {
-        drain();
-        sink = next;
-        abandoned = false;
-        reset();
-    }
-
-    /** Points the slice at what is buffered, for a writer without a sink. It holds until the next write. */
-    public Slice view(Slice into) {
-        return into.wrap(buffer, 0, position);
-    }
-
-    /** Empties a writer that has no sink, and returns what it held. */
-    public byte[] take() {
-        requireWhole();
-        byte[] bytes = Arrays.copyOf(buffer, position);
-        reset();
-        return bytes;
-    }
-
-    public void reset() {
-        overflowed = null;
-        position = 0;
-        openAggregates = 0;
-        if (buffer.length > 2 * KEPT_BYTES) {
-            buffer = new byte[KEPT_BYTES];
-        }
     }
 
     private void bulkInPieces(Memory memory, long address, int length) {
@@ -415,56 +321,5 @@ public final class ReplyWriter implements StringSink {
         }
         writeHeader(marker, length, opened - SHORTEST_HEADER);
         openAggregates--;
-    }
-
-    private void reserve(int bytes) {
-        if (bytes > buffer.length - position) {
-            makeRoom(bytes);
-        }
-    }
-
-    private void makeRoom(int bytes) {
-        if (hasOverflowed()) {
-            position = 0;
-        } else if (openAggregates == 0 && buffer.length >= 2 * KEPT_BYTES) {
-            drain();
-        }
-        long needed = (long) position + bytes;
-        if (needed > buffer.length && !tryToGrow(needed)) {
-            byte[] discarded = new byte[Math.max(bytes, KEPT_BYTES)];
-            overflowed = hasOverflowed() ? overflowed : buffer;
-            buffer = discarded;
-            position = 0;
-        }
-    }
-
-    private boolean tryToGrow(long needed) {
-        if (needed > largestBuffer) {
-            return false;
-        }
-        try {
-            buffer = Arrays.copyOf(buffer, (int) Math.min(2 * Long.highestOneBit(needed), largestBuffer));
-            return true;
-        } catch (OutOfMemoryError _) {
-            return false;
-        }
-    }
-
-    /** What has overflowed and was not rolled back must never reach a client. */
-    private void requireWhole() {
-        if (hasOverflowed()) {
-            reset();
-            throw new OutOfMemoryError("the encoded reply is too large");
-        }
-    }
-
-    /** Sends what is buffered to the sink. */
-    public void drain() {
-        requireWhole();
-        if (sink != null && position > 0) {
-            abandoned = !sink.accept(buffer, position);
-            drainedBytes += position;
-            position = 0;
-        }
     }
 }
