@@ -22,7 +22,6 @@ import dev.cinnabar.resp.CommandException;
 import java.security.SecureRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,11 +59,6 @@ public final class Cluster {
         all.info(InfoSection.CLUSTER, (server, fields) -> fields.put("cluster_enabled", server.isCluster() ? 1 : 0));
         all.info(InfoSection.MEMORY, (server, fields) -> fields.put("mem_cluster_links", linkBytes(server)));
         all.info(InfoSection.CLIENTS, (server, fields) -> fields.put("cluster_connections", linkCount(server)));
-    }
-
-    /** Whether the error is one that a cluster's clients act on, and so must get unchanged. */
-    public static boolean isItsRefusal(String error) {
-        return Stream.of(Refusal.values()).anyMatch(refusal -> error.startsWith(refusal.toClient));
     }
 
     /** Throws {@link ConfigException} if the server cannot be a node. */

@@ -1,6 +1,5 @@
 package dev.cinnabar.commands;
 
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ public final class Admission {
         @Nullable
         String refusal(Intent intent);
 
-        /** Whether it must be asked {@link #refusalUnderLocks} too. */
+        /** Whether it must be asked {@link #refusalUnderLocks} too. Only the cluster's gate may say so. */
         default boolean looksAtKeys() {
             return false;
         }
@@ -42,38 +41,43 @@ public final class Admission {
         }
     }
 
+    /** A gate's error, and which gate that was. */
+    public record Refusal(Stage stage, String error) {}
+
     /** The gates at one moment. */
     public static final class Gates {
+        private final Stage[] stages;
         private final Gate[] inOrder;
-
         private final @Nullable Gate keyGate;
 
-        private Gates(Gate... inOrder) {
-            this.inOrder = inOrder;
-            keyGate =
-                    Arrays.stream(inOrder).filter(Gate::looksAtKeys).findFirst().orElse(null);
+        private Gates(Map<Stage, Gate> byStage) {
+            stages = byStage.keySet().toArray(Stage[]::new);
+            inOrder = byStage.values().toArray(Gate[]::new);
+            Gate cluster = byStage.get(Stage.CLUSTER);
+            keyGate = cluster != null && cluster.looksAtKeys() ? cluster : null;
         }
 
         public boolean looksAtKeys() {
             return keyGate != null;
         }
 
-        public @Nullable String refusalUnderLocks(Intent intent) {
-            return keyGate == null || intent.client().isReplaying() ? null : keyGate.refusalUnderLocks(intent);
+        public @Nullable Refusal refusalUnderLocks(Intent intent) {
+            String error = keyGate == null || intent.client().isReplaying() ? null : keyGate.refusalUnderLocks(intent);
+            return error == null ? null : new Refusal(Stage.CLUSTER, error);
         }
 
         public boolean isEmpty() {
             return inOrder.length == 0;
         }
 
-        public @Nullable String refusal(Intent intent) {
+        public @Nullable Refusal refusal(Intent intent) {
             if (intent.client().isReplaying()) {
                 return null; // What it sends has happened already.
             }
-            for (Gate gate : inOrder) {
-                String refusal = gate.refusal(intent);
-                if (refusal != null) {
-                    return refusal;
+            for (int i = 0; i < inOrder.length; i++) {
+                String error = inOrder[i].refusal(intent);
+                if (error != null) {
+                    return new Refusal(stages[i], error);
                 }
             }
             return null;
@@ -81,7 +85,7 @@ public final class Admission {
     }
 
     private final Map<Stage, Gate> byStage = new EnumMap<>(Stage.class);
-    private volatile Gates gates = new Gates();
+    private volatile Gates gates = new Gates(byStage);
 
     public Gates gates() {
         return gates;
@@ -108,6 +112,6 @@ public final class Admission {
     }
 
     private void publish() {
-        gates = new Gates(byStage.values().toArray(Gate[]::new));
+        gates = new Gates(byStage);
     }
 }

@@ -3,7 +3,6 @@ package dev.cinnabar.engine;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Blocking;
 import dev.cinnabar.commands.Call;
@@ -105,16 +104,24 @@ final class Dispatcher {
             return false;
         }
         Admission.Gates gates = admission.gates();
-        String refusal = refusal(connection, command, args, gates);
+        String refusal = refusal(connection, command, args);
         if (refusal != null) {
             reject(connection.client, command, reply, refusal);
             return true;
         }
-        Transaction transaction = connection.client.transaction();
-        if (transaction != null && !command.isUnqueued()) {
-            return enqueue(connection, transaction, command, args, reply);
+        if (!gates.isEmpty() && !admits(gates.refusal(intentOf(connection, command, args)), reply)) {
+            return true;
         }
-        if (nested || (command.isLockFreeWhenBusy() && server.busyError() != null)) {
+        Transaction transaction = connection.client.transaction();
+        Transaction queue = transaction == null || command.isUnqueued() ? null : transaction;
+        if (queue != null) {
+            if (isPaused(connection, command, args) || awaitsScript(command)) {
+                return false;
+            } else if (nested || !gates.looksAtKeys()) { // Otherwise it needs its locks for the gate's sake.
+                enqueue(connection.client, queue, command, args, reply);
+                return true;
+            }
+        } else if (nested || (command.isLockFreeWhenBusy() && server.busyError() != null)) {
             catchUp(connection.client, reply);
             runner.run(command, callFor(connection, args, reply));
             return true;
@@ -124,42 +131,38 @@ final class Dispatcher {
                 && !connection.client.hasLeft() // So a former primary writes nothing once its link has been cut.
                 && !isPaused(connection, command, args)
                 && (!store.isCapturing() || readiness.allows(connection.client, command, args));
-        if (goes && (!gates.looksAtKeys() || admitsKeys(connection, command, args, reply))) {
-            run(command, callFor(connection, args, reply));
+        if (goes
+                && (!gates.looksAtKeys()
+                        || admits(gates.refusalUnderLocks(intentOf(connection, command, args)), reply))) {
+            if (queue == null) {
+                run(command, callFor(connection, args, reply));
+            } else {
+                enqueue(connection.client, queue, command, args, reply);
+            }
         }
         guard.releaseAll();
         return goes;
     }
 
-    private boolean enqueue(
-            Connection connection, Transaction transaction, Command command, Arguments args, ReplyWriter reply) {
-        if (isPaused(connection, command, args) || awaitsScript(command)) {
-            return false;
-        }
-        if (!nested && admission.gates().looksAtKeys()) {
-            boolean locked = locker.tryLock(connection.client, command, args, connection.setbacks.isStarving());
-            boolean admitted = locked && admitsKeys(connection, command, args, reply);
-            guard.releaseAll();
-            if (!admitted) {
-                return locked;
-            }
-        }
+    private void enqueue(Client client, Transaction transaction, Command command, Arguments args, ReplyWriter reply) {
         if (transaction.add(command, args)) {
-            catchUp(connection.client, reply);
+            catchUp(client, reply);
             reply.raw(QUEUED);
         } else {
-            reject(connection.client, command, reply, "OOM command not allowed: the transaction is too large");
+            reject(client, command, reply, "OOM command not allowed: the transaction is too large");
         }
-        return true;
     }
 
-    /** Under the request's locks. It answers a request that it does not admit. */
-    private boolean admitsKeys(Connection connection, Command command, Arguments args, ReplyWriter reply) {
-        String refusal = admission.gates().refusalUnderLocks(intentOf(connection, command, args));
-        if (refusal != null) {
-            reject(connection.client, command, reply, refusal);
+    /** Passes on the gates' refusal of the present intent, if there is one. */
+    private boolean admits(Admission.@Nullable Refusal refusal, ReplyWriter reply) {
+        if (refusal == null) {
+            return true;
+        } else if (refusal.stage() == Admission.Stage.CLUSTER) { // Clients act on these, so EXEC gets them unchanged.
+            rejectVerbatim(intent.client(), intent.command(), reply, refusal.error());
+        } else {
+            reject(intent.client(), intent.command(), reply, refusal.error());
         }
-        return refusal == null;
+        return false;
     }
 
     /** Only the script's end, or its becoming busy, decides whether a request is queued or spoils its transaction. */
@@ -201,8 +204,8 @@ final class Dispatcher {
         }
     }
 
-    /** The checks that come before a command runs, in Redis's order. */
-    private @Nullable String refusal(Connection connection, Command command, Arguments args, Admission.Gates gates) {
+    /** The checks that come before the gates, in Redis's order. */
+    private @Nullable String refusal(Connection connection, Command command, Arguments args) {
         if (!command.accepts(args.count())) {
             return CommandException.wrongArity(command.name()).text();
         }
@@ -225,14 +228,18 @@ final class Dispatcher {
             return "ERR Replica can't interact with the keyspace"; // To Redis, a monitor is a kind of replica.
         }
         String busy = command.has(CommandFlag.ALLOW_BUSY) ? null : server.busyError();
-        if (busy != null && !connection.client.isReplaying()) {
-            return busy;
-        }
-        return gates.isEmpty() ? null : gates.refusal(intentOf(connection, command, args));
+        return busy == null || connection.client.isReplaying() ? null : busy;
+    }
+
+    private void reject(Client client, Command command, ReplyWriter reply, String error) {
+        String text = Transaction.isExec(command)
+                ? "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", "")
+                : error;
+        rejectVerbatim(client, command, reply, text);
     }
 
     /** A refused request spoils the client's transaction, and a refused EXEC ends it. */
-    private void reject(Client client, @Nullable Command command, ReplyWriter reply, String error) {
+    private void rejectVerbatim(Client client, @Nullable Command command, ReplyWriter reply, String error) {
         catchUp(client, reply);
         if (command != null && Transaction.isExec(command)) {
             client.setTransaction(null);
@@ -240,11 +247,8 @@ final class Dispatcher {
             if (!nested) {
                 guard.releaseAll();
             }
-            String abort = "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", "");
-            runner.reject(command, reply, Cluster.isItsRefusal(error) ? error : abort);
-        } else {
-            runner.reject(command, reply, error);
         }
+        runner.reject(command, reply, error);
         client.noteRefusal();
     }
 
@@ -255,7 +259,7 @@ final class Dispatcher {
                     WARNING, "Possible SECURITY ATTACK: closing " + connection.remoteAddress() + ", which sent HTTP");
             connection.close();
         } else {
-            reject(connection.client, null, reply, server.commands().unknownError(args));
+            rejectVerbatim(connection.client, null, reply, server.commands().unknownError(args));
         }
     }
 

@@ -209,7 +209,8 @@ final class Execution {
             return "ERR Write commands are not allowed from read-only scripts.";
         }
         Admission.Gates gates = workspace.server().admission().gates();
-        return gates.isEmpty() ? null : gates.refusal(intentOf(command));
+        Admission.Refusal refusal = gates.isEmpty() ? null : gates.refusal(intentOf(command));
+        return refusal == null ? null : refusal.error();
     }
 
     private Intent intentOf(Command command) {
