@@ -96,7 +96,7 @@ final class Batch {
         } catch (OutOfMemoryError e) {
             requests[size].args.release();
             size = first;
-            connection.dropForLackOfHeap();
+            connection.drop(Excess.REQUEST_HEAP);
             return;
         }
         if (size == first) {

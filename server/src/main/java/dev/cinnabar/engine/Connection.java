@@ -2,48 +2,33 @@ package dev.cinnabar.engine;
 
 import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.commands.Client;
-import dev.cinnabar.commands.RawLink;
-import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Transaction;
 import dev.cinnabar.commands.limits.ClientMemory;
 import dev.cinnabar.config.OutputLimits;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.memory.Loans.Loan;
 import dev.cinnabar.resp.ReplySink;
-import dev.cinnabar.resp.RequestParser;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
-import dev.cinnabar.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.handler.ssl.SslHandler;
-import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's socket and buffers, owned by one loop. Netty's callbacks only take note; the loop runs the requests.
+ * Whether one client's requests may run, what holds them up, and the limits on them. It is owned by one loop. The socket's
+ * events only take note; the loop runs the requests.
  *
- * <p>Reading pauses only to let the loop catch up. It never waits for the client, because many send a whole pipeline
- * before they read. Requests that arrived before the peer hung up are still run, as they would have been had they been run
- * on arrival.
+ * <p>Requests that arrived before the peer hung up are still run, as they would have been had they been run on arrival.
  */
-final class Connection extends ChannelInboundHandlerAdapter implements RawLink, ReplySink.Borrowing {
+final class Connection extends ClientSocket implements ReplySink.Borrowing {
     static final long NOT_HELD = -1;
 
     private static final int QUERY_LIMIT_BEFORE_AUTH = 1024 * 1024;
-
-    /** A client can send faster than its requests run. Past this lead, the rest waits in its socket. */
-    private static final int MOST_LEAD_BYTES = 1024 * 1024;
 
     private static final long READER_PATIENCE_MILLIS = 50;
 
@@ -60,8 +45,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     }
 
     final Client client;
-    final QueryBuffer input;
-    final RequestParser parser = new RequestParser();
     final Setbacks setbacks = new Setbacks();
 
     /** Whether it is in its loop's queue of connections to serve. */
@@ -77,49 +60,27 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     @Nullable
     Replayer replayer;
 
-    private final EventLoop loop;
-    private final Server server;
     private final Counters counters;
-    private final Channel channel;
-    private final Peer peer;
-    private final Output output;
     private final ClientMemory.Account memory;
     private State state = State.RUNNING;
     private boolean inputEnded;
 
-    /** What has arrived since the loop last ran all that it could. */
-    private long leadBytes;
-
-    /** The size of a long request that is whole and about to run. */
-    private int longRequestBytes;
-
-    private boolean hasPaused;
     private int awaitedWorks;
 
-    private long bytesInTransitAtInspection;
-
     Connection(EventLoop loop, Channel channel, Peer peer) {
-        this.loop = loop;
-        this.channel = channel;
-        this.peer = peer;
-        server = loop.workspace().server();
+        super(loop, channel, peer);
         counters = loop.workspace().counters();
-        input = new QueryBuffer(loop.queryArrays());
-        output = new Output(channel);
         client = new Client(server.clients().nextId(), this, now(), true);
         memory = ClientMemory.of(server).open(client);
     }
 
+    @Override
     boolean isRunning() {
         return state == State.RUNNING;
     }
 
     boolean isHeld() {
         return heldUntil != NOT_HELD;
-    }
-
-    boolean isOpen() {
-        return channel.isOpen();
     }
 
     boolean isAuthenticated() {
@@ -141,7 +102,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     /** Called when it holds no complete request within the input that it is allowed. */
     void ranDry() {
         if (input.size() > 0 && input.size() > allowedInputBytes()) {
-            drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
+            drop(Excess.QUERY_LIMIT);
         } else if (replayer != null && replayer.refill()) {
             loop.serveLater(this);
         } else if (inputEnded) {
@@ -161,13 +122,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         }
     }
 
-    void dropForLackOfHeap() {
-        drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "all the memory that there is for requests");
-    }
-
     void flush() {
         if (client.inbox().hasOverflowed() && state != State.FINISHED) {
-            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
+            drop(Excess.OUTPUT_LIMIT);
         }
         counters.increment(Counter.TOTAL_WRITES_PROCESSED);
         if (state == State.FINISHED && output.pendingBytes() == 0) {
@@ -184,13 +141,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     /** Enforces the limits that depend on time. */
     void inspect(long nowMillis, int idleLimitSeconds) {
         memory.update();
-        long bytesInTransit = input.size() + output.pendingBytes();
-        if (bytesInTransit != bytesInTransitAtInspection) { // A long request or reply is making its way.
-            bytesInTransitAtInspection = bytesInTransit;
+        if (hasProgressed()) {
             client.noteActivity(nowMillis);
         }
         if (output.exceeds(outputLimit(), server.store().clock())) {
-            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
+            drop(Excess.OUTPUT_LIMIT);
         } else if (idleLimitSeconds > 0
                 && state != State.SUSPENDED
                 && !client.isSubscriber()
@@ -199,28 +154,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
                 && !queued
                 && !isHeld()
                 && (nowMillis - client.lastActiveMillis()) / 1000 > idleLimitSeconds) {
-            server.log().log(DEBUG, "Closing idle client " + peer.remoteAddress());
+            server.log().log(DEBUG, "Closing idle client " + remoteAddress());
             close();
-        }
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object message) {
-        ByteBuf data = (ByteBuf) message;
-        try {
-            receive(data);
-        } finally {
-            data.release();
-        }
-    }
-
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {}
-
-    @Override
-    public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
-            endInput();
         }
     }
 
@@ -231,27 +166,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     }
 
     @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException || cause.getCause() instanceof SSLException) {
-            server.log().log(DEBUG, "Lost client " + peer.remoteAddress() + ": " + Tls.explain(cause));
-            closeChannel();
-        } else if (cause instanceof OutOfMemoryError) {
-            dropForLackOfHeap();
-        } else {
-            server.log().log(WARNING, "Closing client " + peer.remoteAddress(), cause);
-            close();
-        }
-    }
-
-    @Override
     public boolean accept(byte[] bytes, int length) {
-        if (!channel.isOpen()) {
+        if (!isOpen()) {
             return false;
         }
         try {
             output.write(bytes, length);
         } catch (OutOfMemoryError e) {
-            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "all the memory that there is for replies");
+            drop(Excess.REPLY_MEMORY);
             return false;
         }
         return noteWritten(length);
@@ -260,7 +182,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     @Override
     public boolean accept(Loan loan) {
         output.write(loan);
-        return channel.isOpen() && noteWritten(loan.size());
+        return isOpen() && noteWritten(loan.size());
     }
 
     /** Returns false if that took it past its limit. */
@@ -270,7 +192,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         loop.flushLater(this);
         OutputLimits.Limit limit = outputLimit();
         if (output.exceeds(limit, server.store().clock())) {
-            drop(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, "its output buffer limit");
+            drop(Excess.OUTPUT_LIMIT);
             return false;
         }
         memory.update();
@@ -289,75 +211,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
     }
 
     @Override
-    public void whenSent(Runnable action) {
-        output.whenDrained(action);
-    }
-
-    @Override
-    public void allowDelay() {
-        channel.config().setOption(ChannelOption.TCP_NODELAY, false);
-    }
-
-    @Override
     public void noticeInput() {
         loop.serveLater(this);
-    }
-
-    @Override
-    public String remoteAddress() {
-        return peer.remoteAddress();
-    }
-
-    @Override
-    public String localAddress() {
-        return peer.localAddress();
-    }
-
-    @Override
-    public boolean isUnixSocket() {
-        return peer.isUnixSocket();
-    }
-
-    @Override
-    public boolean isTls() {
-        return channel.pipeline().get(SslHandler.class) != null;
-    }
-
-    @Override
-    public boolean isLocal() {
-        return peer.isLocal();
-    }
-
-    @Override
-    public int loopIndex() {
-        return loop.index();
-    }
-
-    @Override
-    public long queryBytes() {
-        return Math.max(0, input.size());
-    }
-
-    @Override
-    public long stuckQueryBytes() {
-        long bytes = queryBytes();
-        long requestBytes = Math.max(parser.neededBytes(), longRequestBytes);
-        return isRunning() ? Math.max(bytes - leadBytes, Math.min(bytes, requestBytes)) : bytes;
-    }
-
-    @Override
-    public long parsedQueryBytes() {
-        return parser.bytesBeforeOpenWord();
-    }
-
-    @Override
-    public long outputBytes() {
-        return output.pendingBytes();
-    }
-
-    @Override
-    public long lentOutputBytes() {
-        return output.lentBytes();
     }
 
     @Override
@@ -438,7 +293,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         }
     }
 
-    private void receive(ByteBuf data) {
+    @Override
+    void receive(ByteBuf data) {
         if (state == State.FINISHED) {
             return;
         }
@@ -447,30 +303,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         client.traffic().noteRead(data.readableBytes());
         // Requests that only wait for their turn do not count against the limit.
         if (data.readableBytes() > (isRunning() ? QueryBuffer.MOST_BYTES : allowedInputBytes()) - input.size()) {
-            drop(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, "its query buffer limit");
+            drop(Excess.QUERY_LIMIT);
             return;
         }
-        input.append(data, parser.neededBytes());
+        addInput(data);
         loop.serveLater(this);
-        leadBytes += data.readableBytes();
         memory.update();
-        if (leadBytes > MOST_LEAD_BYTES && isRunning()) {
-            channel.config().setAutoRead(false);
-            hasPaused = true;
-        } else if (hasPaused) {
-            // On io_uring a pause may take effect after it has ended. Netty reads on only if asked since the last data.
-            channel.read();
-        }
+        paceReading();
     }
 
-    private void readOn() {
-        if (leadBytes > MOST_LEAD_BYTES) {
-            channel.config().setAutoRead(true);
-        }
-        leadBytes = 0;
-    }
-
-    private void endInput() {
+    @Override
+    void endInput() {
         inputEnded = true;
         if (state == State.SUSPENDED) {
             closeAfterReply();
@@ -481,7 +324,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
 
     /** A client that sends without reading must still have its writes run, so it is not waited for long. */
     private void awaitReader() {
-        Future<?> impatience = channel.eventLoop().schedule(this::runAhead, READER_PATIENCE_MILLIS, MILLISECONDS);
+        Future<?> impatience = loop.executeAfter(READER_PATIENCE_MILLIS, this::runAhead);
         output.whenDrained(() -> {
             impatience.cancel(false);
             output.narrowBacklog();
@@ -503,17 +346,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements RawLink, 
         }
     }
 
-    private void drop(Counter counter, String limit) {
-        counters.increment(counter);
+    @Override
+    void drop(Excess excess) {
+        counters.increment(excess.counter);
         close();
-        server.log().log(
-                WARNING,
-                "Closing client id=%d addr=%s, which reached %s".formatted(client.id(), peer.remoteAddress(), limit));
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
-    private void closeChannel() {
-        channel.close();
+        server.log().log(WARNING, excess.warningAbout(client));
     }
 
     private OutputLimits.Limit outputLimit() {

@@ -65,10 +65,7 @@ public final class Engine implements AutoCloseable {
         listeners = new Listeners(server, platform.transport(), acceptLoop, reception);
         metrics = new MetricsEndpoint(server);
         Surroundings.of(server).transport = platform.transport().name().toLowerCase(Locale.ROOT);
-        server.lifetime().whenOver(() -> {
-            store.stripes().abandon();
-            loops.forEach(EventLoop::wake);
-        });
+        server.lifetime().whenOver(store.stripes()::abandon);
         loops.forEach(loop -> threads.add(loop.thread()));
         threads.add(acceptLoop.thread());
         bus = isCluster ? new Bus(server, platform.transport()) : null;

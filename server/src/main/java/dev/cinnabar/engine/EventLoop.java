@@ -13,28 +13,20 @@ import dev.cinnabar.lua.LuaState;
 import dev.cinnabar.net.Dialer;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.resp.ReplyWriter;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.ManualIoEventLoop;
-import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One thread that owns some connections and runs their commands to completion. Each turn has four phases: read what has
  * arrived, run it in batches, write the replies, and do a slice of housekeeping.
  */
-final class EventLoop implements Loop, SocketOwner {
+final class EventLoop extends SocketOwner implements Loop {
     /** After this many requests the replies go out, so that clients can work while the loop does. */
     private static final int REQUESTS_PER_TURN = 4096;
 
@@ -54,9 +46,6 @@ final class EventLoop implements Loop, SocketOwner {
     private static final long LONGEST_TIMER_MILLIS = Long.MAX_VALUE / 4_000_000;
 
     private final int index;
-    private final Server server;
-    private final Thread thread;
-    private final ManualIoEventLoop io;
     private final Workspace workspace;
     private final Batch batch;
     private final Housekeeping housekeeping;
@@ -64,7 +53,7 @@ final class EventLoop implements Loop, SocketOwner {
     private final Dialer dialer;
     private final ReplyWriter inboxWriter;
     private final ArrayPool queryArrays = new ArrayPool();
-    private final Baton baton = new Baton();
+    private final Baton baton;
 
     private final Set<Connection> connections = new HashSet<>();
     private final Queue<Connection> toServe = new ArrayDeque<>();
@@ -78,12 +67,19 @@ final class EventLoop implements Loop, SocketOwner {
     private @Nullable Connection interrupted;
 
     EventLoop(int index, int loops, Server server, Transport transport) {
+        this(index, loops, server, transport, new Baton());
+    }
+
+    private EventLoop(int index, int loops, Server server, Transport transport, Baton baton) {
+        super(
+                server,
+                "cinnabar-loop-" + index,
+                LuaState.THREAD_STACK_BYTES,
+                transport == Transport.NIO
+                        ? baton.around(transport.newHandlerFactory())
+                        : transport.newHandlerFactory());
         this.index = index;
-        this.server = server;
-        thread = new FastThreadLocalThread(null, this::run, "cinnabar-loop-" + index, LuaState.THREAD_STACK_BYTES);
-        thread.setDaemon(true);
-        IoHandlerFactory handlers = transport.newHandlerFactory();
-        io = new ManualIoEventLoop(thread, transport == Transport.NIO ? baton.around(handlers) : handlers);
+        this.baton = baton;
         workspace = new Workspace(server, this, Changes::new);
         batch = new Batch(this, workspace, false);
         replies = new Replies(this, server.writeLog());
@@ -95,15 +91,6 @@ final class EventLoop implements Loop, SocketOwner {
     @Override
     public int index() {
         return index;
-    }
-
-    @Override
-    public void execute(Runnable task) {
-        try {
-            io.execute(task);
-        } catch (RejectedExecutionException stopped) {
-            // Its connections are gone, and with them the point of any task.
-        }
     }
 
     @Override
@@ -161,16 +148,6 @@ final class EventLoop implements Loop, SocketOwner {
         }
     }
 
-    @Override
-    public Server server() {
-        return server;
-    }
-
-    @Override
-    public ChannelFuture register(Channel channel) {
-        return ((EventLoopGroup) io).register(channel);
-    }
-
     void wake() {
         io.wakeup();
     }
@@ -190,10 +167,6 @@ final class EventLoop implements Loop, SocketOwner {
 
     Housekeeping housekeeping() {
         return housekeeping;
-    }
-
-    Thread thread() {
-        return thread;
     }
 
     Workspace workspace() {
@@ -254,25 +227,13 @@ final class EventLoop implements Loop, SocketOwner {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The end of the shutdown is polled for.
-    private void run() {
-        try {
-            scheduleTick();
-            while (!server.lifetime().isOver()) {
-                turn();
-            }
-        } catch (CancellationException stopping) {
-            // The reason is with the server's lifetime.
-        } catch (RuntimeException | Error fault) {
-            server.fail("Stopping, because an event loop failed", fault);
-        }
-        io.shutdownGracefully(0, 0, MILLISECONDS);
-        while (!io.isTerminated()) {
-            io.runNow();
-        }
+    @Override
+    void begin() {
+        scheduleTick();
     }
 
-    private void turn() {
+    @Override
+    void turn() {
         read();
         workspace.runner().stopwatch().startTurn();
         runRoamingTasks();
