@@ -87,7 +87,7 @@ final class SlotStatsCommand {
     private long estimateBytes(int slot) {
         List<Slice> sample = slots.keysOfSlot(slot, SAMPLES);
         long bytes = sample.stream()
-                .mapToLong(key -> keys.bytes(Objects.requireNonNull(keys.peek(0, key)), SAMPLES))
+                .mapToLong(key -> keys.values().bytes(Objects.requireNonNull(keys.peek(0, key)), SAMPLES))
                 .sum();
         return sample.isEmpty() ? 0 : bytes * slots.sizeOfSlot(slot) / sample.size();
     }

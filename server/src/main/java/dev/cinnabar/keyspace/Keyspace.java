@@ -8,7 +8,6 @@ import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.stats.Counter;
 import dev.cinnabar.stats.Counters;
-import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Prefixed;
 import dev.cinnabar.structures.Table;
 import java.util.List;
@@ -39,6 +38,7 @@ public final class Keyspace {
     private final Usage usage;
     private final Entry changedEntry;
     private final Walker walker;
+    private final WholeValues values;
 
     private int database;
     private long now;
@@ -59,6 +59,7 @@ public final class Keyspace {
         loadAhead = new LoadAhead(store, entries.ownChanges);
         usage = new Usage(store);
         changedEntry = new Entries(allocator, table).next();
+        values = new WholeValues(this, this.layouts);
         walker = new Walker(this, loop);
         readClock();
     }
@@ -77,6 +78,10 @@ public final class Keyspace {
 
     public Walker walker() {
         return walker;
+    }
+
+    public WholeValues values() {
+        return values;
     }
 
     public Garbage garbage() {
@@ -222,7 +227,10 @@ public final class Keyspace {
         }
     }
 
-    /** The same for background work, which leaves the key alone if this returns false: its giant value is on its way out, or its slot is still another node's. */
+    /**
+     * The same for background work, which leaves the key alone if this returns false: its giant value is on its way out, or
+     * its slot is still another node's.
+     */
     public boolean tryPrepareToChange(Entry entry) {
         return !store.hidden.get(stripes.of(entry.hash())) && (entry.epoch() == store.epoch || walker.tryRecord(entry));
     }
@@ -255,33 +263,6 @@ public final class Keyspace {
         old.setKind(kind);
         entries.noteChange();
         return old;
-    }
-
-    /** Gives the key a value that was built or detached elsewhere, and leaves {@code value} empty. */
-    public Entry put(Slice key, @Nullable Entry old, Kind kind, LoosePayload value, long deadline) {
-        Entry entry = put(key, old, kind, 0, deadline);
-        entry.takePayload(value);
-        entry.notePartDeadline(nextPartDeadline(entry));
-        return entry;
-    }
-
-    /** Puts a command's result in place of whatever the key holds, without a deadline, and reports that. */
-    public void storeResult(Slice key, Kind kind, LoosePayload result, Event event) {
-        Entry old = write(key);
-        Type replaced = old == null ? null : old.type();
-        put(key, old, kind, result, NO_DEADLINE);
-        if (replaced != null) {
-            announceOverwrite(key, replaced, kind.type());
-        }
-        changed(key, event);
-    }
-
-    /** {@link #storeResult} for a result with nothing in it, which leaves no key. */
-    public void storeEmptyResult(Slice key) {
-        Entry old = write(key);
-        if (old != null) {
-            deleteAndReport(key, old);
-        }
     }
 
     /** Deletes the key. However large its value, this is quick. */
@@ -319,30 +300,6 @@ public final class Keyspace {
             changed(key, Event.PERSIST);
         }
         return timed;
-    }
-
-    /** Deletes the key and moves its value into the empty {@code value}, at the same cost for any size. */
-    public void detach(Entry entry, LoosePayload value) {
-        entry.givePayload(value);
-        entry.remove();
-    }
-
-    /** Fills the empty {@code copy} with a deep copy of the value. */
-    public void duplicate(Entry entry, LoosePayload copy) {
-        long bytes = bytes(entry, 1);
-        garbage.makeWayFor(bytes);
-        requireRoomFor(bytes + bytes / 4);
-        copy.copyBytesOf(entry);
-        if (entry.kind().shape != Kind.Shape.FLAT) {
-            layouts.of(entry.kind()).copy(entry, copy);
-        }
-    }
-
-    /** The memory that the key and its value take, without the key's share of the table. */
-    public long bytes(Entry entry, long samples) {
-        Kind kind = entry.kind();
-        return entry.ownBytes()
-                + (kind.shape == Kind.Shape.FLAT ? 0 : layouts.of(kind).bytes(entry, samples));
     }
 
     /** Reports a change: to those who wait on, watch or track the key, and as a keyspace event. */
@@ -425,23 +382,12 @@ public final class Keyspace {
         drop(key, entry, Event.EXPIRED);
     }
 
-    /** Of the key or of any of its parts, or {@link Table#NEVER}. */
-    long nextDeadline(Entry entry) {
-        long deadline = entry.deadline();
-        return Math.min(deadline == NO_DEADLINE ? Table.NEVER : deadline, nextPartDeadline(entry));
-    }
-
     private void recordChange(Slice key) {
         long block = table.find(lockedShard(key), key);
         if (block != NULL) {
             usage.startAfresh(changedEntry.bind(block));
             entries.changed(changedEntry, block);
         }
-    }
-
-    long nextPartDeadline(Entry entry) {
-        Kind kind = entry.kind();
-        return kind.shape == Kind.Shape.FLAT ? Table.NEVER : layouts.of(kind).nextDeadline(entry);
     }
 
     private long lockedShard(Slice key) {

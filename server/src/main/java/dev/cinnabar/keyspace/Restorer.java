@@ -71,7 +71,7 @@ public final class Restorer {
     public Entry add(int database, Slice key, Kind kind, LoosePayload value, long deadline) {
         long shard = store.shard(database, store.stripes().of(key));
         Entry entry = keys.entries.next().create(shard, key, kind.code() | store.epoch, value, deadline);
-        entry.notePartDeadline(keys.nextPartDeadline(entry));
+        entry.notePartDeadline(keys.values().nextPartDeadline(entry));
         return entry;
     }
 }

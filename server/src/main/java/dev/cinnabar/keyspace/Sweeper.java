@@ -107,7 +107,7 @@ public final class Sweeper {
         long hash = table.hash(key);
         Entry entry = keys.entries.next().bind(shard, hash, element, Prefixed.size(key.length()));
         if (!keys.tryPrepareToChange(entry)) {
-            entry.notePartDeadline(keys.nextDeadline(entry));
+            entry.notePartDeadline(keys.values().nextDeadline(entry));
             return;
         }
         if (entry.isDead(keys.now())) {
@@ -118,14 +118,14 @@ public final class Sweeper {
         keys.layouts.of(entry.kind()).expireParts(entry, budget);
         Entry rest = keys.findEvenIfDead(key);
         if (rest != null) {
-            long next = keys.nextDeadline(rest);
+            long next = keys.values().nextDeadline(rest);
             rest.notePartDeadline(next);
             roundWanted |= next < keys.now();
         }
     }
 
     private long deadlineOf(long element) {
-        return keys.nextDeadline(view.bind(element));
+        return keys.values().nextDeadline(view.bind(element));
     }
 
     private void advance() {

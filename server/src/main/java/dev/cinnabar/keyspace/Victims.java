@@ -234,7 +234,7 @@ public final class Victims {
         if (isEligible(view.bind(element))) {
             sample(element);
         }
-        return keys.nextDeadline(view);
+        return keys.values().nextDeadline(view);
     }
 
     private void shortlistLowest(int count) {

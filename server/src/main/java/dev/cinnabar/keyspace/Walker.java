@@ -84,7 +84,9 @@ public final class Walker {
             return true;
         }
         Entry entry = view.bind(shard, hash, block, Prefixed.size(key.length()));
-        return entry.epoch() == store.epoch || !(writing || keys.nextDeadline(entry) < keys.now()) || tryRecord(entry);
+        return entry.epoch() == store.epoch
+                || !(writing || keys.values().nextDeadline(entry) < keys.now())
+                || tryRecord(entry);
     }
 
     /** Records a stale entry and returns true, or leaves its giant value to the walk. */

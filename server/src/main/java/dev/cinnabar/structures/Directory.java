@@ -4,6 +4,7 @@ import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import java.util.function.LongConsumer;
 
 /**
  * Maps the low bits of a hash to a {@link Table}'s segment.
@@ -50,6 +51,17 @@ final class Directory {
     static long guessSegment(Memory memory, long root, long hash) {
         long word = memory.peek(root);
         return Segments.depth(word) == 0 ? word : memory.peek(cell(word, hash));
+    }
+
+    void forEachSegment(long root, LongConsumer visitor) {
+        long prefix = 0;
+        for (long segment; (segment = segment(root, prefix)) != NULL; ) {
+            visitor.accept(segment);
+            prefix = nextPrefix(prefix, Segments.depth(segment));
+            if (prefix == 0) {
+                return;
+            }
+        }
     }
 
     /** Makes the segment serve all hashes that share its depth's worth of low bits with {@code hash}. */

@@ -20,7 +20,7 @@ import java.util.random.RandomGenerator;
  * {@value #ROOT_BYTES} bytes that its owner keeps wherever it likes, and may move. This object holds no table: it is one
  * thread's tool for working on any of them.
  *
- * <p>A {@link Directory} spreads the elements over {@link Segments} of at most 16 KB, which grow, split, shrink and merge
+ * <p>A {@link Directory} spreads the elements over {@link Segments} of at most 16 KB, which the {@link Resizer} changes
  * one at a time. So no operation moves more than two thousand elements. The directory uses a hash's low 32 bits and the
  * segments the next 16; the top 16 are free for choosing between tables.
  *
@@ -80,9 +80,8 @@ public final class Table {
     private final Directory directory;
     private final Segments segments;
     private final DeadlineHints hints;
+    private final Resizer resizer;
     private final Scratch key = new Scratch();
-    private final LongList splitElements = new LongList();
-    private final LongList splitHashes = new LongList();
     private final LongList relocating = new LongList();
 
     public Table(Allocator allocator, KeyHasher hasher) {
@@ -97,6 +96,7 @@ public final class Table {
         directory = new Directory(allocator);
         segments = new Segments(allocator, tuning);
         hints = new DeadlineHints(allocator, segments);
+        resizer = new Resizer(directory, segments, hints, this::hashOf);
     }
 
     /** Sets up an empty table, which owns no memory. */
@@ -111,7 +111,7 @@ public final class Table {
     public void createCopy(long root, long source, LongUnaryOperator copyOf) {
         create(root);
         long[] prefix = {0};
-        forEachSegment(source, segment -> {
+        directory.forEachSegment(source, segment -> {
             long copy = segments.copy(segment, copyOf);
             hints.inherit(copy, segment);
             directory.install(root, prefix[0], copy);
@@ -154,27 +154,7 @@ public final class Table {
      * they are added, or it is {@link #trim}med, it may be far too empty for {@link #random}, and own memory without having an element.
      */
     public void reserve(long root, long elements) {
-        if (directory.segment(root, 0) != NULL) {
-            return;
-        }
-        int depth = 0;
-        while (withMargin(elements >>> depth) > segments.capacity(Segments.MOST_BUCKETS)) {
-            depth++;
-        }
-        int buckets = segments.bucketsFor((int) withMargin(elements >>> depth));
-        long installed = 0;
-        try {
-            directory.deepenTo(root, depth);
-            for (; installed < 1L << depth; installed++) {
-                directory.install(root, installed, segments.allocate(buckets, depth));
-            }
-        } catch (OutOfSpaceException e) { // No walk gets past a gap in the directory.
-            while (installed > 0) {
-                free(directory.segment(root, --installed));
-            }
-            directory.free(root);
-            throw e;
-        }
+        resizer.reserve(root, elements);
     }
 
     /** Gives back what was reserved and is not needed. */
@@ -189,16 +169,11 @@ public final class Table {
         }
     }
 
-    /** Few segments get more than this if the hashes are dealt out by chance. */
-    private static long withMargin(long average) {
-        return average + (long) Math.sqrt((double) average);
-    }
-
     /** Adds an element whose key is not in the table. */
     public void add(long root, long hash, long element) {
         long segment = directory.segment(root, hash);
         while (segment == NULL || segments.size(segment) >= segments.capacity(Segments.buckets(segment))) {
-            grow(root, hash, segment);
+            resizer.grow(root, hash, segment);
             segment = directory.segment(root, hash);
         }
         segments.add(segment, Segments.fingerprint(hash), element);
@@ -247,7 +222,7 @@ public final class Table {
     }
 
     public void forEach(long root, LongConsumer visitor) {
-        forEachSegment(root, segment -> segments.visit(segment, 0, Segments.POSITIONS, visitor));
+        directory.forEachSegment(root, segment -> segments.visit(segment, 0, Segments.POSITIONS, visitor));
     }
 
     /**
@@ -374,7 +349,7 @@ public final class Table {
             }
             budget.spend(1 + segments.size(segment));
             segments.visit(segment, 0, Segments.POSITIONS, disposal);
-            free(segment);
+            resizer.free(segment);
             prefix = Directory.nextPrefix(prefix, Segments.depth(segment));
             if (prefix == 0) {
                 directory.free(root);
@@ -387,104 +362,15 @@ public final class Table {
     /** The memory that the table owns, without its root and its elements. */
     public long bytes(long root) {
         long[] total = {directory.bytes(root)};
-        forEachSegment(root, segment -> total[0] += Segments.bytes(segment) + hints.bytes(segment));
+        directory.forEachSegment(root, segment -> total[0] += Segments.bytes(segment) + hints.bytes(segment));
         return total[0];
     }
 
-    private void forEachSegment(long root, LongConsumer visitor) {
-        long prefix = 0;
-        for (long segment; (segment = directory.segment(root, prefix)) != NULL; ) {
-            visitor.accept(segment);
-            prefix = Directory.nextPrefix(prefix, Segments.depth(segment));
-            if (prefix == 0) {
-                return;
-            }
-        }
-    }
-
-    private void grow(long root, long hash, long segment) {
-        if (segment == NULL) {
-            directory.install(root, hash, segments.allocate(1, 0));
-        } else if (Segments.buckets(segment) < Segments.MOST_BUCKETS) {
-            rebuild(root, hash, segment, segments.size(segment) + 1);
-        } else {
-            split(root, hash, segment);
-        }
-    }
-
     private void shrinkIfSparse(long root, long hash, long segment) {
-        if (segments.size(segment) <= segments.capacity(Segments.buckets(segment)) / 2) {
-            shrink(root, hash, segment);
-        }
-    }
-
-    private void shrink(long root, long hash, long segment) {
-        int depth = Segments.depth(segment);
-        int size = segments.size(segment);
-        long twin = depth == 0 ? NULL : directory.segment(root, hash ^ (1L << (depth - 1)));
-        if (twin != NULL
-                && Segments.depth(twin) == depth
-                && size + segments.size(twin) < segments.capacity(Segments.MOST_BUCKETS) / 2) {
-            long merged = segments.allocate(segments.bucketsFor(withHeadroom(size + segments.size(twin))), depth - 1);
-            absorb(merged, segment);
-            absorb(merged, twin);
-            directory.install(root, hash, merged);
-            directory.shrink(root);
-            shrink(root, hash, merged);
-        } else if (size(root) == 0 && depth == 0) {
-            free(segment);
+        if (segments.size(segment) <= segments.capacity(Segments.buckets(segment)) / 2
+                && resizer.shrink(root, hash, segment)) {
             create(root);
-        } else if (segments.bucketsFor(withHeadroom(size)) < Segments.buckets(segment)) {
-            rebuild(root, hash, segment, withHeadroom(size));
         }
-    }
-
-    /** So that the next few additions do not undo a shrink. */
-    private static int withHeadroom(int size) {
-        return size + size / 8 + 2;
-    }
-
-    private void rebuild(long root, long hash, long segment, int capacity) {
-        long rebuilt = segments.allocate(segments.bucketsFor(capacity), Segments.depth(segment));
-        absorb(rebuilt, segment);
-        directory.install(root, hash, rebuilt);
-    }
-
-    private void absorb(long segment, long from) {
-        segments.addAll(segment, from);
-        hints.inherit(segment, from);
-        free(from);
-    }
-
-    /** The only step that reads elements: a fingerprint does not hold the next bit of the prefix. */
-    private void split(long root, long hash, long segment) {
-        splitElements.clear();
-        splitHashes.clear();
-        segments.visit(segment, 0, Segments.POSITIONS, splitElements);
-        int depth = Segments.depth(segment);
-        long bit = 1L << depth;
-        int upperSize = 0;
-        for (int i = 0; i < splitElements.size(); i++) {
-            splitHashes.accept(hashOf(splitElements.get(i)));
-            upperSize += Long.bitCount(splitHashes.get(i) & bit);
-        }
-        long lower = segments.allocate(segments.bucketsFor(splitElements.size() - upperSize), depth + 1);
-        long upper = segments.allocate(segments.bucketsFor(upperSize), depth + 1);
-        for (int i = 0; i < splitElements.size(); i++) {
-            long elementHash = splitHashes.get(i);
-            segments.add(
-                    (elementHash & bit) == 0 ? lower : upper, Segments.fingerprint(elementHash), splitElements.get(i));
-        }
-        hints.inherit(lower, segment);
-        hints.inherit(upper, segment);
-        directory.install(root, hash & ~bit, lower);
-        directory.install(root, hash | bit, upper);
-        free(segment);
-    }
-
-    private void free(long segment) {
-        hints.free(segment);
-        segments.free(segment);
     }
 
     private void lower(long field, long deadline) {

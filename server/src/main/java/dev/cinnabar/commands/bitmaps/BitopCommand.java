@@ -129,9 +129,9 @@ public final class BitopCommand {
 
     private void store(Slice key) {
         if (result.length() > 0) {
-            keys.storeResult(key, Kind.STRING_RAW, result, Strings.SET);
+            keys.values().storeResult(key, Kind.STRING_RAW, result, Strings.SET);
         } else {
-            keys.storeEmptyResult(key);
+            keys.values().storeEmptyResult(key);
         }
     }
 }

@@ -105,7 +105,7 @@ final class BloomInspectionCommands {
     private void reply(ReplyWriter reply, Figure figure, Entry entry) {
         long value = switch (figure) {
             case CAPACITY -> filter.capacity();
-            case SIZE -> keys.bytes(entry, 0);
+            case SIZE -> keys.values().bytes(entry, 0);
             case FILTERS -> filter.layers();
             case ITEMS -> filter.items();
             case EXPANSION -> filter.expansion();

@@ -106,7 +106,7 @@ public final class TransferCommands {
 
     private void rename(Arguments args, Entry source, @Nullable Entry target) {
         describe(source);
-        keys.detach(source, value);
+        keys.values().detach(source, value);
         Type replaced = place(args.get(2), target);
         keys.changed(args.get(1), RENAME_FROM, 0);
         report(args.get(2), RENAME_TO, replaced);
@@ -127,7 +127,7 @@ public final class TransferCommands {
             return;
         }
         describe(source);
-        keys.detach(source, value);
+        keys.values().detach(source, value);
         place(key, null);
         keys.select(from);
         keys.changed(key, MOVE_FROM, 0);
@@ -160,7 +160,7 @@ public final class TransferCommands {
             return;
         }
         describe(source);
-        keys.duplicate(source, value);
+        keys.values().duplicate(source, value);
         report(args.get(2), COPY_TO, place(args.get(2), target));
         call.reply().integer(1);
     }
@@ -180,7 +180,7 @@ public final class TransferCommands {
         if (old != null) {
             keys.delete(old);
         }
-        keys.put(key, null, Strings.kindUnder(key, kind, value.length()), value, deadline);
+        keys.values().put(key, null, Strings.kindUnder(key, kind, value.length()), value, deadline);
         return replaced;
     }
 

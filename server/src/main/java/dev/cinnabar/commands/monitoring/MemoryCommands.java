@@ -70,7 +70,7 @@ final class MemoryCommands {
         if (entry == null) {
             call.reply().nil();
         } else {
-            call.reply().integer(call.keys().bytes(entry, samples) + Store.TABLE_BYTES_PER_KEY);
+            call.reply().integer(call.keys().values().bytes(entry, samples) + Store.TABLE_BYTES_PER_KEY);
         }
     }
 

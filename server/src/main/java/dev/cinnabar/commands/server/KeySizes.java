@@ -116,7 +116,7 @@ final class KeySizes {
                     measure(
                             items.name.replace("_items", "_sizes"),
                             items.type,
-                            entry -> workspace.keys().bytes(entry, SAMPLES));
+                            entry -> workspace.keys().values().bytes(entry, SAMPLES));
                 }
             }
         }

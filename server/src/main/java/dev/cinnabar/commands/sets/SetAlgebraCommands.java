@@ -108,9 +108,9 @@ final class SetAlgebraCommands {
             MemberSet result = mayHaveMembers ? build(operation, Encoding.INTEGERS) : null;
             long size = result == null ? 0 : result.size();
             if (result != null && size > 0) {
-                keys.storeResult(key, Sets.kindOf(result.encoding()), algebra.resultPayload(), stored);
+                keys.values().storeResult(key, Sets.kindOf(result.encoding()), algebra.resultPayload(), stored);
             } else {
-                keys.storeEmptyResult(key);
+                keys.values().storeEmptyResult(key);
             }
             call.reply().integer(size);
         }

@@ -127,7 +127,7 @@ final class SetSampleCommands {
             try (algebra) {
                 Kind kind = Sets.kindOf(algebra.draw(set, survivors, sampler).encoding());
                 set.members().forEach(sender);
-                keys.put(key, entry, kind, algebra.resultPayload(), entry.deadline());
+                keys.values().put(key, entry, kind, algebra.resultPayload(), entry.deadline());
             }
         } else {
             set.pop(count, sampler, sender);

@@ -148,9 +148,9 @@ public final class SortCommands {
 
     private void replace(Slice destination) {
         if (result.size() > 0) {
-            keys.storeResult(destination, Lists.kindOf(result), resultBytes, SORTSTORE);
+            keys.values().storeResult(destination, Lists.kindOf(result), resultBytes, SORTSTORE);
         } else {
-            keys.storeEmptyResult(destination);
+            keys.values().storeEmptyResult(destination);
         }
     }
 

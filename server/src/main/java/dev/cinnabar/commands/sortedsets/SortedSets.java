@@ -97,9 +97,9 @@ public final class SortedSets {
     public long store(Slice key, Draft finished, Event event) {
         long size = finished.view().size();
         if (size > 0) {
-            keys.storeResult(key, kind(finished.moveTo(result, limits)), result, event);
+            keys.values().storeResult(key, kind(finished.moveTo(result, limits)), result, event);
         } else {
-            keys.storeEmptyResult(key);
+            keys.values().storeEmptyResult(key);
         }
         return size;
     }

@@ -37,7 +37,9 @@ public final class Dumper {
         Encoding encoding = writer.begin(entry);
         output.writeByte(encoding.code());
         writer.write(entry, output, Budget.unlimited());
-        kept = compressing && output.size() <= KEPT_BYTES && keys.bytes(entry, 1) <= KEPT_BYTES ? output : null;
+        kept = compressing && output.size() <= KEPT_BYTES && keys.values().bytes(entry, 1) <= KEPT_BYTES
+                ? output
+                : null;
         return Dump.seal(output, encoding.writtenVersion());
     }
 }

@@ -76,7 +76,7 @@ public final class ValueReader {
         if (old != null) {
             keys.delete(old);
         }
-        return keys.put(key, null, Strings.kindUnder(key, kind, value.length()), value, deadline);
+        return keys.values().put(key, null, Strings.kindUnder(key, kind, value.length()), value, deadline);
     }
 
     /** Gives the value to a key that is not there. */
