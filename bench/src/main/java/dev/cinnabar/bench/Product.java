@@ -4,23 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cinnabar.app.client.ToolException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The commands that start a server and its cluster tool. */
-record Product(List<String> server, List<String> tool) {
+/** The commands that start a server, its cluster tool and its proxy. */
+record Product(List<String> server, List<String> tool, List<String> proxy) {
     static Product cinnabar(String launcher) {
         String path = Path.of(launcher).toAbsolutePath().toString();
-        return new Product(List.of(path, "server"), List.of(path, "cluster"));
+        return new Product(List.of(path, "server"), List.of(path, "cluster"), List.of(path, "proxy"));
     }
 
-    /** Its {@code redis-cli} must be in the same folder. */
+    /** Its {@code redis-cli} must be in the same folder. Its proxy is twemproxy, from the PATH. */
     static Product redis(String server) {
         Path path = Path.of(server).toAbsolutePath();
         return new Product(
                 List.of(path.toString()),
-                List.of(path.resolveSibling("redis-cli").toString(), "--cluster"));
+                List.of(path.resolveSibling("redis-cli").toString(), "--cluster"),
+                List.of("nutcracker"));
     }
 
     /** For a benchmark that takes nothing else: Cinnabar, then Redis. Exits if the arguments are not their paths. */
@@ -45,6 +47,21 @@ record Product(List<String> server, List<String> tool) {
         if (process.onExit().join().exitValue() != 0) {
             throw new ToolException(command + " failed: " + output.substring(Math.max(output.length() - 500, 0)));
         }
+    }
+
+    /** On the first core. Returns its port. */
+    int startProxy(Servers servers, boolean redis, List<Integer> shards) throws IOException {
+        int port = Servers.freePort();
+        StringBuilder pool = new StringBuilder(
+                "bench:\n  listen: 127.0.0.1:" + port + "\n  redis: " + redis + "\n  timeout: 5000\n  servers:\n");
+        shards.forEach(shard -> pool.append("   - 127.0.0.1:" + shard + ":1 shard" + shards.indexOf(shard) + "\n"));
+        String file = Files.writeString(servers.directory().resolve(port + ".yml"), pool)
+                .toString();
+        List<String> command = new ArrayList<>(proxy);
+        command.addAll(List.of("-c", file, "-o", file + ".log", "-p", file + ".pid"));
+        command.addAll(List.of("-a", "127.0.0.1", "-s", Integer.toString(Servers.freePort())));
+        servers.start(port, Servers.onFirstCore(command));
+        return port;
     }
 
     /** Returns the ports: three primaries in the order of their slots, then any replicas. */

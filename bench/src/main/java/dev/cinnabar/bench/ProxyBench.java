@@ -1,17 +1,14 @@
 package dev.cinnabar.bench;
 
-import dev.cinnabar.app.client.ToolException;
+import static dev.cinnabar.app.bench.Averages.median;
+
 import dev.cinnabar.bench.ProxyLoad.Exchange;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
 /**
  * Compares the proxy with twemproxy, by requests for each second of the proxy's CPU time. The proxies get the first core to
@@ -36,15 +33,11 @@ public final class ProxyBench {
         }
     }
 
-    private record Entrant(int port, Process process) {
+    private record Entrant(int port, CpuClock clock) {
         double rate(Row row, Duration duration) throws IOException {
-            Duration before = cpuTime();
+            long before = clock.nanos();
             long requests = row.load.run(port, CONNECTIONS, duration);
-            return requests * 1e9 / (double) cpuTime().minus(before).toNanos();
-        }
-
-        private Duration cpuTime() {
-            return process.info().totalCpuDuration().orElseThrow(() -> new ToolException("a proxy has ended"));
+            return requests * 1e9 / (double) (clock.nanos() - before);
         }
     }
 
@@ -68,9 +61,8 @@ public final class ProxyBench {
                                     ? servers.launch(Product.redis(arguments[1]).server(), "save \"\"", List.of())
                                     : memcached(servers));
                 }
-                String cinnabar = Path.of(arguments[0]).toAbsolutePath().toString();
-                Entrant ours = proxy(servers, List.of(cinnabar, "proxy"), redis, shards);
-                Entrant theirs = proxy(servers, List.of("nutcracker"), redis, shards);
+                Entrant ours = proxy(servers, Product.cinnabar(arguments[0]), redis, shards);
+                Entrant theirs = proxy(servers, Product.redis(arguments[1]), redis, shards);
                 compare(redis ? "Redis" : "Memcached", rows(redis), ours, theirs);
             }
         }
@@ -99,11 +91,6 @@ public final class ProxyBench {
                     their,
                     our / their);
         }
-    }
-
-    private static double median(List<Double> rates) {
-        Collections.sort(rates);
-        return rates.get(rates.size() / 2);
     }
 
     /** The first stores all keys. */
@@ -136,27 +123,9 @@ public final class ProxyBench {
         return port;
     }
 
-    private static Entrant proxy(Servers servers, List<String> program, boolean redis, List<Integer> shards)
+    private static Entrant proxy(Servers servers, Product product, boolean redis, List<Integer> shards)
             throws IOException {
-        int port = Servers.freePort();
-        StringBuilder pool = new StringBuilder(
-                "bench:\n  listen: 127.0.0.1:" + port + "\n  redis: " + redis + "\n  timeout: 5000\n  servers:\n");
-        shards.forEach(shard -> pool.append("   - 127.0.0.1:" + shard + ":1 shard" + shards.indexOf(shard) + "\n"));
-        Path file = Files.writeString(servers.directory().resolve(port + ".yml"), pool);
-        List<String> flags = List.of(
-                "-c",
-                file.toString(),
-                "-o",
-                file + ".log",
-                "-p",
-                file + ".pid",
-                "-a",
-                "127.0.0.1",
-                "-s",
-                "" + Servers.freePort());
-        List<String> command = Stream.of(List.of("taskset", "-c", "0"), program, flags)
-                .flatMap(List::stream)
-                .toList();
-        return new Entrant(port, servers.start(port, command));
+        int port = product.startProxy(servers, redis, shards);
+        return new Entrant(port, new CpuClock(servers.process(port)));
     }
 }

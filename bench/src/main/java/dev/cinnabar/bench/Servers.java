@@ -6,6 +6,7 @@ import dev.cinnabar.app.client.Dialer;
 import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.client.Target;
 import dev.cinnabar.app.client.ToolException;
+import dev.cinnabar.tls.ClientTls;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Servers as processes on loopback. Closing ends them and removes their files. */
 final class Servers implements AutoCloseable {
@@ -89,13 +91,21 @@ final class Servers implements AutoCloseable {
         return process;
     }
 
+    Process process(int port) {
+        return Objects.requireNonNull(processes.get(port));
+    }
+
     Path directory() {
         return directory;
     }
 
     /** As {@code kill -9} does. */
     void kill(int port) {
-        Objects.requireNonNull(processes.get(port)).destroyForcibly().onExit().join();
+        process(port).destroyForcibly().onExit().join();
+    }
+
+    static List<String> onFirstCore(List<String> command) {
+        return Stream.concat(Stream.of("taskset", "-c", "0"), command.stream()).toList();
     }
 
     static int freePort() throws IOException {
@@ -147,8 +157,15 @@ final class Servers implements AutoCloseable {
     }
 
     static Pipeline connect(int port) {
-        Dialer dialer = new Dialer(new Login(null, null), null, PATIENCE);
-        return new Pipeline(new Target(dialer, new Address("127.0.0.1", port), 0));
+        return new Pipeline(target(port));
+    }
+
+    static Target target(int port) {
+        return target(port, null);
+    }
+
+    static Target target(int port, @Nullable ClientTls tls) {
+        return new Target(new Dialer(new Login(null, null), tls, PATIENCE), new Address("127.0.0.1", port), 0);
     }
 
     static String ask(int port, String command) {

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /** What a {@link Template}'s placeholders stand for on one connection. The same seed gives any server the same load. */
-final class Draw {
+public final class Draw {
     /** What is common to all connections: the start of every key, the number of elements, and the words with "&amp;". */
-    record Stock(String prefix, long size, Map<String, byte[]> kept) {}
+    public record Stock(String prefix, long size, Map<String, byte[]> kept) {}
 
     private static final int FILL_BATCH = 256;
 
@@ -22,7 +22,7 @@ final class Draw {
     private long element;
     private long serial = -1;
 
-    Draw(Stock stock, Share share, long seed) {
+    public Draw(Stock stock, Share share, long seed) {
         this.stock = stock;
         this.share = share;
         prefix = stock.prefix.getBytes(US_ASCII);
@@ -30,7 +30,7 @@ final class Draw {
     }
 
     /** Runs the template for each element of the share in the range. Its serial number is the element's. */
-    void fill(Template template, Pipeline pipeline, long from, long to) {
+    public void fill(Template template, Pipeline pipeline, long from, long to) {
         long count = 0;
         for (element = from; element < to; element++) {
             serial = element;
@@ -45,13 +45,13 @@ final class Draw {
     }
 
     /** Puts the template so many times, for random elements. Serial numbers go on from the size. */
-    void put(Template template, Pipeline pipeline, int repeats) {
+    public void put(Template template, Requests requests, int repeats) {
         for (int left = repeats; left > 0; left--) {
             do {
                 element = random.nextLong(stock.size);
             } while (!share.holds(element));
             serial = Math.max(serial + 1, stock.size);
-            template.put(pipeline, this);
+            template.put(requests, this);
         }
     }
 

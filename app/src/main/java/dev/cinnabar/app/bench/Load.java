@@ -12,14 +12,29 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One workload's connections to one venue, and the two ways to drive them. A load is driven in only one of them. */
-final class Load implements AutoCloseable {
+/** Connections to one venue, and the two ways to drive them. A load is driven in only one of them. */
+public final class Load implements AutoCloseable {
+    /** What a connection sends at once: so many runs of the template. */
+    public record Batch(Template template, int repeats, Draw.Stock stock) {
+        public int requests() {
+            return repeats * template.commandCount();
+        }
+    }
+
     /** A sleep ends this much too late, which would count as latency. */
     private static final long SLEEP_ERROR_NANOS = 150_000;
 
     private static final Template PING = new Template("PING");
 
-    private record Lane(Pipeline pipeline, Draw draw) {}
+    private record Line(Pipeline pipeline, Share share) {}
+
+    /** A line while it is driven. */
+    private record Lane(Pipeline pipeline, Batch batch, Draw draw) {
+        void send() {
+            draw.put(batch.template, pipeline, batch.repeats);
+            pipeline.flush();
+        }
+    }
 
     /** Batches are due at even intervals, and go to the connections in turn. The sender writes it, and receivers read. */
     private static final class Timetable {
@@ -37,33 +52,28 @@ final class Load implements AutoCloseable {
     }
 
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
-    private final List<Lane> lanes = new ArrayList<>();
-    private final Template template;
-    private final int repeats;
-    private final int batchRequests;
+    private final List<Line> lines = new ArrayList<>();
     private final StopSignal stop;
 
-    Load(Workload workload, StopSignal stop) {
+    /** Negative, as fills have the others. */
+    private long lastSeed;
+
+    public Load(StopSignal stop) {
         this.stop = stop;
-        template = new Template(workload.commands());
-        repeats = Math.max(1, workload.pipeline() / template.commandCount());
-        batchRequests = repeats * template.commandCount();
     }
 
     /** The primaries of a cluster get the connections in turn. */
-    void connect(Venue venue, Draw.Stock stock, int connections) {
-        List<Share> shares = venue.shares().stream()
-                .filter(share -> share.holdsAnyOf(stock.size()))
-                .toList();
+    public void connect(List<Share> shares, int connections) {
         ToolException.require(connections >= shares.size(), "each primary needs a connection: " + shares.size());
         for (int index = 0; index < connections; index++) {
             Share share = shares.get(index % shares.size());
-            lanes.add(new Lane(new Pipeline(share.target()), new Draw(stock, share, -1L - index)));
+            lines.add(new Line(new Pipeline(share.target()), share));
         }
     }
 
     /** Each connection sends a batch as soon as its last one has been answered. Returns the number of requests. */
-    long flood(Duration time, int threads) {
+    public long flood(Batch batch, Duration time, int threads) {
+        List<Lane> lanes = lanesFor(batch);
         long deadline = System.nanoTime() + time.toNanos();
         LongAdder requests = new LongAdder();
         join(IntStream.range(0, threads)
@@ -78,20 +88,29 @@ final class Load implements AutoCloseable {
      * Sends batches on a timetable, whether or not the earlier ones have been answered, and returns the number of
      * requests. Latency counts from when a request was due, so a stall counts for all the requests that it held up.
      */
-    long pace(Duration time, int rate, Histogram latencies) {
-        Timetable timetable = new Timetable(1e9 * batchRequests / rate);
+    public long pace(Batch batch, Duration time, int rate, Histogram latencies) {
+        List<Lane> lanes = lanesFor(batch);
+        Timetable timetable = new Timetable(1e9 * batch.requests() / rate);
         long before = latencies.count();
         List<Thread> receivers = IntStream.range(0, lanes.size())
-                .mapToObj(index -> start(() -> timeReplies(index, timetable, latencies)))
+                .mapToObj(index -> start(() -> timeReplies(lanes, index, timetable, latencies)))
                 .toList();
-        attempt(() -> sendOnTime(timetable, time));
+        attempt(() -> sendOnTime(lanes, timetable, time));
         join(receivers);
         return latencies.count() - before;
     }
 
     @Override
     public void close() {
-        lanes.forEach(lane -> lane.pipeline.close());
+        lines.forEach(line -> line.pipeline.close());
+    }
+
+    private List<Lane> lanesFor(Batch batch) {
+        List<Lane> lanes = new ArrayList<>();
+        for (Line line : lines) {
+            lanes.add(new Lane(line.pipeline, batch, new Draw(batch.stock, line.share, --lastSeed)));
+        }
+        return lanes;
     }
 
     /** Taking the connections in turn needs no selector, and the server still finds all the others busy. */
@@ -100,26 +119,21 @@ final class Load implements AutoCloseable {
         do {
             for (Lane lane : some) {
                 lane.pipeline.exchange(0);
-                send(lane);
-                requests += batchRequests;
+                lane.send();
+                requests += lane.batch.requests();
             }
         } while (System.nanoTime() < deadline && !stop.isRaised());
         some.forEach(lane -> lane.pipeline.exchange(0));
         return requests;
     }
 
-    private void send(Lane lane) {
-        lane.draw.put(template, lane.pipeline, repeats);
-        lane.pipeline.flush();
-    }
-
     /** A last PING wakes each receiver, to see that no more is due. */
-    private void sendOnTime(Timetable timetable, Duration time) {
+    private void sendOnTime(List<Lane> lanes, Timetable timetable, Duration time) {
         timetable.start = System.nanoTime();
         long deadline = timetable.start + time.toNanos();
         long batch = 0;
         do {
-            send(lanes.get((int) (batch++ % lanes.size())));
+            lanes.get((int) (batch++ % lanes.size())).send();
         } while (awaitTime(Math.min(timetable.due(batch), deadline)) < deadline && !stop.isRaised());
         timetable.batches = batch;
         for (Lane lane : lanes) {
@@ -128,11 +142,12 @@ final class Load implements AutoCloseable {
         }
     }
 
-    private void timeReplies(int lane, Timetable timetable, Histogram total) {
+    private static void timeReplies(List<Lane> lanes, int index, Timetable timetable, Histogram total) {
+        Lane lane = lanes.get(index);
         Histogram latencies = new Histogram();
         for (long received = 0; ; received++) {
-            lanes.get(lane).pipeline.skimOne();
-            long batch = lane + received / batchRequests * lanes.size();
+            lane.pipeline.skimOne();
+            long batch = index + received / lane.batch.requests() * lanes.size();
             if (batch >= timetable.batches) {
                 break;
             }

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection under load. It counts what is unanswered, and skims replies to keep up. Any refusal is thrown. */
-public final class Pipeline implements AutoCloseable {
+public final class Pipeline implements Requests, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Connection connection;
@@ -29,11 +29,13 @@ public final class Pipeline implements AutoCloseable {
         return connection.address();
     }
 
+    @Override
     public void beginCommand(int words) {
         connection.beginCommand(words);
         unanswered++;
     }
 
+    @Override
     public void putWord(byte[] bytes, int length) {
         connection.putWord(bytes, length);
     }
@@ -71,7 +73,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     /** Reads and drops all that arrives from now on, on another thread, until the connection closes. */
-    void ignoreInput() {
+    public void ignoreInput() {
         connection.setPatience(Duration.ZERO);
         Thread.startVirtualThread(() -> {
             try {

@@ -16,10 +16,10 @@ import java.util.Map;
  * The elements that one server holds. In a cluster, an element's keys have its number modulo {@value #CLUSTER_TAGS} as
  * their hash tag, so that each connection can stay with one primary. A server on its own has the only tag there is.
  */
-record Share(Target target, int tagCount, BitSet tags) {
+public record Share(Target target, int tagCount, BitSet tags) {
     private static final int CLUSTER_TAGS = 1024;
 
-    static Share whole(Target target) {
+    public static Share whole(Target target) {
         return new Share(target, 1, BitSet.valueOf(new long[] {1}));
     }
 

@@ -1,5 +1,6 @@
 package dev.cinnabar.app.bench;
 
+import static dev.cinnabar.app.bench.Averages.median;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -19,18 +20,21 @@ final class SpeedBench {
     /** One server's rounds of one workload. */
     private final class Series {
         final Venue venue;
-        final Load load;
+        final Load load = new Load(stop);
+        final Load.Batch batch;
         final List<Double> rates = new ArrayList<>();
         final List<Double> cpuRates = new ArrayList<>();
         final Histogram latencies = new Histogram();
 
-        Series(Venue venue, Workload workload) {
+        Series(Venue venue, Load.Batch batch) {
             this.venue = venue;
-            load = new Load(workload, stop);
+            this.batch = batch;
         }
 
         long drive(Duration time, Histogram delays) {
-            return plan.rate() > 0 ? load.pace(time, plan.rate(), delays) : load.flood(time, plan.threads());
+            return plan.rate() > 0
+                    ? load.pace(batch, time, plan.rate(), delays)
+                    : load.flood(batch, time, plan.threads());
         }
 
         void addRound() {
@@ -73,11 +77,14 @@ final class SpeedBench {
     }
 
     private void measure(Workload workload, Deposit deposit, Table table) {
+        Template template = new Template(workload.commands());
+        Load.Batch batch =
+                new Load.Batch(template, Math.max(1, workload.pipeline() / template.commandCount()), deposit.stock());
         List<Series> all =
-                venues.stream().map(venue -> new Series(venue, workload)).toList();
+                venues.stream().map(venue -> new Series(venue, batch)).toList();
         try {
             for (Series series : all) {
-                series.load.connect(series.venue, deposit.stock(), plan.connections());
+                series.load.connect(series.venue.sharesWithAnyOf(deposit.stock().size()), plan.connections());
                 series.drive(plan.timing().warmUp(), new Histogram());
             }
             for (int round = 0; round < plan.timing().rounds(); round++) {
@@ -103,10 +110,5 @@ final class SpeedBench {
             figures.add(Table.figure("%.2f", median(first.cpuRates) / median(series.cpuRates)));
         }
         return figures;
-    }
-
-    private static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 }

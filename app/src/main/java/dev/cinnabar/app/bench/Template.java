@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * &amp;X   as a whole word, the bytes that are kept under that name
  * </pre>
  */
-final class Template {
+public final class Template {
     static final int LONGEST_WORD_BYTES = 1024;
     private static final String PLACEHOLDERS = "#!%^?~@";
 
@@ -32,14 +32,14 @@ final class Template {
         Word(String text) {
             this.text = text;
             bytes = text.getBytes(ISO_8859_1);
-            isPlain = !text.startsWith("&") && text.chars().allMatch(symbol -> PLACEHOLDERS.indexOf(symbol) < 0);
+            isPlain = isPlain(text);
         }
     }
 
     private final String text;
     private final Word[][] commands;
 
-    Template(String text) {
+    public Template(String text) {
         this.text = text;
         commands = Stream.of(text.split(" ; ", -1))
                 .map(command ->
@@ -47,7 +47,12 @@ final class Template {
                 .toArray(Word[][]::new);
     }
 
-    int commandCount() {
+    /** Tells whether the word is sent as it stands. */
+    public static boolean isPlain(String word) {
+        return !word.startsWith("&") && word.chars().allMatch(symbol -> PLACEHOLDERS.indexOf(symbol) < 0);
+    }
+
+    public int commandCount() {
         return commands.length;
     }
 
@@ -63,17 +68,17 @@ final class Template {
                 .map(word -> word.text.replace('!', '#'));
     }
 
-    void put(Pipeline pipeline, Draw draw) {
+    void put(Requests requests, Draw draw) {
         for (Word[] command : commands) {
-            pipeline.beginCommand(command.length);
+            requests.beginCommand(command.length);
             for (Word word : command) {
                 if (word.isPlain) {
-                    pipeline.putWord(word.bytes, word.bytes.length);
+                    requests.putWord(word.bytes, word.bytes.length);
                 } else if (word.bytes[0] == '&') {
                     byte[] kept = draw.kept(word.text);
-                    pipeline.putWord(kept, kept.length);
+                    requests.putWord(kept, kept.length);
                 } else {
-                    pipeline.putWord(draw.scratch(), expand(word.bytes, draw));
+                    requests.putWord(draw.scratch(), expand(word.bytes, draw));
                 }
             }
         }

@@ -45,6 +45,10 @@ final class Venue implements AutoCloseable {
         return shares;
     }
 
+    List<Share> sharesWithAnyOf(long elements) {
+        return shares.stream().filter(share -> share.holdsAnyOf(elements)).toList();
+    }
+
     String name() {
         String product =
                 informants.isEmpty() ? "Server" : info(informants.getFirst()).product();

@@ -76,13 +76,13 @@ class BenchProgramTest {
     @Test
     void latencyIncludesTheWaitBehindEarlierRequests() {
         Target target = Outcome.target(server.port());
-        Workload sleep = new Workload("sleep", new Workload.Data(1, 0, ""), 1, "BLPOP @nothing 0.02");
+        Load.Batch sleep = new Load.Batch(new Template("BLPOP @nothing 0.02"), 1, new Draw.Stock("", 1, Map.of()));
         Histogram latencies = new Histogram();
         try (StopSignal stop = new StopSignal();
                 Venue venue = new Venue(target, false);
-                Load load = new Load(sleep, stop)) {
-            load.connect(venue, new Draw.Stock("", 1, Map.of()), 1);
-            long sent = load.pace(Duration.ofMillis(10), 500, latencies);
+                Load load = new Load(stop)) {
+            load.connect(venue.shares(), 1);
+            long sent = load.pace(sleep, Duration.ofMillis(10), 500, latencies);
             assertThat(sent).isBetween(1L, 5L);
             assertThat(latencies.percentileNanos(100)).isGreaterThan(sent * 17_000_000);
         }
