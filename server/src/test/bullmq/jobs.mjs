@@ -1,8 +1,8 @@
-// Runs jobs through a BullMQ worker on the loopback port given, and prints what became of them. See BullMqTest.
-import { Queue, QueueEvents, Worker } from 'bullmq';
+// Runs jobs through a BullMQ worker , and prints what became of them. See JobQueuesTest.
+import { FlowProducer, Queue, QueueEvents, Worker } from 'bullmq';
 
 const DELAY_MILLIS = 300;
-const connection = { host: '127.0.0.1', port: Number(process.argv[2]) };
+const connection = { host: '127.0.0.1', port: Number(process.env.REDIS_PORT) };
 const queue = new Queue('jobs', { connection });
 const events = new QueueEvents('jobs', { connection, lastEventId: '0' });
 await events.waitUntilReady();
@@ -16,6 +16,8 @@ const order = [];
 const handlers = {
   prioritised: (job) => order.push(job.opts.priority),
   delayed: (job) => Date.now() - job.timestamp >= DELAY_MILLIS,
+  square: (job) => job.data.n ** 2,
+  total: async (job) => Object.values(await job.getChildrenValues()).reduce((sum, value) => sum + value),
   retried: (job) => {
     if (job.attemptsMade < job.data.failures) {
       throw new Error('not this time');
@@ -38,7 +40,13 @@ console.log('waited out its delay:', await outcome(await queue.add('delayed', {}
 const retrying = { attempts: 3, backoff: { type: 'fixed', delay: 20 } };
 console.log('succeeded at attempt:', await outcome(await queue.add('retried', { failures: 2 }, retrying)));
 console.log('gave up with:', await outcome(await queue.add('retried', { failures: 3 }, retrying)));
+const flows = new FlowProducer({ connection });
+const children = Array.from({ length: 200 }, (_, i) => ({ name: 'square', queueName: 'jobs', data: { n: i + 1 } }));
+const flow = await flows.add({ name: 'total', queueName: 'jobs', children });
+console.log('total of its children:', await outcome(flow.job));
+
+console.log('workers:', await queue.getWorkersCount()); // It finds them by name in CLIENT LIST.
 console.log(JSON.stringify(await queue.getJobCounts('completed', 'failed', 'active', 'delayed', 'prioritized')));
 
 await worker.close();
-await Promise.all([events.close(), queue.close()]);
+await Promise.all([flows.close(), events.close(), queue.close()]);

@@ -7,8 +7,12 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.ScanIterator;
+import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.pubsub.RedisPubSubAdapter;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +55,7 @@ class ClientLibrariesTest {
 
     @ParameterizedTest
     @EnumSource
-    void lettuce(ProtocolVersion protocol) {
+    void lettuce(ProtocolVersion protocol) throws Exception {
         RedisURI uri = RedisURI.Builder.redis("127.0.0.1", server.port())
                 .withPassword("secret".toCharArray())
                 .build();
@@ -62,6 +66,23 @@ class ClientLibrariesTest {
             assertThat(commands.getdel("key7")).isEqualTo("v7");
             assertThat(ScanIterator.scan(commands).stream().distinct()).hasSize(99);
             assertThat(commands.configGet("databases")).containsEntry("databases", "16");
+
+            var messages = new LinkedBlockingQueue<String>();
+            var subscriber = client.connectPubSub();
+            subscriber.addListener(new RedisPubSubAdapter<>() {
+                @Override
+                public void message(String channel, String message) {
+                    messages.add(message);
+                }
+            });
+            subscriber.sync().subscribe("news");
+            var popped = client.connect().async().blpop(60, "queue");
+            commands.multi();
+            commands.publish("news", "queued");
+            commands.eval("return redis.call('RPUSH', KEYS[1], 'job')", ScriptOutputType.INTEGER, "queue");
+            assertThat(commands.exec()).containsExactly(1L, 1L);
+            assertThat(popped.get().getValue()).isEqualTo("job");
+            assertThat(messages.poll(1, TimeUnit.MINUTES)).isEqualTo("queued");
         }
     }
 }

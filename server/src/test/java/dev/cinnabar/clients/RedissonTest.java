@@ -8,10 +8,12 @@ import dev.cinnabar.testing.TestServer;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -20,12 +22,17 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.redisson.Redisson;
+import org.redisson.api.BatchOptions;
+import org.redisson.api.RBatch;
 import org.redisson.api.RBlockingQueue;
+import org.redisson.api.RBloomFilter;
 import org.redisson.api.RBucket;
 import org.redisson.api.RLock;
+import org.redisson.api.RMapCache;
 import org.redisson.api.RRateLimiter;
 import org.redisson.api.RateType;
 import org.redisson.api.RedissonClient;
+import org.redisson.api.map.event.EntryUpdatedListener;
 import org.redisson.config.Config;
 
 /** Real Redisson, whose objects are scripts that wake each other through channels and blocking pops. */
@@ -108,6 +115,43 @@ class RedissonTest {
         assertThat(List.of(due.take(), due.take())).containsExactly("first", "second");
         assertThat(delayed.readAll()).containsExactly("much later");
         delayed.destroy();
+    }
+
+    @Test
+    void aMapCacheKeepsBinaryValuesAndReportsTheirChanges() throws Exception {
+        RMapCache<String, byte[]> cache = redisson.getMapCache("cache");
+        BlockingQueue<List<byte[]>> updates = new LinkedBlockingQueue<>();
+        cache.addListener((EntryUpdatedListener<String, byte[]>)
+                event -> updates.add(List.of(event.getOldValue(), event.getValue())));
+        byte[] first = {0, -1, '\r', '\n'};
+        byte[] second = new byte[70_000];
+        cache.put("lasting", first, 1000, SECONDS, 1000, SECONDS);
+        assertThat(cache.put("lasting", second, 1000, SECONDS)).isEqualTo(first);
+        assertThat(updates.take()).containsExactly(first, second);
+
+        cache.put("brief", first, 50, MILLISECONDS);
+        TestServer.await("the entry has expired", () -> cache.get("brief") == null);
+        assertThat(cache.readAllKeySet()).containsExactly("lasting");
+    }
+
+    @Test
+    @SuppressWarnings("FutureReturnValueIgnored") // There are no results.
+    void aBatchThatSkipsItsRepliesIsCarriedOut() {
+        RBatch batch = redisson.createBatch(BatchOptions.defaults().skipResult());
+        IntStream.range(0, 500).forEach(_ -> batch.getAtomicLong("count").incrementAndGetAsync());
+        batch.execute();
+        assertThat(redisson.getAtomicLong("count").get()).isEqualTo(500);
+    }
+
+    @Test
+    void aBloomFilterKnowsItsMembersAndFewOthers() {
+        RBloomFilter<Integer> filter = redisson.getBloomFilter("filter");
+        filter.tryInit(1000, 0.01);
+        List<Integer> members = IntStream.range(0, 1000).boxed().toList();
+        filter.add(members);
+        assertThat(filter.contains(members)).isEqualTo(1000);
+        assertThat(filter.contains(IntStream.range(1000, 2000).boxed().toList()))
+                .isLessThan(30);
     }
 
     private RedissonClient connect() {

@@ -1,5 +1,6 @@
 package dev.cinnabar.shop;
 
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +21,13 @@ class Carts {
         int items = Objects.requireNonNullElse((Integer) session.getAttribute(ITEMS), 0) + 1;
         session.setAttribute(ITEMS, items);
         return items;
+    }
+
+    /** An id that someone may have learnt before the visitor signed in must be of no use afterwards. */
+    @PostMapping("/sign-in")
+    String signIn(HttpServletRequest request) {
+        request.getSession();
+        return request.changeSessionId();
     }
 
     @EventListener

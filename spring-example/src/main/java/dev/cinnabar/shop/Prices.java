@@ -2,10 +2,12 @@ package dev.cinnabar.shop;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
@@ -23,6 +25,10 @@ class Prices {
         }
         return cents;
     }
+
+    @PostMapping("/prices/refresh")
+    @CacheEvict(cacheNames = "prices", allEntries = true)
+    public void refresh() {}
 
     public void changeInDatabase(String item, int cents) {
         database.put(item, cents);

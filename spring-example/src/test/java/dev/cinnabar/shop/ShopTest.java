@@ -27,6 +27,8 @@ import org.springframework.test.context.DynamicPropertySource;
         properties = {"server.address=127.0.0.1", "logging.level.root=warn", "spring.main.banner-mode=off"})
 @DirtiesContext // The application must not outlive its server.
 class ShopTest {
+    private static final String SESSIONS = "spring:session:sessions:";
+
     @TempRedis
     static Cinnabar redis;
 
@@ -58,8 +60,23 @@ class ShopTest {
     }
 
     @Test
+    void aRefreshEmptiesTheCache(@Autowired Prices prices) throws Exception {
+        assertThat(send("GET", "/prices/cake")).isEqualTo("420");
+        soon.until(() -> redis.call("EXISTS", "prices::cake").integer() == 1);
+        prices.changeInDatabase("cake", 450);
+
+        send("POST", "/prices/refresh");
+        soon.until(() -> redis.call("EXISTS", "prices::cake").integer() == 0);
+        assertThat(send("GET", "/prices/cake")).isEqualTo("450");
+    }
+
+    @Test
     void aCartLastsAsLongAsItsSession(@Autowired Carts carts) throws Exception {
         assertThat(send("POST", "/cart")).isEqualTo("1");
+        String first = send("POST", "/sign-in");
+        String second = send("POST", "/sign-in");
+        assertThat(redis.call("EXISTS", SESSIONS + first).integer()).isZero();
+        assertThat(redis.call("EXISTS", SESSIONS + second).integer()).isOne();
         assertThat(send("POST", "/cart")).isEqualTo("2");
 
         redis.advanceClock(Duration.ofMinutes(31));

@@ -1,0 +1,3 @@
+:queues: [high, default, low]
+:timeout: 3
+:poll_interval_average: 0.1
