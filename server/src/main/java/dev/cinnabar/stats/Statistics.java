@@ -40,11 +40,6 @@ public final class Statistics {
         return sinceReset(Counters.indexOf(command, counter));
     }
 
-    /** One loop's count since the start, which no reset changes. */
-    public long ofLoop(int loop, Counter counter) {
-        return loops.get(loop).get(counter);
-    }
-
     public synchronized long totalCommands() {
         long total = 0;
         for (int command = 0; command < commands; command++) {

@@ -11,6 +11,7 @@ import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.stats.Counter;
+import dev.cinnabar.stats.Counters;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -88,11 +89,12 @@ final class ServerFigures {
     private static void threads(Server server, Fields fields) {
         int[] clientsByLoop = ClientBuffers.survey(server).clientsByLoop();
         for (int loop = 0; loop < clientsByLoop.length; loop++) {
+            Counters counters = server.workspaces().get(loop).counters();
             fields.put(
                     "io_thread_" + loop,
                     "clients=" + clientsByLoop[loop]
-                            + ",reads=" + server.statistics().ofLoop(loop, Counter.TOTAL_READS_PROCESSED)
-                            + ",writes=" + server.statistics().ofLoop(loop, Counter.TOTAL_WRITES_PROCESSED));
+                            + ",reads=" + counters.get(Counter.TOTAL_READS_PROCESSED)
+                            + ",writes=" + counters.get(Counter.TOTAL_WRITES_PROCESSED));
         }
     }
 

@@ -49,6 +49,14 @@ class ServerCommandsTest {
     }
 
     @Test
+    void eachLoopReportsItsOwnReads() {
+        for (int loop = 0; loop < server.server().workspaces().size(); loop++) {
+            assertThat(server.connect().ask("PING")).isEqualTo("+PONG");
+        }
+        assertThat(client.ask("INFO threads")).contains("io_thread_1:").doesNotContain("reads=0,");
+    }
+
+    @Test
     void anAddressIsFreeAgainAtOnceFromAnyLoop() {
         for (int round = 0; round < 8; round++) {
             RespClient admin = server.connect();
