@@ -2,8 +2,10 @@ package dev.cinnabar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.resp.CommandException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,7 +19,8 @@ class SmallHeapTest {
     /** A program with a heap of 64 MB. */
     static final class Host {
         public static void main(String[] arguments) {
-            try (Cinnabar redis = Cinnabar.embedded().start()) {
+            try (Cinnabar redis =
+                    Cinnabar.embedded().set("enable-debug-command", "yes").start()) {
                 redis.call("SETRANGE", "large", 3 * MEGABYTE, "x");
                 List<Session> idle =
                         Stream.generate(redis::openSession).limit(30).toList();
@@ -31,7 +34,24 @@ class SmallHeapTest {
                     System.out.println("the call failed");
                 }
                 System.out.println(redis.call("DBSIZE") + " keys");
+                scanLongNames(redis);
             }
+        }
+
+        /** Deleting the dead keys on its way is a change, but no reason to stop the server. */
+        private static void scanLongNames(Cinnabar redis) {
+            redis.call("DEBUG", "SET-ACTIVE-EXPIRE", 0);
+            redis.call("SET", "dead", "", "PX", 1);
+            redis.advanceClock(Duration.ofSeconds(1));
+            for (int key = 0; key < 300; key++) {
+                redis.call("SET", key + "k".repeat(MEGABYTE / 4), "");
+            }
+            try {
+                redis.call("SCAN", 0, "COUNT", 1000);
+            } catch (CinnabarException tooLarge) {
+                System.out.println(tooLarge.getMessage());
+            }
+            System.out.println(redis.call("DBSIZE") + " keys");
         }
 
         private Host() {}
@@ -50,7 +70,12 @@ class SmallHeapTest {
                 .redirectErrorStream(true)
                 .start();
         try {
-            assertThat(host.inputReader().lines()).containsSubsequence("the call failed", "2 keys");
+            assertThat(host.inputReader().lines())
+                    .containsSubsequence(
+                            "the call failed",
+                            "2 keys",
+                            CommandException.replyTooLarge().text(),
+                            "302 keys");
         } finally {
             host.destroyForcibly();
         }

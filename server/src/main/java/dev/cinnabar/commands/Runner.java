@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * woken waiters come through here too.
  */
 public final class Runner {
-    private static final String REPLY_TOO_LARGE =
-            "ERR the reply would be larger than 2 GB or the free Java heap; the command has run";
-
     private final Workspace workspace;
     private final Keyspace keys;
     private final Counters counters;
@@ -68,7 +65,7 @@ public final class Runner {
             }
             command.handler.accept(handlersOf(command), call);
             if (reply.hasOverflowed()) {
-                replaceReply(call, mark, REPLY_TOO_LARGE);
+                replaceReply(call, mark, CommandException.replyTooLarge().text());
             }
         } catch (CommandException e) {
             replaceReply(call, mark, e.text());

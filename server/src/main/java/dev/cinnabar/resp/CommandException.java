@@ -13,6 +13,11 @@ public final class CommandException extends RuntimeException {
         return new CommandException("OOM command not allowed: the system refused more memory");
     }
 
+    public static CommandException replyTooLarge() {
+        return new CommandException(
+                "ERR the reply would be larger than 2 GB or the free Java heap; the command has run");
+    }
+
     public static CommandException syntax() {
         return new CommandException("ERR syntax error");
     }

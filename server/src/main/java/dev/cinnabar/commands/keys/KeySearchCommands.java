@@ -14,6 +14,7 @@ import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.keyspace.Databases;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Type;
+import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import java.util.EnumSet;
 import java.util.Set;
@@ -27,6 +28,7 @@ public final class KeySearchCommands {
     /** Where SCAN's keys wait, as the cursor that precedes them is known only afterwards. */
     private final ReplyWriter page;
 
+    private final Slice pageView = new Slice();
     private final Scratch name = new Scratch();
     private final Set<Type> types = EnumSet.allOf(Type.class);
     private final Consumer<Entry> collect = this::collect;
@@ -85,11 +87,18 @@ public final class KeySearchCommands {
                     .forEach(types::add);
         }
         found = 0;
-        page.reset();
-        long next = databases.scan(cursor, request.count(), collect);
-        Scan.replyCursor(call.reply(), next);
-        call.reply().array(found);
-        call.reply().raw(page.take());
+        try {
+            long next = databases.scan(cursor, request.count(), collect);
+            if (page.hasOverflowed()) {
+                throw CommandException.replyTooLarge();
+            }
+            Scan.replyCursor(call.reply(), next);
+            call.reply().array(found);
+            call.reply().raw(page.view(pageView).array(), 0, pageView.length());
+        } finally {
+            page.reset();
+            pageView.clear();
+        }
     }
 
     private void collect(Entry entry) {
