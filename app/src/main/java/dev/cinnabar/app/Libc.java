@@ -1,5 +1,7 @@
 package dev.cinnabar.app;
 
+import static dev.cinnabar.system.NativeCalls.call;
+import static dev.cinnabar.system.NativeCalls.require;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -9,7 +11,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
@@ -24,13 +25,13 @@ final class Libc {
     private static final int SIGHUP = 1;
     private static final long SIG_DFL = 0;
 
-    private static final MethodHandle SIGNAL = link("signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG));
-    private static final MethodHandle SETSID = link("setsid", FunctionDescriptor.of(JAVA_INT));
+    private static final MethodHandle SIGNAL = require("signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG));
+    private static final MethodHandle SETSID = require("setsid", FunctionDescriptor.of(JAVA_INT));
     private static final MethodHandle SOCKET =
-            link("socket", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT));
-    private static final MethodHandle SENDTO =
-            link("sendto", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS, JAVA_INT));
-    private static final MethodHandle CLOSE = link("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+            require("socket", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT));
+    private static final MethodHandle SENDTO = require(
+            "sendto", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS, JAVA_INT));
+    private static final MethodHandle CLOSE = require("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
 
     private Libc() {}
 
@@ -62,19 +63,6 @@ final class Libc {
                     >= 0;
         } finally {
             var _ = call(CLOSE, (int) socket);
-        }
-    }
-
-    private static MethodHandle link(String name, FunctionDescriptor signature) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
-    }
-
-    private static long call(MethodHandle function, Object... arguments) {
-        try {
-            return ((Number) function.invokeWithArguments(arguments)).longValue();
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -3,9 +3,9 @@ package dev.cinnabar.memory;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.cinnabar.system.NativeCalls;
 import io.netty.util.internal.PlatformDependent;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
@@ -38,13 +38,14 @@ final class MappedSpace extends AddressSpace {
     /** The JVM dies if the system refuses it memory, so the data leaves it this much. */
     private static final long JVM_MARGIN_BYTES = 64L << 20;
 
-    private static final MethodHandle MMAP = function(
+    private static final MethodHandle MMAP = NativeCalls.require(
             "mmap", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
     private static final FunctionDescriptor ON_RANGE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
-    private static final MethodHandle MPROTECT = function("mprotect", ON_RANGE);
-    private static final MethodHandle MADVISE = function("madvise", ON_RANGE);
+    private static final MethodHandle MPROTECT = NativeCalls.require("mprotect", ON_RANGE);
+    private static final MethodHandle MADVISE = NativeCalls.require("madvise", ON_RANGE);
 
-    private static final MethodHandle MUNMAP = function("munmap", ON_RANGE); // C ignores the surplus argument.
+    private static final MethodHandle MUNMAP =
+            NativeCalls.require("munmap", ON_RANGE); // C ignores the surplus argument.
 
     /** A released chunk stays writable, so that the system cannot refuse it the next time. */
     private final BitSet writableChunks = new BitSet();
@@ -218,11 +219,6 @@ final class MappedSpace extends AddressSpace {
                 putByte(address + i, source[offset + i]);
             }
         }
-    }
-
-    private static MethodHandle function(String name, FunctionDescriptor signature) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
     }
 
     private static boolean leavesMargin() {

@@ -9,6 +9,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /** Linux's hints about files. The JDK hides its descriptors, so each opens the file anew. A failure costs only speed. */
 public final class FileHints {
@@ -26,31 +27,27 @@ public final class FileHints {
     private static final Optional<MethodHandle> CLOSE =
             NativeCalls.find("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
 
-    private interface Hint {
-        int give(int descriptor) throws Throwable;
-    }
-
     private FileHints() {}
 
     public static void uncache(Path file, long bytes) {
         ADVISE.ifPresent(advise -> give(
-                file, O_RDONLY, descriptor -> (int) advise.invokeExact(descriptor, 0L, bytes, POSIX_FADV_DONTNEED)));
+                file, O_RDONLY, descriptor -> NativeCalls.call(advise, descriptor, 0L, bytes, POSIX_FADV_DONTNEED)));
     }
 
     public static void reserve(Path file, long from, long bytes) {
-        ALLOCATE.ifPresent(allocate -> give(file, O_WRONLY, descriptor ->
-                (int) allocate.invokeExact(descriptor, FALLOC_FL_KEEP_SIZE, from, bytes)));
+        ALLOCATE.ifPresent(allocate -> give(
+                file,
+                O_WRONLY,
+                descriptor -> NativeCalls.call(allocate, descriptor, FALLOC_FL_KEEP_SIZE, from, bytes)));
     }
 
-    private static void give(Path file, int mode, Hint hint) {
+    private static void give(Path file, int mode, IntConsumer hint) {
         try (Arena arena = Arena.ofConfined()) {
-            int descriptor = (int) OPEN.orElseThrow().invokeExact(arena.allocateFrom(file.toString()), mode);
+            int descriptor = (int) NativeCalls.call(OPEN.orElseThrow(), arena.allocateFrom(file.toString()), mode);
             if (descriptor >= 0) {
-                hint.give(descriptor);
-                int _ = (int) CLOSE.orElseThrow().invokeExact(descriptor);
+                hint.accept(descriptor);
+                NativeCalls.call(CLOSE.orElseThrow(), descriptor);
             }
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -26,11 +26,9 @@ public record ProcessorTime(double userSeconds, double systemSeconds) {
     private static Optional<ProcessorTime> read(MethodHandle getrusage) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment usage = arena.allocate(RUSAGE_BYTES, Long.BYTES);
-            return (int) getrusage.invokeExact(RUSAGE_SELF, usage) == 0
+            return NativeCalls.call(getrusage, RUSAGE_SELF, usage) == 0
                     ? Optional.of(new ProcessorTime(seconds(usage, 0), seconds(usage, TIMEVAL_BYTES)))
                     : Optional.empty();
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
         }
     }
 
