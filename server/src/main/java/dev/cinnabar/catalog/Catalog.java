@@ -46,7 +46,6 @@ import dev.cinnabar.commands.strings.SubstringCommands;
 import dev.cinnabar.commands.tracking.TrackingCommands;
 import dev.cinnabar.commands.transactions.TransactionCommands;
 import dev.cinnabar.persistence.DumpCommands;
-import dev.cinnabar.persistence.Reload;
 import dev.cinnabar.persistence.SaveCommands;
 import dev.cinnabar.persistence.aof.AofCommands;
 import dev.cinnabar.replication.Replication;
@@ -68,7 +67,7 @@ public final class Catalog {
         AclCommands.declare(all);
         ConfigCommands.declare(all);
         CommandCommands.declare(all);
-        DebugCommand.declare(all, Reload::run, AofCommands::reload);
+        DebugCommand.declare(all);
 
         ConnectionCommands.declare(all);
         SessionCommands.declare(all);

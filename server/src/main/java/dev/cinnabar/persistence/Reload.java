@@ -28,7 +28,7 @@ import java.nio.channels.Channels;
  * DEBUG RELOAD: saves the snapshot and loads it again, holding every lock throughout. A file that might not load is
  * surveyed before anything is flushed, so that it changes nothing.
  */
-public final class Reload {
+final class Reload {
     private final Workspace workspace;
     private final Server server;
     private final Keyspace keys;
@@ -55,7 +55,7 @@ public final class Reload {
         }
     }
 
-    public static void run(Call call) {
+    static void run(Call call) {
         Reload reload = new Reload(call);
         call.keys().guard().requireAll();
         try {

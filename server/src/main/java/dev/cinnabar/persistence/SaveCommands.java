@@ -12,6 +12,7 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Category;
+import dev.cinnabar.commands.DebugSubcommand;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.InfoSection;
@@ -44,6 +45,13 @@ public final class SaveCommands {
     }
 
     public static void declare(Declarations all) {
+        all.debug(new DebugSubcommand(
+                "RELOAD",
+                2,
+                Integer.MAX_VALUE,
+                "[NOSAVE] [NOFLUSH] [MERGE]",
+                "Saves the snapshot and loads it again.",
+                Reload::run));
         Family<SaveCommands> family = all.family("server", SaveCommands::new);
         family.add("save", 1, SaveCommands::save)
                 .flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING, NO_MULTI)

@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 
 /**
  * DEBUG, for tests. To Redis it is one command, not a container, so its subcommands have a table of their own here. Those
@@ -50,8 +49,6 @@ public final class DebugCommand {
                     "text",
                     "Answers with this error.",
                     call -> call.reply().error(call.args().text(2))),
-            new DebugSubcommand(
-                    "LOADAOF", 2, 2, "", "Replaces all data with that of the append-only file.", this::loadAof),
             new DebugSubcommand("LOG", 3, 3, "message", "Writes to the log.", DebugCommand::log),
             new DebugSubcommand("OBJECT", 3, 3, "key", "Tells where and how a value is stored.", DebugCommand::object),
             new DebugSubcommand(
@@ -80,13 +77,6 @@ public final class DebugCommand {
                     "Gives list elements of this size a block each; 0 undoes it.",
                     DebugCommand::setListThreshold),
             new DebugSubcommand(
-                    "RELOAD",
-                    2,
-                    Integer.MAX_VALUE,
-                    "[NOSAVE] [NOFLUSH] [MERGE]",
-                    "Saves the snapshot and loads it again.",
-                    this::reload),
-            new DebugSubcommand(
                     "SET-ACTIVE-EXPIRE",
                     3,
                     3,
@@ -103,18 +93,12 @@ public final class DebugCommand {
             new DebugSubcommand("SLEEP", 3, 3, "seconds", "Holds up every command with keys.", DebugCommand::sleep),
             new DebugSubcommand("HELP", 2, 2, "", "Lists the subcommands.", this::help)));
 
-    private final Consumer<Call> reloader;
-    private final Consumer<Call> aofLoader;
-
-    private DebugCommand(Consumer<Call> reloader, Consumer<Call> aofLoader, List<DebugSubcommand> further) {
+    private DebugCommand(List<DebugSubcommand> further) {
         subcommands.addAll(subcommands.size() - 1, further);
-        this.aofLoader = aofLoader;
-        this.reloader = reloader;
     }
 
-    /** RELOAD and LOADAOF reach parts of the server that lie above this one, so their handlers are passed in. */
-    public static void declare(Declarations all, Consumer<Call> reloader, Consumer<Call> aofLoader) {
-        all.family("server", _ -> new DebugCommand(reloader, aofLoader, all.debugSubcommands()))
+    public static void declare(Declarations all) {
+        all.family("server", _ -> new DebugCommand(all.debugSubcommands()))
                 .add("debug", -2, DebugCommand::debug)
                 .flags(ADMIN, NOSCRIPT, LOADING, STALE)
                 .roaming()
@@ -150,14 +134,6 @@ public final class DebugCommand {
             call.reply().status((subcommand.name() + " " + subcommand.syntax()).strip());
             call.reply().status("    " + subcommand.summary());
         }
-    }
-
-    private void reload(Call call) {
-        reloader.accept(call);
-    }
-
-    private void loadAof(Call call) {
-        aofLoader.accept(call);
     }
 
     private static void log(Call call) {

@@ -6,6 +6,7 @@ import static dev.cinnabar.commands.CommandFlag.NO_ASYNC_LOADING;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.cinnabar.commands.Call;
+import dev.cinnabar.commands.DebugSubcommand;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.Server;
@@ -31,6 +32,8 @@ public final class AofCommands {
     }
 
     public static void declare(Declarations all) {
+        all.debug(new DebugSubcommand(
+                "LOADAOF", 2, 2, "", "Replaces all data with that of the append-only file.", AofCommands::reload));
         all.family("server", AofCommands::new)
                 .add("bgrewriteaof", 1, AofCommands::rewrite)
                 .flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING)
@@ -66,7 +69,7 @@ public final class AofCommands {
     }
 
     /** Replaces all data with what the files hold, whether or not they are being written. */
-    public static void reload(Call call) {
+    private static void reload(Call call) {
         if (!call.mayWait() || call.server().store().isLoading()) {
             throw new CommandException("ERR DEBUG LOADAOF is not allowed in a transaction or while loading");
         }
