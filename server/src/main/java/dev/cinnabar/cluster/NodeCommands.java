@@ -81,7 +81,7 @@ final class NodeCommands {
     }
 
     private static long number(Arguments args, int index, String complaint) {
-        return args.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, complaint + args.text(index));
+        return args.integer(index, complaint + args.text(index));
     }
 
     private static void forget(ClusterNode node, Call call) {

@@ -48,9 +48,8 @@ final class Operands {
     }
 
     static void requireWellFormed(boolean holds, Call call) {
-        require(
-                holds,
-                "ERR unknown subcommand or wrong number of arguments for '"
-                        + call.args().text(1) + "'. Try CLUSTER HELP.");
+        if (!holds) {
+            throw CommandException.badSubcommand(call.args(), "CLUSTER");
+        }
     }
 }

@@ -21,7 +21,7 @@ public final class ClientLine {
         fields.put(name, value);
     }
 
-    public boolean has(char flag) {
+    private boolean has(char flag) {
         return (flags & (1 << FLAG_ORDER.indexOf(flag))) != 0;
     }
 

@@ -62,7 +62,7 @@ public final class Pause {
 
     private void update() {
         active = timed || !writeHolders.isEmpty();
-        store.pauseExpiryUntil(active ? Long.MAX_VALUE : 0);
+        store.setExpiryPaused(active);
     }
 
     /** A client that another pause applies to is held again. */

@@ -24,8 +24,4 @@ public interface Secrets {
             return false;
         };
     }
-
-    default Secrets and(Secrets more) {
-        return (args, index) -> includes(args, index) || more.includes(args, index);
-    }
 }

@@ -9,9 +9,9 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.stats.LatencyEvents;
 import dev.cinnabar.stats.Statistics;
 import dev.cinnabar.tls.Tls;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,7 +37,7 @@ public final class Server {
     private final Lifetime lifetime = new Lifetime();
     private final List<Workspace> workspaces = new CopyOnWriteArrayList<>();
     private final long startedAtMillis;
-    private final Map<Class<?>, Object> features = new HashMap<>();
+    private final Map<Class<?>, Object> features = new ConcurrentHashMap<>();
 
     private volatile @Nullable String busyError;
     private volatile boolean scriptTimed;
@@ -86,6 +86,14 @@ public final class Server {
         if (isCluster()) {
             throw new CommandException(error);
         }
+    }
+
+    /** Throws Redis's error unless there is a database of this number. */
+    public int requireDatabase(long index) {
+        if (index < 0 || index >= store.databaseCount()) {
+            throw new CommandException("ERR DB index is out of range");
+        }
+        return (int) index;
     }
 
     /** As HELLO and INFO name it. */
@@ -185,8 +193,14 @@ public final class Server {
         return !defaultUser.isOpen();
     }
 
-    /** The server's one instance of a feature's shared state, made on first use. Callers keep it in a field. */
-    public synchronized <T> T feature(Class<T> type, Function<Server, T> constructor) {
+    /** The server's one instance of a feature's shared state, made on first use. Only that takes a lock. */
+    public <T> T feature(Class<T> type, Function<Server, T> constructor) {
+        Object made = features.get(type);
+        return made == null ? make(type, constructor) : type.cast(made);
+    }
+
+    /** A constructor may ask for other features, which the map's own way to fill a gap forbids. */
+    private synchronized <T> T make(Class<T> type, Function<Server, T> constructor) {
         if (!features.containsKey(type)) {
             features.put(type, constructor.apply(this));
         }

@@ -54,10 +54,6 @@ public record KeyspaceEvents(int bits) {
         return bits >= Flag.SUBKEYSPACE_CHANNEL.bit;
     }
 
-    public boolean isEmpty() {
-        return bits == 0;
-    }
-
     private static final class Type implements ValueType<KeyspaceEvents> {
         /** What the letter A stands for: everything up to arrays. */
         private static final int ALL = Flag.NEW_KEY.bit - 1;

@@ -27,7 +27,7 @@ public final class Databases {
         this.keys = keys;
         store = keys.store;
         table = keys.table;
-        view = new Entries(keys.allocator, table).next();
+        view = Entry.newView(keys.allocator, table);
     }
 
     /** Counts dead keys that have not been removed yet, as Redis does. */
@@ -120,7 +120,7 @@ public final class Databases {
                 rank -= visibleSize(stripe);
             }
             Slice name = view.bind(table.random(shard(stripe), random)).key(key);
-            boolean paused = store.isExpiryPaused(keys.now());
+            boolean paused = store.isExpiryPaused();
             if (!view.isDead(keys.expiryTime()) || (paused && picks == MOST_PICKS_WHILE_PAUSED)) {
                 return name;
             }

@@ -63,6 +63,11 @@ public final class Entry implements Payload {
         this.table = table;
     }
 
+    /** A view outside the loop's ring, which no lookup reuses and no change to its key keeps in step. */
+    static Entry newView(Allocator allocator, Table table) {
+        return new Entries(allocator, table).next();
+    }
+
     @Override
     public long address() {
         return payload;

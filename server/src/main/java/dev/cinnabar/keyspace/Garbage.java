@@ -36,7 +36,7 @@ public final class Garbage {
         this.layouts = layouts;
         this.counters = counters;
         table = new Table(allocator, store.hasher(), Table.Tuning.KEYS);
-        view = new Entries(allocator, table).next();
+        view = Entry.newView(allocator, table);
     }
 
     public boolean isEmpty() {

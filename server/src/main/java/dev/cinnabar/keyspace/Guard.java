@@ -36,11 +36,6 @@ public final class Guard {
         isHeld = new boolean[stripes.count() + 1];
     }
 
-    /** Whether this is the only loop, which needs no lock. */
-    public boolean isAlone() {
-        return alone;
-    }
-
     public boolean isRoaming() {
         return holds(stripes.token());
     }

@@ -58,7 +58,7 @@ public final class Keyspace {
         garbage = new Garbage(store, allocator, this.layouts, counters);
         loadAhead = new LoadAhead(store, entries.ownChanges);
         usage = new Usage(store);
-        changedEntry = new Entries(allocator, table).next();
+        changedEntry = Entry.newView(allocator, table);
         values = new WholeValues(this, this.layouts);
         walker = new Walker(this, loop);
         readClock();
@@ -184,7 +184,7 @@ public final class Keyspace {
         if (entry == null || !entry.isDead(expiryTime())) {
             return entry;
         }
-        if (!store.isExpiryPaused(now)) {
+        if (!store.isExpiryPaused()) {
             expire(key, entry);
         }
         return null;

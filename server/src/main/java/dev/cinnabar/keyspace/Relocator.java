@@ -44,7 +44,7 @@ public final class Relocator {
         store = keys.store;
         table = new Table(keys.allocator, store.hasher(), Table.Tuning.KEY_HEADERS);
         memory = keys.allocator.memory();
-        view = new Entries(keys.allocator, table).next();
+        view = Entry.newView(keys.allocator, table);
     }
 
     public boolean isDone() {

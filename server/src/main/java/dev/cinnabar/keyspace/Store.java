@@ -62,7 +62,7 @@ public final class Store implements AutoCloseable {
     private volatile boolean loading;
     private volatile boolean sweeping = true;
     private volatile boolean replica;
-    private volatile long expiryPausedUntil;
+    private volatile boolean expiryPaused;
 
     public Store(Heap heap, int databaseCount, int loops, KeyHasher hasher, InstantSource clock) {
         this.heap = heap;
@@ -138,9 +138,9 @@ public final class Store implements AutoCloseable {
         sweeping = on;
     }
 
-    /** Until then, dead keys are hidden from readers but not deleted. */
-    public void pauseExpiryUntil(long millis) {
-        expiryPausedUntil = millis;
+    /** While it is, dead keys are hidden from readers but not deleted. */
+    public void setExpiryPaused(boolean on) {
+        expiryPaused = on;
     }
 
     /** A replica hides dead keys too, and leaves deleting them to its primary. It is set under every stripe. */
@@ -152,8 +152,8 @@ public final class Store implements AutoCloseable {
         return replica;
     }
 
-    public boolean isExpiryPaused(long now) {
-        return replica || now < expiryPausedUntil;
+    public boolean isExpiryPaused() {
+        return replica || expiryPaused;
     }
 
     public Census census(int database) {

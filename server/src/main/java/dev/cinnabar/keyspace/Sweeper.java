@@ -40,7 +40,7 @@ public final class Sweeper {
         table = keys.table;
         firstStripe = loop;
         stripeStep = loops;
-        view = new Entries(keys.allocator, table).next();
+        view = Entry.newView(keys.allocator, table);
     }
 
     public void requestRound() {
@@ -78,7 +78,7 @@ public final class Sweeper {
     }
 
     private void sweepShard(Budget budget) {
-        if (!store.isSweeping() || store.isExpiryPaused(keys.now())) {
+        if (!store.isSweeping() || store.isExpiryPaused()) {
             cursor = 0;
             inRound = false;
             return;

@@ -91,7 +91,7 @@ public final class Victims {
         table = new Table(keys.allocator, store.hasher(), Table.Tuning.KEY_HEADERS);
         memory = keys.allocator.memory();
         lines = new Prefetcher(memory);
-        view = new Entries(keys.allocator, table).next();
+        view = Entry.newView(keys.allocator, table);
         stripe = random.nextInt(store.stripes().count());
         rota = store.hasher().isBySlot() ? new SlotRota(store.stripes().count(), random) : null;
         Arrays.setAll(shortlist, _ -> new Candidate());

@@ -33,7 +33,7 @@ public final class Walker {
         this.keys = keys;
         this.loop = loop;
         store = keys.store;
-        view = new Entries(keys.allocator, keys.table).next();
+        view = Entry.newView(keys.allocator, keys.table);
         lines = new Prefetcher(keys.allocator.memory());
     }
 

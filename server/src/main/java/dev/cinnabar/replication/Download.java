@@ -12,7 +12,6 @@ final class Download implements Dataset.LoadListener {
     private final Spool.Cursor streamStart;
     private @Nullable Framing framing;
     private Dataset.@Nullable Job job;
-    private boolean replacing;
     private boolean cancelled;
 
     Download(Replicator replicator, Attempt attempt, String id, long offset) {
@@ -39,11 +38,6 @@ final class Download implements Dataset.LoadListener {
 
     boolean isCongested() {
         return payload.isCongested();
-    }
-
-    /** Whether the old data is gone. */
-    boolean isReplacing() {
-        return replacing;
     }
 
     void start(Framing announced) {
@@ -73,7 +67,6 @@ final class Download implements Dataset.LoadListener {
     @Override
     public boolean mayReplace() {
         if (!cancelled) {
-            replacing = true;
             replicator.downlinks.dropAll();
             replicator.history.forget();
             Uplink uplink = replicator.uplink();

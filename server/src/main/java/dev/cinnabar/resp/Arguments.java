@@ -6,6 +6,7 @@ import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The words of one request, with the command's name at index 0. They point into the connection's input, and last only
@@ -26,6 +27,16 @@ public final class Arguments {
             throw new IndexOutOfBoundsException(index);
         }
         return slices[index];
+    }
+
+    /** The words from this index on. */
+    public List<Slice> from(int first) {
+        return Arrays.stream(slices, first, count).toList();
+    }
+
+    /** The same as strings, with one character for each byte. */
+    public List<String> stringsFrom(int first) {
+        return from(first).stream().map(Slice::toString).toList();
     }
 
     /** The length of all words together. */
@@ -68,6 +79,10 @@ public final class Arguments {
             throw new CommandException("ERR value is out of range, value must between " + min + " and " + max);
         }
         return value;
+    }
+
+    public long integer(int index, String error) {
+        return integer(index, Long.MIN_VALUE, Long.MAX_VALUE, error);
     }
 
     /** Gives the same error for bad text and for a number out of range. */

@@ -105,8 +105,7 @@ final class FunctionCommands {
         if (function == null) {
             throw new CommandException("ERR Function not found");
         }
-        long keyCount =
-                args.integer(Execution.KEY_COUNT, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Bad number of keys provided");
+        long keyCount = args.integer(Execution.KEY_COUNT, "ERR Bad number of keys provided");
         execution.run(call, function, Execution.checkKeyCount(keyCount, args), readOnly);
     }
 
@@ -225,8 +224,7 @@ final class FunctionCommands {
 
     private static void checkAtMost(int words, Arguments args) {
         if (args.count() > words) {
-            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '" + args.text(1)
-                    + "'. Try FUNCTION HELP.");
+            throw CommandException.badSubcommand(args, "FUNCTION");
         }
     }
 }

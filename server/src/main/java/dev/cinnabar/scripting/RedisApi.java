@@ -116,7 +116,6 @@ final class RedisApi {
         return Values.none();
     }
 
-    /** There is no AOF or replica for the choice to apply to. */
     private Object setReplication(Arguments args) {
         int targets = onlyInteger(args, "set_repl");
         if ((targets & ~TO_ALL) != 0) {

@@ -49,7 +49,7 @@ final class ControlCommands {
 
     private static void monitor(Sentinel sentinel, Call call) {
         long quorum = call.args().integer(5, Long.MIN_VALUE, Integer.MAX_VALUE, "ERR Invalid quorum");
-        long port = call.args().integer(4, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Invalid port");
+        long port = call.args().integer(4, "ERR Invalid port");
         String name = word(call, 2);
         String host = word(call, 3);
         require(quorum > 0, "ERR Quorum must be 1 or greater.");

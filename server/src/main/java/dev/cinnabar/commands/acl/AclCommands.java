@@ -28,7 +28,6 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** ACL. The subcommands that manage users roam, so that they happen one at a time and subscriptions hold still. */
@@ -168,7 +167,7 @@ public final class AclCommands {
             throw new CommandException("ERR User '" + args.text(2) + "' not found");
         }
         Arguments request = new Arguments();
-        IntStream.range(3, args.count()).mapToObj(args::get).forEach(request::add);
+        args.from(3).forEach(request::add);
         Command command = call.server().commands().find(request);
         if (command == null) {
             throw new CommandException("ERR Command '" + args.text(3) + "' not found");
@@ -196,13 +195,13 @@ public final class AclCommands {
     }
 
     private void setuser(Call call) {
-        acl.change(call.args().get(2).toString(), words(call.args(), 3));
+        acl.change(call.args().get(2).toString(), call.args().stringsFrom(3));
         acl.closeOutcasts(call.client());
         call.reply().ok();
     }
 
     private void deluser(Call call) {
-        List<String> names = words(call.args(), 2);
+        List<String> names = call.args().stringsFrom(2);
         if (names.contains(User.DEFAULT_NAME)) {
             throw new CommandException("ERR The 'default' user cannot be removed");
         }
@@ -271,11 +270,5 @@ public final class AclCommands {
         List<String> all = texts.toList();
         reply.array(all.size());
         all.forEach(reply::bulk);
-    }
-
-    private static List<String> words(Arguments args, int from) {
-        return IntStream.range(from, args.count())
-                .mapToObj(index -> args.get(index).toString())
-                .toList();
     }
 }

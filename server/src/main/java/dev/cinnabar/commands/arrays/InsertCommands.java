@@ -78,7 +78,7 @@ final class InsertCommands {
 
     private void arring(Call call) {
         Arguments args = call.args();
-        long size = args.integer(2, Long.MIN_VALUE, Long.MAX_VALUE, "ERR invalid size");
+        long size = args.integer(2, "ERR invalid size");
         if (size <= 0) {
             throw new CommandException("ERR size must be positive");
         }
@@ -147,7 +147,7 @@ final class InsertCommands {
 
     private void arlastitems(Call call) {
         Arguments args = call.args();
-        long wanted = args.integer(2, Long.MIN_VALUE, Long.MAX_VALUE, "ERR invalid COUNT");
+        long wanted = args.integer(2, "ERR invalid COUNT");
         if (wanted > 0 && args.count() > 3 && !(args.count() == 4 && args.is(3, "REV"))) {
             throw args.count() == 4 ? CommandException.syntax() : CommandException.wrongArity("arlastitems");
         }

@@ -119,7 +119,7 @@ final class BloomInspectionCommands {
 
     private void scandump(Call call) {
         open(keys.read(call.args().get(1), Type.BLOOM));
-        long iterator = call.args().integer(2, Long.MIN_VALUE, Long.MAX_VALUE, "Second argument must be numeric");
+        long iterator = call.args().integer(2, "Second argument must be numeric");
         call.reply().array(2);
         if (iterator == 0) {
             call.reply().integer(AFTER_HEADER);
@@ -133,7 +133,7 @@ final class BloomInspectionCommands {
     }
 
     private void loadchunk(Call call) {
-        long iterator = call.args().integer(2, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Second argument must be numeric");
+        long iterator = call.args().integer(2, "ERR Second argument must be numeric");
         Slice key = call.args().get(1);
         Slice data = call.args().get(3);
         Entry entry = keys.write(key, Type.BLOOM);

@@ -27,7 +27,7 @@ final class Shapes {
         }
         double errorRate =
                 errorRate(args, 2, "ERR bad error rate", "ERR error rate must be in the range (0.000000, 1.000000)");
-        args.integer(3, Long.MIN_VALUE, Long.MAX_VALUE, "ERR bad capacity");
+        args.integer(3, "ERR bad capacity");
         long capacity = args.integer(3, 1, MAX_CAPACITY, "ERR capacity must be in the range [1, 1073741824]");
         boolean scaling = true;
         int expansion = -1;
@@ -50,7 +50,7 @@ final class Shapes {
         if (index == args.count()) {
             throw new CommandException("ERR no expansion");
         }
-        args.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, "ERR bad expansion");
+        args.integer(index, "ERR bad expansion");
         return (int) args.integer(index, 0, BloomFilter.MAX_EXPANSION, "ERR expansion must be in the range [0, 32768]");
     }
 

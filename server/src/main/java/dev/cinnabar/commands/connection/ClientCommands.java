@@ -13,6 +13,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Preferences;
 import dev.cinnabar.commands.Preferences.Replies;
+import dev.cinnabar.commands.Wait;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 
@@ -159,13 +160,8 @@ public final class ClientCommands {
         if (args.count() == 4 && !args.is(3, "WRITE") && !args.is(3, "ALL")) {
             throw new CommandException("ERR CLIENT PAUSE mode must be WRITE or ALL");
         }
-        long millis = args.integer(2, Long.MIN_VALUE, Long.MAX_VALUE, "ERR timeout is not an integer or out of range");
-        if (millis < 0) {
-            throw new CommandException("ERR timeout is negative");
-        }
-        if (millis > Long.MAX_VALUE - call.keys().now()) {
-            throw new CommandException("ERR timeout is out of range");
-        }
+        long millis = args.integer(2, "ERR timeout is not an integer or out of range");
+        Wait.checkMillis(millis, call.keys().now());
         call.server().pause().start(call.workspace(), millis, !args.is(3, "WRITE"));
         call.reply().ok();
     }

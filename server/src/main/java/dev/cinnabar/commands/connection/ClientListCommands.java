@@ -63,7 +63,7 @@ public final class ClientListCommands {
             describe(
                     call,
                     IntStream.range(3, args.count())
-                            .mapToLong(i -> args.integer(i, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Invalid client ID"))
+                            .mapToLong(i -> args.integer(i, "ERR Invalid client ID"))
                             .boxed()
                             .flatMap(id -> Stream.ofNullable(clients.find(id))));
         } else {
@@ -108,8 +108,7 @@ public final class ClientListCommands {
                 yield client -> client.id() == id;
             }
             case "MAXAGE" -> {
-                long seconds = args.integer(
-                        index, Long.MIN_VALUE, Long.MAX_VALUE, "ERR maxage is not an integer or out of range");
+                long seconds = args.integer(index, "ERR maxage is not an integer or out of range");
                 if (seconds <= 0) {
                     throw new CommandException("ERR maxage should be greater than 0");
                 }
@@ -139,8 +138,8 @@ public final class ClientListCommands {
 
     private static Predicate<Client> ofType(Arguments args, int index) {
         return switch (args.text(index).toLowerCase(Locale.ROOT)) {
-            case "normal" -> client -> !client.describe().has('P') && !client.isReplica() && !client.isReplaying();
-            case "pubsub" -> client -> client.describe().has('P');
+            case "normal" -> client -> !client.isSubscriber() && !client.isReplica() && !client.isReplaying();
+            case "pubsub" -> Client::isSubscriber;
             case "master" -> Client::isReplaying;
             case "replica", "slave" -> Client::isReplica;
             default -> throw new CommandException("ERR Unknown client type '" + args.text(index) + "'");

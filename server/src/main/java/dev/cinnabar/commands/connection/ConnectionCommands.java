@@ -49,10 +49,7 @@ public final class ConnectionCommands {
         if (index != 0) {
             call.server().refuseInCluster("ERR SELECT is not allowed in cluster mode");
         }
-        if (index < 0 || index >= call.server().store().databaseCount()) {
-            throw new CommandException("ERR DB index is out of range");
-        }
-        call.client().select((int) index);
+        call.client().select(call.server().requireDatabase(index));
         call.reply().ok();
     }
 }

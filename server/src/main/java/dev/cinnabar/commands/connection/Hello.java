@@ -57,8 +57,7 @@ public record Hello(boolean resp3, int credentials, String name) {
     }
 
     private static boolean wantsResp3(Arguments args) {
-        long version = args.integer(
-                1, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Protocol version is not an integer or out of range");
+        long version = args.integer(1, "ERR Protocol version is not an integer or out of range");
         if (version != 2 && version != 3) {
             throw new CommandException("NOPROTO unsupported protocol version");
         }

@@ -241,7 +241,7 @@ final class OpenHash {
 
     /** If so, it also readies the entry, which a read has not opened for a change. */
     private boolean mayExpire() {
-        if (!writing && store.isExpiryPaused(keys.now())) {
+        if (!writing && store.isExpiryPaused()) {
             return false;
         }
         keys.prepareToChange(requireNonNull(entry));

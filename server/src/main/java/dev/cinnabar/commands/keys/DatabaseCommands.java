@@ -61,19 +61,11 @@ public final class DatabaseCommands {
                 .syntax("[ASYNC | SYNC]");
     }
 
-    /** Throws Redis's error unless the server has a database of this number. */
-    static int existing(Call call, long index) {
-        if (index < 0 || index >= call.server().store().databaseCount()) {
-            throw new CommandException("ERR DB index is out of range");
-        }
-        return (int) index;
-    }
-
     private void swapdb(Call call) {
         call.server().refuseInCluster("ERR SWAPDB is not allowed in cluster mode");
         long first = call.args().integer(1, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid first DB index");
         long second = call.args().integer(2, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid second DB index");
-        if (existing(call, first) != existing(call, second)) {
+        if (call.server().requireDatabase(first) != call.server().requireDatabase(second)) {
             databases.swap((int) first, (int) second);
         }
         call.reply().ok();

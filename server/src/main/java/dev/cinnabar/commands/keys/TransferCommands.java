@@ -166,7 +166,7 @@ public final class TransferCommands {
     }
 
     private static int database(Call call, int index) {
-        return DatabaseCommands.existing(call, call.args().integer(index, Integer.MIN_VALUE, Integer.MAX_VALUE));
+        return call.server().requireDatabase(call.args().integer(index, Integer.MIN_VALUE, Integer.MAX_VALUE));
     }
 
     private void describe(Entry source) {

@@ -28,7 +28,6 @@ import dev.cinnabar.resp.ReplyWriter;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -157,7 +156,7 @@ public final class PubSubCommands {
             throw new CommandException("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client");
         }
         Subscriber subscriber = Subscriber.of(call.client(), subscriptions);
-        for (Slice name : names(call.args())) {
+        for (Slice name : call.args().from(1)) {
             subscriber.subscribe(topic, name, call.keys().guard());
             confirm(call.reply(), topic.subscribe, name, subscriber.countBeside(topic));
         }
@@ -165,7 +164,8 @@ public final class PubSubCommands {
 
     private void unsubscribe(Call call, Topic topic) {
         Subscriber subscriber = Subscriber.of(call.client(), subscriptions);
-        List<Slice> names = call.args().count() == 1 ? subscriber.list(topic) : names(call.args());
+        List<Slice> names =
+                call.args().count() == 1 ? subscriber.list(topic) : call.args().from(1);
         if (names.isEmpty()) {
             confirm(call.reply(), topic.unsubscribe, null, subscriber.countBeside(topic));
         }
@@ -200,8 +200,7 @@ public final class PubSubCommands {
     private void list(Call call, Topic topic) {
         Arguments args = call.args();
         if (args.count() > 3) {
-            throw new CommandException(
-                    "ERR unknown subcommand or wrong number of arguments for '" + args.text(1) + "'. Try PUBSUB HELP.");
+            throw CommandException.badSubcommand(args, "PUBSUB");
         }
         List<Slice> names = subscriptions.audiences(topic).keySet().stream()
                 .filter(name -> args.count() == 2 || Glob.matches(args.get(2), name, false))
@@ -222,10 +221,6 @@ public final class PubSubCommands {
 
     private void countPatterns(Call call) {
         call.reply().integer(subscriptions.audiences(PATTERN).size());
-    }
-
-    private static List<Slice> names(Arguments args) {
-        return IntStream.range(1, args.count()).mapToObj(args::get).toList();
     }
 
     static void confirm(ReplyWriter reply, String action, @Nullable Slice name, int remaining) {

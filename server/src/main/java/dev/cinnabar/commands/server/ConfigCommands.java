@@ -16,11 +16,8 @@ import dev.cinnabar.commands.limits.LimitFigures;
 import dev.cinnabar.config.ByteText;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.Settings;
-import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** CONFIG. Changes roam, so that they happen one at a time and their listeners may touch shared state. */
 public final class ConfigCommands {
@@ -54,7 +51,7 @@ public final class ConfigCommands {
     }
 
     private void get(Call call) {
-        Map<String, String> found = call.server().config().matching(words(call.args()));
+        Map<String, String> found = call.server().config().matching(call.args().stringsFrom(2));
         call.reply().map(found.size());
         found.forEach((name, value) -> {
             call.reply().bulk(name);
@@ -69,7 +66,7 @@ public final class ConfigCommands {
         try {
             call.server()
                     .config()
-                    .change(words(call.args()), call.client().link().isLocal());
+                    .change(call.args().stringsFrom(2), call.client().link().isLocal());
         } catch (ConfigException e) {
             throw new CommandException("ERR " + e.getMessage());
         }
@@ -93,11 +90,5 @@ public final class ConfigCommands {
         LimitFigures.reset(call.server());
         Timing.of(call.server()).resetStatistics();
         call.reply().ok();
-    }
-
-    private static List<String> words(Arguments args) {
-        return IntStream.range(2, args.count())
-                .mapToObj(i -> args.get(i).toString())
-                .toList();
     }
 }

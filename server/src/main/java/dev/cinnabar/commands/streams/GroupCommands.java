@@ -83,7 +83,7 @@ final class GroupCommands {
         Slice key = args.get(2);
         Stream stream = options.makesStream ? streams.write(key) : existing(args);
         if (args.count() > FIRST_OPTION + 3) {
-            throw Streams.badSubcommand(args, "XGROUP");
+            throw CommandException.badSubcommand(args, "XGROUP");
         }
         if (!args.is(4, "$")) {
             ids.exact(args.get(4), id);
@@ -109,7 +109,7 @@ final class GroupCommands {
         Stream stream = existing(args);
         Group group = Streams.subcommandGroup(stream, args);
         if (args.count() > FIRST_OPTION + 2) {
-            throw Streams.badSubcommand(args, "XGROUP");
+            throw CommandException.badSubcommand(args, "XGROUP");
         }
         group.moveTo(args.is(4, "$") ? stream.lastId() : ids.bound(args.get(4), 0, id), entriesRead(options, stream));
         report(call, MOVED);
@@ -175,7 +175,7 @@ final class GroupCommands {
                     throw new CommandException("ERR value for ENTRIESREAD must be positive or -1");
                 }
             } else {
-                throw Streams.badSubcommand(args, "XGROUP");
+                throw CommandException.badSubcommand(args, "XGROUP");
             }
         }
         return new Options(makesStream, entriesRead);

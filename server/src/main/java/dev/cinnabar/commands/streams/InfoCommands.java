@@ -13,6 +13,7 @@ import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.resp.Arguments;
+import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.stream.Consumers;
 import dev.cinnabar.structures.stream.EntryCursor;
@@ -65,7 +66,7 @@ final class InfoCommands {
             return;
         }
         if (!args.is(3, "FULL") || (args.count() != 4 && !(args.count() == 6 && args.is(4, "COUNT")))) {
-            throw Streams.badSubcommand(args, "XINFO");
+            throw CommandException.badSubcommand(args, "XINFO");
         }
         long count = args.count() == 6 ? args.integer(5) : DEFAULT_COUNT;
         describeFully(call.reply(), stream, count < 0 ? DEFAULT_COUNT : count == 0 ? Long.MAX_VALUE : count);

@@ -79,7 +79,7 @@ final class ReadOptions {
     }
 
     static long anyInteger(Arguments args, int index, String error) {
-        return args.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, error);
+        return args.integer(index, error);
     }
 
     private static void requireGroup(boolean forGroup, String option) {

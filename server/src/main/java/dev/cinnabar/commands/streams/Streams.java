@@ -57,11 +57,6 @@ final class Streams {
         return new CommandException("ERR no such key");
     }
 
-    static CommandException badSubcommand(Arguments args, String container) {
-        return new CommandException("ERR unknown subcommand or wrong number of arguments for '" + args.text(1)
-                + "'. Try " + container + " HELP.");
-    }
-
     Stream open(Entry entry) {
         return stream.open(entry.address());
     }

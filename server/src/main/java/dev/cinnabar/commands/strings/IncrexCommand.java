@@ -190,7 +190,7 @@ public final class IncrexCommand {
     }
 
     private static long integer(Arguments args, int index, long otherwise, String error) {
-        return index == ABSENT ? otherwise : args.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, error);
+        return index == ABSENT ? otherwise : args.integer(index, error);
     }
 
     private static LongDouble real(Arguments args, int index, LongDouble otherwise, String error) {
