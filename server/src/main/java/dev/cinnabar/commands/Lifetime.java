@@ -3,6 +3,7 @@ package dev.cinnabar.commands;
 import java.io.Closeable;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,6 +55,13 @@ public final class Lifetime {
 
     public boolean isOver() {
         return end.isDone();
+    }
+
+    /** For long work, which {@link CancellationException} ends once the decision is taken. */
+    public void requireRunning() {
+        if (isOver()) {
+            throw new CancellationException("the server is stopping");
+        }
     }
 
     /** The action runs on the thread that decides, so it must not wait. */

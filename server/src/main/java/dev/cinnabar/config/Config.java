@@ -97,6 +97,13 @@ public final class Config {
         return keepsFiles;
     }
 
+    /** Where files go that lose their names at once. */
+    public Path scratchDirectory() {
+        return keepsFiles
+                ? get(Settings.DIR)
+                : Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+    }
+
     void keepFiles() {
         keepsFiles = true;
     }

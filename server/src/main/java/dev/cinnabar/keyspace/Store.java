@@ -195,12 +195,17 @@ public final class Store implements AutoCloseable {
         flushedBytes = bytes;
     }
 
-    long averageKeyBytes() {
+    /** The {@link #census} of all databases. */
+    public long keyCount() {
         long keys = 0;
         for (int database = 0; database < databases.length(); database++) {
             keys += census(database).keys();
         }
-        return Math.max(1, Math.ceilDiv(heap.usedBytes() - flushedBytes, Math.max(1, keys)));
+        return keys;
+    }
+
+    long averageKeyBytes() {
+        return Math.max(1, Math.ceilDiv(heap.usedBytes() - flushedBytes, Math.max(1, keyCount())));
     }
 
     Usage.Rules usageRules() {

@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshots that go to {@code dbfilename}: when they are due, and how the last one went. Thread-safe. */
@@ -227,7 +226,7 @@ public final class Saves {
 
     /** An empty file is done before another command could notice it. */
     private void takeAfterFlush(Snapshot snapshot, Workspace workspace) {
-        if (snapshots.isBusy() || !isEmpty()) {
+        if (snapshots.isBusy() || server.store().keyCount() > 0) {
             snapshots.take(snapshot);
         } else {
             snapshots.takeBlocking(snapshot, workspace);
@@ -336,11 +335,6 @@ public final class Saves {
     private @Nullable String refusal(Intent intent) {
         boolean stopping = hasSavePoints() && config.get(Settings.SNAPSHOTS.stopWritesOnError);
         return stopping && intent.needsDisk() ? REFUSAL : null;
-    }
-
-    private boolean isEmpty() {
-        return IntStream.range(0, server.store().databaseCount())
-                .allMatch(database -> server.store().census(database).keys() == 0);
     }
 
     private long now() {

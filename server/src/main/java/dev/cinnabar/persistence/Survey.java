@@ -11,6 +11,7 @@ import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.persistence.loading.NoRoomException;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
 import dev.cinnabar.rdb.EmptyValueException;
@@ -68,7 +69,7 @@ public final class Survey implements SnapshotReader.Visitor, AutoCloseable {
             new SnapshotReader(input, Long.MAX_VALUE, server.config().get(Settings.SNAPSHOTS.checksum)).readAll(survey);
             return new Findings(survey.seen.size(), survey.libraries);
         } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
-            throw new IOException("the data does not fit in memory: " + noRoom.getMessage(), noRoom);
+            throw new NoRoomException(noRoom);
         } finally {
             allocator.flush();
         }

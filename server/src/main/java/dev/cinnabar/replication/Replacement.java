@@ -1,7 +1,5 @@
 package dev.cinnabar.replication;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.ConfigException;
@@ -10,6 +8,7 @@ import dev.cinnabar.keyspace.Databases;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.persistence.Saves;
 import dev.cinnabar.persistence.Survey;
+import dev.cinnabar.persistence.Waiting;
 import dev.cinnabar.persistence.aof.AppendOnly;
 import dev.cinnabar.persistence.loading.DeadKeys;
 import dev.cinnabar.persistence.loading.LoadedSnapshot;
@@ -28,8 +27,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +39,6 @@ final class Replacement implements Dataset.Job {
     /** A snapshot up to this size is loaded in one step, so that no client is answered LOADING. */
     private static final long SMALL_BYTES = 512 * 1024;
 
-    private static final long PATIENCE_MILLIS = 20;
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-SSS").withZone(ZoneOffset.UTC);
 
@@ -96,7 +92,7 @@ final class Replacement implements Dataset.Job {
 
     private void run(CompletableFuture<Boolean> before) {
         try (input) {
-            replace(await(before));
+            replace(Waiting.until(server, before));
             outcome.complete(true);
         } catch (IOException problem) {
             server.roam(workspace -> giveUp(workspace, ConfigException.reason(problem)));
@@ -110,16 +106,13 @@ final class Replacement implements Dataset.Job {
     /** After a failure it takes the snapshot at full speed, in case the primary ran out of room for the writes meanwhile. */
     private void replace(boolean lastSucceeded) throws IOException {
         boolean small = input.isNoLongerThan(SMALL_BYTES) && server.config().get(Settings.SNAPSHOTS.keyLoadDelay) == 0;
-        if (small || !lastSucceeded || keyCount() > 0 || hasLibraries()) {
+        if (small || !lastSucceeded || server.store().keyCount() > 0 || hasLibraries()) {
             check();
         } else {
             payload.paceByReader();
         }
         if (small) {
-            exclusively(workspace -> {
-                drop(workspace);
-                finish(workspace, loading.loadHere(workspace, input, Long.MAX_VALUE, Manner.afresh(DeadKeys.KEEP)));
-            });
+            exclusively(this::replaceInOneStep);
             return;
         }
         exclusively(workspace -> {
@@ -131,6 +124,16 @@ final class Replacement implements Dataset.Job {
         exclusively(workspace -> finish(workspace, loaded));
     }
 
+    private void replaceInOneStep(Workspace workspace) throws IOException {
+        drop(workspace);
+        try {
+            finish(workspace, loading.loadHere(workspace, input, Long.MAX_VALUE, Manner.afresh(DeadKeys.KEEP)));
+        } catch (IOException problem) {
+            loading.begin(0); // Nobody may use the part that was loaded, until it has been cleared away.
+            throw problem;
+        }
+    }
+
     private void check() throws IOException {
         Survey.Findings findings;
         try (PayloadStream trial = openPayload()) {
@@ -138,7 +141,9 @@ final class Replacement implements Dataset.Job {
             trial.transferTo(OutputStream.nullOutputStream());
         }
         exclusively(_ -> Scripting.of(server).prepareLibraries(findings.libraries(), false, false));
-        if (!related && 2 * findings.keys() < keyCount() && server.config().keepsFiles()) {
+        if (!related
+                && 2 * findings.keys() < server.store().keyCount()
+                && server.config().keepsFiles()) {
             setAside();
         }
     }
@@ -151,7 +156,10 @@ final class Replacement implements Dataset.Job {
         Snapshot snapshot = new Snapshot(aside);
         Snapshots.of(server).take(snapshot);
         try {
-            await(snapshot.result());
+            Waiting.until(server, snapshot.result());
+        } catch (CancellationException cancelled) {
+            server.lifetime().requireRunning();
+            throw new IOException("setting the present data aside was cancelled", cancelled);
         } catch (IOException problem) {
             throw new IOException(
                     "the present data could not be set aside: " + ConfigException.reason(problem), problem);
@@ -176,6 +184,7 @@ final class Replacement implements Dataset.Job {
         workspace.counters().add(Counter.RDB_CHANGES_SINCE_LAST_SAVE, loaded.keys() + 1);
         loading.end();
         AppendOnly.of(server).restart();
+        replication.dataset.takeOwnWritesIfPrimary(workspace);
         replication.exclusively(workspace, () -> listener.loaded(SavedPlace.database(server, loaded.fields())));
     }
 
@@ -186,7 +195,7 @@ final class Replacement implements Dataset.Job {
             loading.end();
             replication.host.warn("This replica is empty after a failed sync. Its files keep the data from before,"
                     + " until a sync succeeds or it is promoted");
-            replication.dataset.releaseFilesIfPrimary(workspace);
+            replication.dataset.takeOwnWritesIfPrimary(workspace);
         }
         replication.turn(() -> listener.failed(reason));
         outcome.complete(false);
@@ -196,47 +205,20 @@ final class Replacement implements Dataset.Job {
         return new PayloadStream(payload, () -> cancelled || server.lifetime().isOver());
     }
 
-    private long keyCount() {
-        long keys = 0;
-        for (int database = 0; database < server.store().databaseCount(); database++) {
-            keys += server.store().census(database).keys();
-        }
-        return keys;
-    }
-
     private boolean hasLibraries() throws IOException {
-        CompletableFuture<Boolean> answer = new CompletableFuture<>();
-        server.roam(_ -> answer.complete(!Scripting.of(server).librarySources().isEmpty()));
-        return await(answer);
+        return Waiting.onLoop(
+                server, _ -> !Scripting.of(server).librarySources().isEmpty());
     }
 
     private void exclusively(Step step) throws IOException {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        server.roam(workspace -> {
+        Waiting.onLoop(server, workspace -> {
+            workspace.keys().guard().requireAll();
             try {
-                workspace.keys().guard().requireAll();
                 step.run(workspace);
-                done.complete(true);
-            } catch (IOException problem) {
-                done.completeExceptionally(problem);
+                return true;
             } catch (CommandException refusal) {
-                done.completeExceptionally(new IOException(refusal.text()));
+                throw new IOException(refusal.text(), refusal);
             }
         });
-        await(done);
-    }
-
-    /** A loop that has stopped completes nothing, so this keeps an eye on the server. */
-    private <T> T await(CompletableFuture<T> work) throws IOException {
-        while (!server.lifetime().isOver()) {
-            try {
-                return work.get(PATIENCE_MILLIS, MILLISECONDS);
-            } catch (TimeoutException notYet) {
-                // Look at the server again.
-            } catch (ExecutionException | CancellationException | InterruptedException failure) {
-                throw failure.getCause() instanceof IOException problem ? problem : new IOException(failure);
-            }
-        }
-        throw new CancellationException("the server is stopping");
     }
 }

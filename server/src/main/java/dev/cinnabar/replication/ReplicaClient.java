@@ -22,6 +22,9 @@ final class ReplicaClient implements Client.State, Downlink.Outlet {
 
     final Downlink.Traits traits = new Downlink.Traits();
 
+    /** How often its PSYNC has been put off. */
+    int waits;
+
     private final Replication replication;
     private final Client client;
     private final RawLink link;

@@ -16,7 +16,6 @@ import dev.cinnabar.persistence.aof.AppendOnly;
 import dev.cinnabar.persistence.snapshots.Snapshot;
 import dev.cinnabar.persistence.snapshots.Snapshots;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -77,14 +76,10 @@ final class ServerDataset implements Dataset, Feed.Sink {
         }
     }
 
-    /** A failed sync leaves the files as they were. But a primary must keep the writes that it takes. */
-    void releaseFilesIfPrimary(Workspace workspace) {
-        workspace.keys().guard().requireAll();
-        AppendOnly files = AppendOnly.of(server);
-        if (files.isSuspended()
-                && !server.store().isReplica()
-                && !server.store().isLoading()) {
-            files.restart();
+    /** Under every stripe, after a promotion and after a load, as either may come first. */
+    void takeOwnWritesIfPrimary(Workspace workspace) {
+        if (!server.store().isReplica() && !server.store().isLoading()) {
+            AppendOnly.of(server).takeOwnWrites(workspace);
         }
     }
 
@@ -138,8 +133,8 @@ final class ServerDataset implements Dataset, Feed.Sink {
             }
         }
         server.store().setReplica(replica);
-        if (!replica) {
-            server.roam(this::releaseFilesIfPrimary);
+        if (holder != null) {
+            takeOwnWritesIfPrimary(holder);
         }
         MemoryLimit.of(server).setReplica(replica);
         replication.gates.setReplica(replica);
@@ -179,7 +174,7 @@ final class ServerDataset implements Dataset, Feed.Sink {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public Job save(Payload payload, SaveListener listener) {
-        Snapshot snapshot = new Snapshot(scratchDirectory().resolve("sync"))
+        Snapshot snapshot = new Snapshot(server.config().scratchDirectory().resolve("sync"))
                 .streamedTo(payload.asChannel())
                 .atCut((workspace, _) -> replication.exclusively(workspace, () -> {
                     feed.forgetDatabase();
@@ -227,13 +222,6 @@ final class ServerDataset implements Dataset, Feed.Sink {
     @Override
     public void caughtUp(long position) {
         replication.replicator.spread();
-    }
-
-    /** A snapshot needs files only for giant values, which it writes out beside the rest. */
-    private Path scratchDirectory() {
-        return server.config().keepsFiles()
-                ? server.config().get(Settings.DIR)
-                : Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
     }
 
     private void releaseWaiters(Blocking blocking) {

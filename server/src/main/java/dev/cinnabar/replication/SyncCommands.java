@@ -12,6 +12,7 @@ import dev.cinnabar.commands.Call;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.Family;
 import dev.cinnabar.commands.RawLink;
+import dev.cinnabar.commands.Wait;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
@@ -21,6 +22,9 @@ import java.util.Locale;
 final class SyncCommands {
     private static final int LONGEST_HOST = 255;
     private static final int LONGEST_QUOTED = 128;
+
+    private static final long CATCH_UP_STEP_MILLIS = 10;
+    private static final int MOST_CATCH_UP_STEPS = 100;
 
     private final Replication replication;
 
@@ -68,12 +72,27 @@ final class SyncCommands {
         long next = psync ? args.integer(2) : 0;
         ReplicaClient replica = replicaClient(call);
         replica.traits.usesPsync = psync;
+        long offset = Math.max(next, 0) - 1;
+        boolean takingOver = args.count() > 3 && args.is(3, "FAILOVER");
+        if (takingOver && call.mayWait() && isCatchingUpTo(id, offset) && replica.waits++ < MOST_CATCH_UP_STEPS) {
+            call.await(Wait.until(() -> false, Wait.FOR_EVER, _ -> {}).orRetryIn(CATCH_UP_STEP_MILLIS));
+            return;
+        }
         replication.exclusively(call.workspace(), () -> {
-            if (args.count() > 3 && args.is(3, "FAILOVER")) {
+            if (takingOver) {
                 replication.replicator.takeOverFrom(id);
             }
-            replica.serve(id, Math.max(next, 0) - 1);
+            replica.serve(id, offset);
         });
+    }
+
+    /** In a forced failover, the request may overtake the primary's last writes, which another loop applies. */
+    private boolean isCatchingUpTo(String id, long offset) {
+        History history = replication.replicator.history;
+        return !replication.server.pause().isActive()
+                && replication.ask(() -> replication.replicator.isLinkUp()
+                        && id.equalsIgnoreCase(history.id())
+                        && history.offset() < offset);
     }
 
     private void replconf(Call call) {

@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Requests;
+import dev.cinnabar.persistence.aof.Servers;
 import dev.cinnabar.testing.RespClient;
+import dev.cinnabar.testing.SimulatedDisk;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,7 +25,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -167,6 +172,64 @@ class ReplicationFaultsTest {
         TestServer.await("it stops", server.server().lifetime()::isOver);
         stop(server);
         start(replicaFiles, settings).connect().expect("KEYS * -> [later]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPromotedReplicaAcknowledgesNoWriteBeforeItHasANewBase(boolean syncSucceeds) throws IOException {
+        SimulatedDisk disk = new SimulatedDisk();
+        Path directory = replicaFiles.toRealPath();
+        TestServer server = Servers.start(disk, directory, "appendfsync", "always");
+        servers.push(server);
+        RespClient replica = server.connect();
+        replica.expect("SET mine 1 -> +OK");
+        AtomicBoolean full = new AtomicBoolean(true);
+        CompletableFuture<String> promoted = new CompletableFuture<>();
+        disk.setHook((step, path) -> {
+            if (step == SimulatedDisk.Step.SYNC && path.toString().contains(".base.")) {
+                promoted.join();
+                if (full.get()) {
+                    throw new IOException("No space left on device");
+                }
+            }
+        });
+        if (syncSucceeds) {
+            TestServer primary = start(null);
+            primary.connect().call("SET", "theirs", 1);
+            follow(replica, primary.port());
+        } else {
+            interruptLoad(server, replica);
+        }
+        RespClient writer = server.connect();
+        writer.expect("REPLICAOF NO ONE -> +OK");
+        writer.send("SET", "later", 1);
+        TestServer.await("others are served", () -> replica.ask("GET later").equals("1"));
+        promoted.complete("");
+        TestServer.await("writes are refused", () -> replica.ask("DEL absent").startsWith("-MISCONF"));
+        assertThat(writer.socket().getInputStream().available()).isZero();
+        full.set(false);
+        assertThat(writer.read().text()).isEqualTo("OK");
+        try (TestServer restarted = Servers.start(disk.afterPowerCut(new Random(1)), directory)) {
+            restarted.connect().expect("MGET mine later -> [nil, 1]");
+        }
+    }
+
+    @Test
+    void aForcedFailoverWaitsForWritesThatAreOnTheirWay() {
+        TestServer old = start(null, "repl-ping-replica-period", "3600");
+        TestServer successor = start(null);
+        RespClient primary = old.connect();
+        RespClient replica = successor.connect();
+        follow(replica, old.port());
+        primary.expect("SET a 1 -> +OK");
+        awaitCatchUp(primary, replica);
+        long next = Long.parseLong(info(primary, "master_repl_offset")) + Requests.of("SET", "a", "2").length + 1;
+        RespClient early = successor.connect();
+        early.send("PSYNC", info(primary, "master_replid"), next, "FAILOVER");
+        successor.awaitWaiters(1);
+        primary.expect("SET a 2 -> +OK");
+        assertThat(early.read().text()).startsWith("CONTINUE");
+        replica.expect("GET a -> 2");
     }
 
     @ParameterizedTest

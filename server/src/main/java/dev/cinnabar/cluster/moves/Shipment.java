@@ -1,7 +1,6 @@
 package dev.cinnabar.cluster.moves;
 
 import dev.cinnabar.commands.Server;
-import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.net.Requests;
 import dev.cinnabar.persistence.aof.CommandBase;
@@ -33,10 +32,7 @@ final class Shipment {
         this.outlet = outlet;
         server = move.server;
         silenceLimitMillis = move.silenceLimitMillis();
-        Path directory = server.config().keepsFiles()
-                ? server.config().get(Settings.DIR)
-                : Path.of(System.getProperty("java.io.tmpdir"));
-        path = directory.toAbsolutePath().resolve("temp-slots-" + UUID.randomUUID() + ".rdb");
+        path = server.config().scratchDirectory().resolve("temp-slots-" + UUID.randomUUID() + ".rdb");
         snapshot = new Snapshot(path).onlyStripes(move.slots::contains).atCut(atCut);
     }
 

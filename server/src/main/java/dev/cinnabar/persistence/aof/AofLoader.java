@@ -7,6 +7,7 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.DiskFile;
+import dev.cinnabar.persistence.Waiting;
 import dev.cinnabar.persistence.loading.DeadKeys;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.persistence.loading.Manner;
@@ -102,8 +103,7 @@ final class AofLoader {
                 return loading.loadHere(commandWorkspace, input, file.size(), Manner.afresh(DeadKeys.KEEP))
                         .bytes();
             }
-            boolean snapshotOnly = path.toString().endsWith(".rdb");
-            return (snapshotOnly
+            return (Layout.isSnapshotOnly(path)
                             ? loading.load(path, file, DeadKeys.KEEP)
                             : loading.load(input, file.size(), DeadKeys.KEEP))
                     .bytes();

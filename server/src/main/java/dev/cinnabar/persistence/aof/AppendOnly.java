@@ -9,6 +9,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.log.Feed;
 import dev.cinnabar.persistence.Saves;
 import dev.cinnabar.persistence.Shutdown;
+import dev.cinnabar.persistence.Waiting;
 import dev.cinnabar.persistence.snapshots.Snapshots;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -90,8 +91,17 @@ public final class AppendOnly {
         timeline.moveTo(timeline.now().plus(1));
     }
 
-    public boolean isSuspended() {
-        return suspended;
+    /**
+     * For a replica that becomes a primary, under every stripe. After a full sync, whole or not, the files describe other
+     * data until there is a new base. So the replies to writes wait for that.
+     */
+    public synchronized void takeOwnWrites(Workspace workspace) {
+        if (suspended) {
+            restart();
+        }
+        if (on && appender.awaitFile()) {
+            openFeed(workspace);
+        }
     }
 
     /** Writes a new base from the present data, if the file is on. */

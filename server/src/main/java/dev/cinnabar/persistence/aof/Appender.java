@@ -92,7 +92,7 @@ final class Appender implements Feed.Sink {
     }
 
     synchronized boolean isInUse() {
-        return current != null || draft != null;
+        return current != null || draft != null || progress.awaitsFile();
     }
 
     synchronized long fileBytes() {
@@ -113,6 +113,14 @@ final class Appender implements Feed.Sink {
         current = last;
         earlierBytes = totalBytes - last.size();
         progress.opened(received, received);
+    }
+
+    /** If there is no file, writers wait for one from now on. Returns whether they do. */
+    synchronized boolean awaitFile() {
+        if (current == null) {
+            progress.awaitFile();
+        }
+        return current == null;
     }
 
     /** At a cut. */
@@ -156,6 +164,12 @@ final class Appender implements Feed.Sink {
         forgetFiles();
         draftFailure = cause;
         progress.failed(cause);
+    }
+
+    synchronized void failIfAwaitingFile(IOException cause) {
+        if (progress.awaitsFile()) {
+            progress.failed(cause);
+        }
     }
 
     synchronized void giveUpIfCountingOnDraft(IOException cause) {

@@ -112,12 +112,13 @@ final class Folder implements Closeable {
 
     synchronized Part nextBase(boolean asSnapshot) {
         Part base = manifest.base();
-        return layout.unusedPart(base == null ? 1 : base.sequence() + 1, asSnapshot ? "base.rdb" : "base.aof");
+        return layout.unusedBase(base == null ? 1 : base.sequence() + 1, asSnapshot);
     }
 
     synchronized Part nextIncrement() {
         List<Part> increments = manifest.increments();
-        return layout.unusedPart(increments.isEmpty() ? 1 : increments.getLast().sequence() + 1, "incr.aof");
+        return layout.unusedIncrement(
+                increments.isEmpty() ? 1 : increments.getLast().sequence() + 1);
     }
 
     /** Does all that needs space. The new parts are under their temporary names. */

@@ -24,6 +24,7 @@ record Layout(Disk disk, Path directory, String name) {
     static final String TEMPORARY = "temp-";
     static final String MANIFEST = ".manifest";
 
+    private static final String SNAPSHOT = ".rdb";
     private static final int LARGEST_MANIFEST = 16 << 20;
 
     static Layout of(Disk disk, Config config) {
@@ -104,8 +105,21 @@ record Layout(Disk disk, Path directory, String name) {
         return paths;
     }
 
-    /** The first name from this number on that no file has. The kind is like {@code base.rdb}. */
-    Part unusedPart(long sequence, String kind) {
+    /** Whether the name is that of a base with no commands after its snapshot. */
+    static boolean isSnapshotOnly(Path part) {
+        return part.toString().endsWith(SNAPSHOT);
+    }
+
+    Part unusedBase(long sequence, boolean asSnapshot) {
+        return unusedPart(sequence, asSnapshot ? "base" + SNAPSHOT : "base.aof");
+    }
+
+    Part unusedIncrement(long sequence) {
+        return unusedPart(sequence, "incr.aof");
+    }
+
+    /** The first name from this number on that no file has. */
+    private Part unusedPart(long sequence, String kind) {
         Part part = new Part(name + "." + sequence + "." + kind, sequence);
         while (disk.exists(file(part))) {
             part = new Part(name + "." + (part.sequence() + 1) + "." + kind, part.sequence() + 1);

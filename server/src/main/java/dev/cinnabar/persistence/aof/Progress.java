@@ -41,6 +41,9 @@ final class Progress {
     private long written;
     private long safe;
     private @Nullable IOException failure;
+    /** Whether writes wait for a file to be opened. Readers do not, as after a failure. */
+    private boolean awaitsFile;
+
     private boolean rewriting;
     private boolean delayed;
     private long delays;
@@ -92,6 +95,16 @@ final class Progress {
         listeners.forEach(Runnable::run);
     }
 
+    synchronized boolean awaitsFile() {
+        return awaitsFile;
+    }
+
+    /** No further write is safe until a file is opened, or the log is closed. */
+    synchronized void awaitFile() {
+        awaitsFile = true;
+        report();
+    }
+
     /** A file has all of the log up to this position. */
     synchronized void opened(long position, long syncedPosition) {
         if (synced == NONE || failure != null) {
@@ -141,6 +154,7 @@ final class Progress {
     }
 
     synchronized void recovered(long position) {
+        awaitsFile = false;
         if (failure != null) {
             server.log().log(WARNING, "AOF write error looks solved, so writes are accepted again");
             server.admission().clear(Admission.Stage.LOG_FAILURE);
@@ -193,8 +207,8 @@ final class Progress {
     }
 
     private void report() {
-        safe = Math.max(safe, safePosition());
-        if (failure == null) {
+        safe = awaitsFile ? safe : Math.max(safe, safePosition());
+        if (failure == null && !awaitsFile) {
             server.writeLog().durability().advanceTo(safe);
         } else {
             server.writeLog().durability().failAt(safe);

@@ -9,6 +9,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.log.Feed;
+import dev.cinnabar.persistence.Waiting;
 import dev.cinnabar.persistence.aof.Manifest.Part;
 import dev.cinnabar.persistence.snapshots.Snapshot;
 import dev.cinnabar.persistence.snapshots.Snapshots;

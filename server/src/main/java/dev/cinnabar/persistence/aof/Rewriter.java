@@ -179,6 +179,7 @@ final class Rewriter {
             attempt.result.cancel(false);
         } catch (IOException problem) {
             server.log().log(WARNING, "Background AOF rewrite failed: " + ConfigException.reason(problem));
+            appender.failIfAwaitingFile(problem);
             conclude(attempt.rewrite, false);
             attempt.result.completeExceptionally(problem);
         }

@@ -2,7 +2,6 @@ package dev.cinnabar.persistence.loading;
 
 import static dev.cinnabar.rdb.Soundness.require;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Server;
@@ -11,6 +10,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Restorer;
 import dev.cinnabar.keyspace.Stripes;
 import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.persistence.Waiting;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
 import dev.cinnabar.rdb.RdbException;
@@ -28,10 +28,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -45,7 +42,6 @@ final class Load implements SnapshotReader.Visitor {
     private static final int LONGEST_BUFFERED_VALUE = 4 << 20;
     private static final int PARCELS_PER_MEMBER = 4;
     private static final int RECORDS_BETWEEN_REPORTS = 256;
-    private static final long PATIENCE_MILLIS = 50;
 
     /** No key with its value is shorter. The size of the input bounds the room that is reserved for what it claims. */
     private static final int SHORTEST_RECORD_BYTES = 4;
@@ -97,7 +93,7 @@ final class Load implements SnapshotReader.Visitor {
                     new SnapshotReader(stream, size, server.config().get(Settings.SNAPSHOTS.checksum));
             for (long records = 1; reader.next(this); records++) {
                 if (records % RECORDS_BETWEEN_REPORTS == 0 || delayNanos > 0) {
-                    checkRunning();
+                    server.lifetime().requireRunning();
                     progress.accept(reader.offset());
                 }
             }
@@ -107,7 +103,7 @@ final class Load implements SnapshotReader.Visitor {
             installLibraries();
             return new LoadedSnapshot(fields, reader.offset(), reader.overread().copy(), keys, droppedKeys);
         } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
-            throw new IOException("the data does not fit in memory: " + noRoom.getMessage(), noRoom);
+            throw new NoRoomException(noRoom);
         } finally {
             for (Parcel[] ring : parcels) {
                 for (Parcel parcel : ring) {
@@ -205,27 +201,7 @@ final class Load implements SnapshotReader.Visitor {
         await(done);
     }
 
-    /** A loop that has stopped completes nothing, so this keeps an eye on the server. */
     private void await(CompletableFuture<?> work) throws IOException {
-        while (true) {
-            try {
-                work.get(PATIENCE_MILLIS, MILLISECONDS);
-                return;
-            } catch (TimeoutException notYet) {
-                checkRunning();
-            } catch (ExecutionException failed) {
-                throw failed.getCause() instanceof IOException problem
-                        ? problem
-                        : new IOException("the data does not fit in memory: " + failed.getMessage(), failed);
-            } catch (InterruptedException interrupted) {
-                throw new IOException("the load was interrupted", interrupted);
-            }
-        }
-    }
-
-    private void checkRunning() {
-        if (server.lifetime().isOver()) {
-            throw new CancellationException("the server is stopping");
-        }
+        Waiting.until(server, work);
     }
 }

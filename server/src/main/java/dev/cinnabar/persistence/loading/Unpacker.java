@@ -43,7 +43,8 @@ final class Unpacker {
             parcel.unpacked.complete(null);
         } catch (IOException | OutOfSpaceException | OutOfMemoryError failure) {
             values.discard();
-            parcel.unpacked.completeExceptionally(failure);
+            parcel.unpacked.completeExceptionally(
+                    failure instanceof IOException ? failure : new NoRoomException(failure));
         }
     }
 

@@ -6,11 +6,13 @@ import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.disk.Disk;
+import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.persistence.snapshots.Spool.Piece;
 import dev.cinnabar.rdb.Rdb;
 import dev.cinnabar.rdb.SnapshotWriter;
 import io.netty.buffer.ByteBuf;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
@@ -70,16 +72,22 @@ final class Scribe {
             return writeTo(snapshot.stream, null);
         }
         long[] size = {0};
-        disk.replace(snapshot.file, temporary, file -> {
-            try (EarlySync sync = new EarlySync(server, temporary, file)) {
-                size[0] = writeTo(file, syncsEarly ? sync : null);
-            }
-            for (Snapshots.Step step : beforeRename) {
-                step.run();
-            }
-            spool.check();
-        });
+        try (Closeable _ = Drafts.protect(disk, temporary)) {
+            disk.replace(snapshot.file, temporary, file -> size[0] = writeDraft(file));
+        }
         return size[0];
+    }
+
+    private long writeDraft(DiskFile file) throws IOException {
+        long size;
+        try (EarlySync sync = new EarlySync(server, temporary, file)) {
+            size = writeTo(file, syncsEarly ? sync : null);
+        }
+        for (Snapshots.Step step : beforeRename) {
+            step.run();
+        }
+        spool.check();
+        return size;
     }
 
     private long writeTo(WritableByteChannel file, @Nullable EarlySync sync) throws IOException {

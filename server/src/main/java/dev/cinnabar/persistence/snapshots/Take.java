@@ -109,9 +109,7 @@ final class Take {
     void finish(Workspace workspace) {
         Budget budget = new Budget();
         while (!capture.isComplete()) {
-            if (server.lifetime().isOver()) {
-                throw new CancellationException("the server is stopping");
-            }
+            server.lifetime().requireRunning();
             spool.awaitRoom();
             workspace.keys().walker().stepAnywhere(budget.refill(RunRecorder.UNITS_PER_PIECE));
         }

@@ -94,13 +94,14 @@ class RecoveryTest {
     @Test
     void aStartDeletesTheTemporaryFilesOfACrash() throws IOException {
         session("SET a 1 -> +OK\nSAVE -> +OK");
-        long living = ProcessHandle.current().parent().orElseThrow().pid();
-        Files.createFile(directory.resolve("temp-" + living + "-dump.rdb"));
+
         Files.createFile(directory.resolve("temp-999999999-other.rdb"));
         Map<Path, String> kept = files();
         for (String logging : List.of("yes", "no")) {
             Files.createFile(directory.resolve("temp-999999999-dump.rdb"));
-            Files.createFile(directory.resolve("temp-" + ProcessHandle.current().pid() + "-before-sync-1-dump.rdb"));
+            Files.createFile(directory.resolve("temp-999999999-dump.rdb.lock"));
+            Files.createFile(directory.resolve("temp-1-before-sync-1-dump.rdb"));
+            Files.createFile(directory.resolve("temp-2-dump.rdb.lock"));
             Files.createFile(folder.resolve("temp-999999999-temp-appendonly.aof.2.base.rdb"));
             session("GET a -> 1", "appendonly", logging);
             assertThat(files()).isEqualTo(kept);
@@ -108,6 +109,23 @@ class RecoveryTest {
         Path draft = Files.createFile(directory.resolve(".rewrite-users.acl-123.tmp"));
         TextFiles.replace(directory.resolve("users.acl"), "");
         assertThat(draft).doesNotExist();
+    }
+
+    @Test
+    void aStartLeavesTheDraftOfAServerThatIsSaving() {
+        try (TestServer saving =
+                Servers.start(new SystemDisk(), directory, "appendonly", "no", "dbfilename", "a-dump.rdb")) {
+            RespClient client = saving.connect();
+            client.expect("SET a 1 -> +OK\nCONFIG SET rdb-key-save-delay 60000000 -> +OK");
+            RespClient saver = saving.connect();
+            saver.send("SAVE");
+            TestServer.await(
+                    "there is a draft", () -> directory.toFile().list((_, name) -> name.endsWith(".rdb")).length > 0);
+            session("DBSIZE -> :0", "appendonly", "no");
+            client.expect("CONFIG SET rdb-key-save-delay 0 -> +OK");
+            assertThat(saver.read().text()).isEqualTo("OK");
+            assertThat(directory.toFile().list()).containsExactly("a-dump.rdb");
+        }
     }
 
     @Test

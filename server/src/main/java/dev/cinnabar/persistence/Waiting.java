@@ -1,28 +1,32 @@
-package dev.cinnabar.persistence.aof;
+package dev.cinnabar.persistence;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 
-/** How a background thread waits for the loops. When the server stops, they throw {@link CancellationException}. */
-final class Waiting {
-    private static final long NAP_MILLIS = 50;
+/**
+ * How a background thread waits for the loops, which complete nothing once they have stopped. A wait ends in {@link
+ * CancellationException} if the server stops or the work is cancelled, and in {@link IOException} if anything fails.
+ */
+public final class Waiting {
+    private static final long NAP_MILLIS = 20;
 
-    interface Task<T> {
+    public interface Task<T> {
         T run(Workspace workspace) throws IOException;
     }
 
     private Waiting() {}
 
     /** Runs the task as if it were a roaming command. */
-    static <T> T onLoop(Server server, Task<T> task) throws IOException {
+    public static <T> T onLoop(Server server, Task<T> task) throws IOException {
         CompletableFuture<T> result = new CompletableFuture<>();
         server.roam(workspace -> {
             try {
@@ -34,19 +38,17 @@ final class Waiting {
         return until(server, result);
     }
 
-    static <T> T until(Server server, Future<T> result) throws IOException {
-        while (!server.lifetime().isOver()) {
+    public static <T> T until(Server server, Future<T> result) throws IOException {
+        while (true) {
             try {
                 return result.get(NAP_MILLIS, MILLISECONDS);
             } catch (TimeoutException notYet) {
-                // A loop that has stopped would never answer.
+                server.lifetime().requireRunning();
             } catch (InterruptedException interrupted) {
-                Thread.currentThread().interrupt();
-                break;
+                throw new InterruptedIOException("the thread was interrupted");
             } catch (ExecutionException failed) {
                 throw failed.getCause() instanceof IOException problem ? problem : new IOException(failed.getCause());
             }
         }
-        throw new CancellationException("the server is stopping");
     }
 }
