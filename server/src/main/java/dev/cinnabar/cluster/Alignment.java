@@ -2,6 +2,7 @@ package dev.cinnabar.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cinnabar.cluster.bus.ClusterNode;
 import dev.cinnabar.cluster.bus.Contact;
 import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.cluster.bus.SlotSet;
@@ -20,6 +21,7 @@ import dev.cinnabar.net.Address;
 import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.replication.Replication;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,10 @@ final class Alignment {
     private final Cluster cluster;
     private final Server server;
 
-    // The cluster's turn guards the next three.
+    private RequestKeys[] toolByLoop = {};
+
+    // The cluster's turn guards the next four.
+    private boolean ordering;
     private boolean requested;
     private boolean awaitsRedirection;
     private @Nullable Routing routing;
@@ -42,8 +47,18 @@ final class Alignment {
         server = cluster.server;
     }
 
+    /** Once the server has its loops. */
+    void begin(Routing first) {
+        toolByLoop = server.workspaces().stream().map(RequestKeys::new).toArray(RequestKeys[]::new);
+        routing = first;
+        server.admission().set(Admission.Stage.CLUSTER, routerFor(first));
+    }
+
     /** In the cluster's turn. Returns whether the caller must see to a {@link #redirectMeanwhile}. */
     boolean request() {
+        if (ordering) {
+            return false; // The command that gave the order sees to it, and wakes no other thread.
+        }
         if (!requested) {
             requested = true;
             server.roam(workspace -> {
@@ -65,17 +80,26 @@ final class Alignment {
         cluster.turn(node -> {
             awaitsRedirection = false;
             if (requested) {
-                Router old = routerFor(requireNonNull(routing));
-                Router next = routerFor(new Routing(node.topology(), node.isUp()));
-                server.admission().set(Admission.Stage.CLUSTER, new Interim(old, next));
+                route(node, requireNonNull(routing));
             }
         });
     }
 
     /** For a roaming command or task. */
     void run(Workspace workspace) {
+        runAfter(_ -> {}, workspace);
+    }
+
+    /** An order that throws must not have changed anything. */
+    void runAfter(Consumer<ClusterNode> order, Workspace workspace) {
         Routing before = requireNonNull(routing);
         Routing now = cluster.ask(node -> {
+            ordering = true;
+            try {
+                order.accept(node);
+            } finally {
+                ordering = false;
+            }
             requested = false;
             return new Routing(node.topology(), node.isUp());
         });
@@ -84,9 +108,9 @@ final class Alignment {
         if (before.isReplica || now.isReplica || before.isUp != now.isUp || !moves.isIdle()) {
             guard.requireAll();
         } else {
-            now.slotsServedOtherwiseThan(before).stream().forEach(guard::require);
+            now.slotsServedOtherwiseThan(before).forEach(guard::require);
         }
-        Router router = cluster.ask(_ -> route(now));
+        Router router = cluster.ask(node -> route(node, now));
         if (server.waiters().count() > 0) {
             guard.requireAll();
             workspace
@@ -111,20 +135,23 @@ final class Alignment {
         ClusterChannels.close(
                 workspace, channel -> lost.contains(server.store().stripes().of(channel)));
         Databases keys = new Databases(workspace.keys());
-        if (lost.bits().stream().anyMatch(slot -> keys.sizeOfSlot(slot) > 0)) {
+        if (lost.anyMatch(slot -> keys.sizeOfSlot(slot) > 0)) {
             Moves.of(server).trimForeign(workspace, lost);
         }
     }
 
-    Router route(Routing next) {
-        routing = next;
-        Router router = routerFor(next);
-        server.admission().set(Admission.Stage.CLUSTER, router);
+    /** The node may have learnt more while the stripes were being taken. Clients are then turned away for that too. */
+    private Router route(ClusterNode node, Routing aligned) {
+        routing = aligned;
+        Router router = routerFor(aligned);
+        Admission.Gate gate =
+                requested ? new Interim(router, routerFor(new Routing(node.topology(), node.isUp()))) : router;
+        server.admission().set(Admission.Stage.CLUSTER, gate);
         return router;
     }
 
     private Router routerFor(Routing some) {
-        return new Router(some, server.config(), server.workspaces());
+        return new Router(some, server.config(), toolByLoop);
     }
 
     Address addressOf(Contact contact) {

@@ -72,7 +72,7 @@ public final class Cluster {
     /** Once the server has its loops, and before it loads its data, which a replica does differently. */
     public synchronized void prepare() {
         Routing routing = new Routing(requireNonNull(topology), false);
-        alignment.route(routing);
+        alignment.begin(routing);
         if (routing.primary != null) {
             Replication.of(server).followFromStart(alignment.addressOf(routing.primary));
         }
@@ -124,15 +124,21 @@ public final class Cluster {
     public void order(Workspace workspace, Consumer<ClusterNode> order) {
         requireEnabled();
         workspace.keys().guard().requireAll();
-        turn(order);
-        alignment.run(workspace);
+        alignment.runAfter(order, workspace);
     }
 
     /** An {@link #order} about one slot, which holds up no other. Resharding gives several for each. */
     void orderAbout(int slot, Workspace workspace, Consumer<ClusterNode> order) {
         workspace.keys().guard().require(slot);
-        turn(order);
-        alignment.run(workspace);
+        alignment.runAfter(order, workspace);
+    }
+
+    /** Ends a hold on writes after all changes so far, so that a held write meets the new role and owners. */
+    public void resumeWrites(Object holder) {
+        server.roam(workspace -> {
+            alignment.run(workspace);
+            server.pause().holdWrites(holder, false);
+        });
     }
 
     private ClusterNode node() {

@@ -4,10 +4,8 @@ import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.Client;
 import dev.cinnabar.commands.CommandFlag;
 import dev.cinnabar.commands.Intent;
-import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The gate that turns away, under one {@link Routing}, the requests whose keys this node does not serve. */
@@ -16,10 +14,10 @@ final class Router implements Admission.Gate {
     private final Config config;
     private final RequestKeys[] toolByLoop;
 
-    Router(Routing routing, Config config, List<Workspace> workspaces) {
+    Router(Routing routing, Config config, RequestKeys[] toolByLoop) {
         this.routing = routing;
         this.config = config;
-        toolByLoop = workspaces.stream().map(RequestKeys::new).toArray(RequestKeys[]::new);
+        this.toolByLoop = toolByLoop;
     }
 
     @Override

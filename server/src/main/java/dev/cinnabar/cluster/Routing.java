@@ -4,12 +4,11 @@ import dev.cinnabar.cluster.bus.Contact;
 import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.cluster.bus.SlotSet;
 import dev.cinnabar.cluster.bus.Topology;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where each slot is served, at one moment. It never changes, so loops read it with no lock. */
@@ -21,6 +20,8 @@ final class Routing {
         }
     }
 
+    private record Share(SlotSet slots, Destination owner) {}
+
     final boolean isUp;
     final boolean isReplica;
 
@@ -30,10 +31,12 @@ final class Routing {
     /** The slots of this node, or of its primary. */
     final SlotSet shardSlots;
 
-    private final @Nullable Destination[] owners = new Destination[SlotSet.SLOTS];
+    /** This node's comes first. */
+    private final List<Share> shares = new ArrayList<>();
+
     private final Map<Integer, Destination> migratingTo = new HashMap<>();
-    private final BitSet importing = new BitSet();
-    private final BitSet settled = new BitSet(SlotSet.SLOTS);
+    private final SlotSet importing;
+    private final BitSet settled;
 
     Routing(Topology topology, boolean isUp) {
         this.isUp = isUp;
@@ -42,13 +45,14 @@ final class Routing {
         primary = me.primary() == null ? null : me.primaryOrSelf().contact();
         shardSlots = me.primaryOrSelf().slots();
         for (Member member : topology.members()) {
-            SlotSet slots = member.slots();
-            for (int range = 0; range < slots.rangeCount(); range++) {
-                Arrays.fill(owners, slots.first(range), slots.last(range) + 1, Destination.of(member));
-                settled.set(slots.first(range), slots.last(range) + 1, isUp && topology.isMe(member));
+            if (!member.slots().isEmpty()) {
+                shares.add(new Share(member.slots(), Destination.of(member)));
             }
         }
-        topology.importingFrom().keySet().forEach(importing::set);
+        BitSet arriving = new BitSet();
+        topology.importingFrom().keySet().forEach(arriving::set);
+        importing = SlotSet.of(arriving);
+        settled = (isUp ? me.slots() : SlotSet.NONE).bits();
         topology.migratingTo().forEach((slot, target) -> {
             migratingTo.put(slot, Destination.of(target));
             settled.clear(slot);
@@ -66,7 +70,12 @@ final class Routing {
 
     @Nullable
     Destination owner(int slot) {
-        return owners[slot];
+        for (int i = 0; i < shares.size(); i++) {
+            if (shares.get(i).slots.contains(slot)) {
+                return shares.get(i).owner;
+            }
+        }
+        return null;
     }
 
     @Nullable
@@ -75,20 +84,22 @@ final class Routing {
     }
 
     boolean isImporting(int slot) {
-        return importing.get(slot);
+        return importing.contains(slot);
     }
 
     /** Between two routings of a primary, those that it owns, imports or gives away in only one. */
-    BitSet slotsServedOtherwiseThan(Routing other) {
-        BitSet differing = shardSlots.bits();
-        differing.xor(other.shardSlots.bits());
-        BitSet arriving = (BitSet) importing.clone();
-        arriving.xor(other.importing);
-        differing.or(arriving);
-        Stream.concat(migratingTo.keySet().stream(), other.migratingTo.keySet().stream())
-                .filter(slot -> !Objects.equals(migratingTo.get(slot), other.migratingTo.get(slot)))
-                .forEach(differing::set);
-        return differing;
+    SlotSet slotsServedOtherwiseThan(Routing other) {
+        return shardSlots
+                .differingFrom(other.shardSlots)
+                .plus(importing.differingFrom(other.importing))
+                .plus(migratingOtherwiseThan(other))
+                .plus(other.migratingOtherwiseThan(this));
+    }
+
+    private SlotSet migratingOtherwiseThan(Routing other) {
+        BitSet differing = new BitSet();
+        migratingTo.forEach((slot, target) -> differing.set(slot, !target.equals(other.migratingTo.get(slot))));
+        return SlotSet.of(differing);
     }
 
     boolean hasOpenSlots() {

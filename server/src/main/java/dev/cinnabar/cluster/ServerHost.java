@@ -153,10 +153,7 @@ final class ServerHost implements Host, Dialer {
 
     @Override
     public void resumeWrites() {
-        server.roam(workspace -> {
-            alignment.run(workspace);
-            server.pause().holdWrites(this, false);
-        });
+        cluster.resumeWrites(this);
     }
 
     @Override

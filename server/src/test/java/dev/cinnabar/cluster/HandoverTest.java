@@ -3,6 +3,8 @@ package dev.cinnabar.cluster;
 import static dev.cinnabar.testing.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.testing.Replicas;
+import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.SimulatedDisk;
 import dev.cinnabar.testing.TestCluster;
 import dev.cinnabar.testing.TestCluster.Node;
@@ -27,12 +29,14 @@ class HandoverTest {
     private final Node source = cluster.get(0);
     private final CompletableFuture<String> diskGoesOn = new CompletableFuture<>();
     private Path directory;
+    private TestServer receiver;
     private Node target;
 
     @BeforeEach
     void join(@TempDir Path temporary) throws IOException {
         directory = temporary.toRealPath();
-        target = cluster.join(startOn(disk));
+        receiver = startOn(disk);
+        target = cluster.join(receiver);
         source.client().expect("SET b 1 -> +OK");
     }
 
@@ -74,6 +78,31 @@ class HandoverTest {
         await("it has failed over", heir::isPrimary);
         assertThat(heir.ask("SET b 2")).startsWith("-MOVED " + SLOT).endsWith(":" + target.port());
         target.client().expect("GET b -> 1");
+    }
+
+    @Test
+    void anHeirTakesNoWriteForASlotThatTheReceiverHasJustClaimed() {
+        Cluster own = Cluster.of(receiver.server());
+        CompletableFuture<String> claimed = new CompletableFuture<>();
+        disk.setHook((_, path) -> {
+            if (path.toString().contains("nodes.conf")
+                    && own.ask(node -> node.topology().myself().slots().contains(SLOT))) {
+                claimed.complete(""); // Nobody hears of it until it is on disk.
+                diskGoesOn.join();
+            }
+        });
+        target.client().send("CLUSTER", "MIGRATION", "IMPORT", SLOT, SLOT);
+        claimed.join();
+        Node heir = cluster.get(1);
+        Replicas.awaitCatchUp(source.client(), heir.client());
+        heir.client().expect("CLUSTER FAILOVER TAKEOVER -> +OK");
+        try (RespClient writer = new RespClient(heir.port())) {
+            writer.send("SET", "b", 2);
+            Replicas.awaitInfo(heir.client(), "blocked_clients", 1);
+            diskGoesOn.complete("");
+            assertThat(writer.read().text()).startsWith("MOVED " + SLOT).endsWith(":" + target.port());
+        }
+        receiver.connect().expect("GET b -> 1");
     }
 
     private TestServer startOn(SimulatedDisk files, String... settings) {

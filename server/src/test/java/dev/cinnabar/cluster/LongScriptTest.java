@@ -3,6 +3,7 @@ package dev.cinnabar.cluster;
 import static dev.cinnabar.testing.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestCluster;
 import dev.cinnabar.testing.TestCluster.Node;
@@ -65,6 +66,49 @@ class LongScriptTest {
         await("it redirects", () -> client.ask("SET b 2").startsWith("-MOVED"));
         scriptEnds.complete("");
         await("it has dropped the key", () -> client.ask("DBSIZE").equals(":0"));
+    }
+
+    @Test
+    void anAlignmentThatWaitedForAStripeKeepsALaterRedirection() {
+        giveSlot(other, node);
+        await("it serves", () -> client.ask("SET b 1").equals("+OK"));
+        await("the other knows", () -> other.ask("GET b").startsWith("-MOVED"));
+        node.client().expect("CLUSTER SETSLOT 3300 MIGRATING " + other.id() + " -> +OK");
+        CompletableFuture<String> stripeIsFree = holdStripe(0);
+        CompletableFuture<String> ordered = new CompletableFuture<>();
+        CompletableFuture<String> aligned = new CompletableFuture<>();
+        Cluster own = Cluster.of(busy.server());
+        busy.server().roam(workspace -> {
+            own.alignment.runAfter(
+                    bus -> {
+                        bus.orders().importFrom(0, bus.topology().find(other.id()));
+                        ordered.complete("");
+                    },
+                    workspace);
+            aligned.complete("");
+            scriptEnds.join();
+        });
+        ordered.join();
+        giveSlot(node, other);
+        await("it redirects", () -> client.ask("SET b 2").startsWith("-MOVED"));
+        stripeIsFree.complete("");
+        aligned.join();
+        assertThat(client.ask("SET b 3")).startsWith("-MOVED");
+    }
+
+    /** On the last loop, until the result is completed or the test ends. */
+    private CompletableFuture<String> holdStripe(int stripe) {
+        CompletableFuture<String> held = new CompletableFuture<>();
+        CompletableFuture<String> release = new CompletableFuture<>();
+        Workspace last = busy.server().workspaces().getLast();
+        last.loop().execute(() -> {
+            await("the stripe is free", () -> last.keys().guard().tryLock(stripe));
+            held.complete("");
+            CompletableFuture.anyOf(release, scriptEnds).join();
+            last.keys().guard().releaseAll();
+        });
+        held.join();
+        return release;
     }
 
     private static void giveSlot(Node from, Node to) {

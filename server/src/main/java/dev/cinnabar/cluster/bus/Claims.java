@@ -58,15 +58,19 @@ final class Claims {
     }
 
     /**
-     * The slots are defended against the source, and against a replica that replaces it just now. One that turns up after
-     * more than the timeout has been serving them while this node was cut off.
+     * The slots are defended against the source, and against a replica that replaces it just now. That may be any, as this
+     * node may not have heard yet whom each follows. One that turns up after more than the timeout has been serving them
+     * while this node was cut off.
      */
     void noteImport(SlotSet slots, Member source) {
         source.handedOver = source.handedOver.plus(slots);
         source.handedOverUntil = Long.MAX_VALUE;
-        for (Member replica : source.replicas) {
-            replica.handedOver = replica.handedOver.plus(slots);
-            replica.handedOverUntil = host.now() + host.options().timeoutMillis();
+        long until = host.now() + host.options().timeoutMillis();
+        for (Member member : topology.members()) {
+            if (member.isReplica) {
+                member.handedOver = member.handedOver.plus(slots);
+                member.handedOverUntil = until;
+            }
         }
     }
 
@@ -76,9 +80,13 @@ final class Claims {
             return;
         }
         Member me = topology.myself();
+        // A replica may have heard of the import, and then again of its primary's older claim, before it is elected.
+        boolean mayYetClaim = claim.primaryId() != null && source.handedOverUntil != Long.MAX_VALUE;
         source.handedOver = host.now() > source.handedOverUntil
                 ? SlotSet.NONE
-                : source.handedOver.within(claim.slots()).within(me.slots);
+                : source.handedOver
+                        .within(mayYetClaim ? SlotSet.ALL : claim.slots())
+                        .within(me.slots);
         if (!source.handedOver.isEmpty() && claim.primaryId() == null && claim.configEpoch() >= me.configEpoch) {
             topology.takeNewEpoch();
             messenger.announce(topology.members());

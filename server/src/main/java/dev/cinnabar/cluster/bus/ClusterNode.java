@@ -3,6 +3,7 @@ package dev.cinnabar.cluster.bus;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,7 @@ public final class ClusterNode {
     private final Voter voter;
     private final ReplicaMigration replicaMigration;
     private final Availability availability;
+    private final List<Consultation> consultations = new ArrayList<>();
     private long reportedVersion = -1;
     private int droppedType = -1;
 
@@ -76,6 +78,11 @@ public final class ClusterNode {
     public boolean mayBeReplaced(Member primary) {
         return primary.health != Member.Health.WELL
                 || host.now() - primary.challengedAt < host.options().timeoutMillis();
+    }
+
+    /** Has the task run once the member has had its say on this node's present claims, or has failed to. */
+    public void consult(Member member, Runnable then) {
+        consultations.add(new Consultation(this, member, then));
     }
 
     public int countFailureReports(Member member) {
@@ -131,6 +138,7 @@ public final class ClusterNode {
     void settle() {
         manualFailover.step();
         election.step(manualFailover.isReady());
+        consultations.removeIf(Consultation::step);
         if (availability.update() || reportedVersion != topology.version()) {
             reportedVersion = topology.version();
             messenger.seesClusterUp = isUp();
@@ -145,6 +153,10 @@ public final class ClusterNode {
         }
         boolean isFirst = !link.hasSpoken;
         link.hasSpoken = true;
+        if (packet.type() == PacketType.PONG && link.unansweredPings > 0) {
+            link.unansweredPings--;
+            link.answeredSlots = claim.slots();
+        }
         Member sender = topology.find(claim.id());
         if (sender != null && !sender.inHandshake && !topology.isMe(sender)) {
             noteWordFrom(sender, claim, link);

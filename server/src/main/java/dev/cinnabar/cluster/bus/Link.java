@@ -30,6 +30,11 @@ public final class Link implements Wire.Listener {
     /** Whether a packet has come over it. */
     boolean hasSpoken;
 
+    int unansweredPings;
+
+    /** What the last answer to a PING claimed. */
+    SlotSet answeredSlots = SlotSet.NONE;
+
     private @Nullable Wire wire;
     private boolean connected;
     private boolean closed;

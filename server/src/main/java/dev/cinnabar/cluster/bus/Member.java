@@ -45,7 +45,7 @@ public final class Member {
     List<Member> replicas = List.of();
     SlotSet slots = SlotSet.NONE;
 
-    /** The slots that this node has imported from its shard, until it is heard not to claim them or their time is up. */
+    /** The slots that this node has imported and defends against it, until it is heard not to claim them or their time is up. */
     SlotSet handedOver = SlotSet.NONE;
 
     long handedOverUntil;

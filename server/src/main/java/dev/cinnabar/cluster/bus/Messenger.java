@@ -63,6 +63,7 @@ final class Messenger {
     private void ping(Member member, int rumours) {
         if (member.outbound != null && member.outbound.isConnected()) {
             gossip(member.outbound, member.isInvited ? PacketType.MEET : PacketType.PING, rumours);
+            member.outbound.unansweredPings++;
             if (member.pingSentAt == 0) {
                 member.pingSentAt = host.now();
             }

@@ -3,7 +3,10 @@ package dev.cinnabar.cluster.bus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator can make a node do. The caller has checked that it makes sense. Each is on disk when it returns. */
+/**
+ * What an operator can make a node do. The caller has checked that it makes sense. What it changes about this
+ * node is on disk when it returns.
+ */
 public final class Orders {
     /** How a replica is to replace its primary. */
     public enum Failover {
@@ -85,13 +88,18 @@ public final class Orders {
             takeSlots(SlotSet.of(slot), source);
             return;
         }
-        boolean wasMine = topology.isMe(topology.owner(slot));
+        Member former = topology.owner(slot);
+        boolean wasMine = topology.isMe(former);
         topology.migratingTo.remove(slot);
         topology.assign(SlotSet.of(slot), owner);
         if (wasMine && me.slots.isEmpty() && node.host.options().allowsReplicaMigration()) {
             node.claims.follow(owner);
         }
-        save();
+        if (wasMine || topology.isMe(owner) || former == null) {
+            save();
+        } else {
+            node.settle(); // The next tick saves it. After a crash, the owner would tell this node again.
+        }
     }
 
     /** Claims slots whose keys have all arrived, under an epoch that beats their former owner's. */

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.StringJoiner;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 
 /** An immutable set of slots. It is kept as ranges, since each node holds one for every other. */
 public final class SlotSet {
@@ -14,6 +15,10 @@ public final class SlotSet {
     public static final SlotSet ALL = range(0, SLOTS - 1);
 
     static final int BITMAP_BYTES = SLOTS / Byte.SIZE;
+
+    private interface Rule {
+        boolean keeps(boolean here, boolean there);
+    }
 
     /** Each range's first slot and the slot after its last, strictly ascending. */
     private final int[] bounds;
@@ -91,23 +96,51 @@ public final class SlotSet {
         }
     }
 
+    public boolean anyMatch(IntPredicate condition) {
+        for (int i = 0; i < bounds.length; i += 2) {
+            for (int slot = bounds[i]; slot < bounds[i + 1]; slot++) {
+                if (condition.test(slot)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     public SlotSet plus(SlotSet other) {
-        BitSet sum = bits();
-        sum.or(other.bits());
-        return of(sum);
+        return combine(other, (here, there) -> here || there);
     }
 
     public SlotSet minus(SlotSet other) {
-        if (isEmpty() || other.isEmpty()) {
-            return this;
-        }
-        BitSet rest = bits();
-        rest.andNot(other.bits());
-        return of(rest);
+        return combine(other, (here, there) -> here && !there);
     }
 
     public SlotSet within(SlotSet other) {
-        return minus(minus(other));
+        return combine(other, (here, there) -> here && there);
+    }
+
+    /** The slots that are in just one of the two. */
+    public SlotSet differingFrom(SlotSet other) {
+        return combine(other, (here, there) -> here != there);
+    }
+
+    /** Goes through the bounds of both in order. Past an odd number of its bounds, a set holds the slot. */
+    private SlotSet combine(SlotSet other, Rule rule) {
+        int[] result = new int[bounds.length + other.bounds.length];
+        int count = 0;
+        for (int here = 0, there = 0; here + there < result.length; ) {
+            int slot = Math.min(bound(here), other.bound(there));
+            here += bound(here) == slot ? 1 : 0;
+            there += other.bound(there) == slot ? 1 : 0;
+            if (rule.keeps(here % 2 == 1, there % 2 == 1) != (count % 2 == 1)) {
+                result[count++] = slot;
+            }
+        }
+        return count == 0 ? NONE : new SlotSet(Arrays.copyOf(result, count));
+    }
+
+    private int bound(int index) {
+        return index < bounds.length ? bounds[index] : Integer.MAX_VALUE;
     }
 
     public BitSet bits() {

@@ -85,6 +85,7 @@ final class Export extends Move {
 
     @Override
     void tick(Workspace workspace) {
+        announceAgainIfDue(State.WAIT_RDBCHANNEL);
         main.keepOpen();
         if (bulk != null && state == State.SEND_BULK_AND_STREAM) {
             bulk.keepOpen();

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Import extends Move {
     private static final long RETRY_MILLIS = 1000;
-    /** For a replica that has joined in mid-move. */
-    private static final long ANNOUNCE_MILLIS = 1000;
 
     private static final long NOT_WHOLE = -1;
 
@@ -26,7 +24,6 @@ final class Import extends Move {
     private final AtomicBoolean awake = new AtomicBoolean();
     private @Nullable Intake intake;
     private long nextAttemptMillis;
-    private long announcedMillis;
 
     /** Where this node's log stood when the attempt had all the keys. */
     private long wholePosition;
@@ -53,10 +50,8 @@ final class Import extends Move {
 
     @Override
     void tick(Workspace workspace) {
-        if (intake != null
-                && now() - announcedMillis > ANNOUNCE_MILLIS
-                && !server.pause().isActive()) {
-            announceAttempt();
+        if (intake != null) {
+            announceAgainIfDue(State.CONNECTING);
         }
         step(true);
     }
@@ -113,14 +108,9 @@ final class Import extends Move {
         moves.cluster.turn(node -> node.orders().save());
         moves.trimForeign(home, slots);
         moves.hide(home, slots);
-        announceAttempt();
+        announce(State.CONNECTING);
         wholePosition = NOT_WHOLE;
         intake = new Intake(this, home, moves.cluster.addressOf(contact), moves.cluster.ask(ClusterNode::secret));
-    }
-
-    private void announceAttempt() {
-        announcedMillis = now();
-        announce(State.CONNECTING);
     }
 
     /** The source drops the keys when it hears the claim, so a power cut here must no longer be able to. */

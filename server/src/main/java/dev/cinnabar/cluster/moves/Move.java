@@ -31,6 +31,8 @@ abstract sealed class Move permits Import, Export {
         }
     }
 
+    private static final long REMINDER_MILLIS = 1000;
+
     final Moves moves;
     final Server server;
     final String id;
@@ -44,6 +46,7 @@ abstract sealed class Move permits Import, Export {
     long startMillis;
     long endMillis = -1;
     long pauseMillis;
+    private long announcedMillis;
 
     Move(Moves moves, String id, SlotSet slots, String sourceId, String targetId, State state) {
         this.moves = moves;
@@ -88,11 +91,19 @@ abstract sealed class Move permits Import, Export {
 
     /** Tells the replicas, which hide what is being imported, and clear up if they are promoted in mid-move. */
     final void announce(State announced) {
+        announcedMillis = now();
         Feed replicas = server.writeLog().replicas();
         if (replicas.takesEffects()) {
             String text =
                     String.join(":", id, sourceId, targetId, operation(), announced.label(), SlotRanges.format(slots));
             replicas.appendRaw(Slice.of(Requests.of("CLUSTER", "SYNCSLOTS", "CONF", "ASM-TASK", text)));
+        }
+    }
+
+    /** For a replica that has joined in mid-move. A pause keeps the offset still. */
+    final void announceAgainIfDue(State announced) {
+        if (now() - announcedMillis > REMINDER_MILLIS && !server.pause().isActive()) {
+            announce(announced);
         }
     }
 

@@ -25,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class Moves {
     private static final long TICK_MILLIS = 100;
 
+    /** A move that a replica's primary takes part in. */
+    record Inherited(SlotSet slots, boolean isImport, String targetId) {
+        static final Inherited NONE = new Inherited(SlotSet.NONE, false, "");
+    }
+
     final Server server;
     final Cluster cluster;
     /** Turned off by tests, to hold a move just short of its end. */
@@ -34,9 +39,7 @@ public final class Moves {
     private final List<Runnable> afterHandover = new ArrayList<>();
     private volatile @Nullable Move active;
 
-    // On a replica, its primary's unfinished move.
-    private SlotSet inherited = SlotSet.NONE;
-    private boolean inheritedImport;
+    private Inherited inherited = Inherited.NONE;
 
     private Moves(Server server) {
         this.server = server;
@@ -58,7 +61,7 @@ public final class Moves {
 
     /** Whether a {@link #review} would do nothing. */
     public boolean isIdle() {
-        return active == null && inherited.isEmpty();
+        return active == null && inherited.slots.isEmpty();
     }
 
     public boolean isMoving(int slot) {
@@ -82,12 +85,28 @@ public final class Moves {
         if (move != null) {
             move.review(workspace, standing);
         }
-        if (!inherited.isEmpty() && !standing.isReplica()) {
-            trimForeign(workspace, inherited);
-            inherit(workspace, SlotSet.NONE, false);
-        } else if (inheritedImport && !inherited.within(standing.shardSlots()).isEmpty()) {
-            inherit(workspace, SlotSet.NONE, false);
+        boolean ours = !inherited.slots.within(standing.shardSlots()).isEmpty();
+        if (!inherited.slots.isEmpty() && !standing.isReplica()) {
+            if (ours && !inherited.isImport) {
+                holdWritesForWordFrom(inherited.targetId);
+            }
+            trimForeign(workspace, inherited.slots);
+            inherit(workspace, Inherited.NONE);
+        } else if (ours && inherited.isImport) {
+            inherit(workspace, Inherited.NONE);
         }
+    }
+
+    /** The receiver may just have claimed the slots from this node's predecessor. It would keep them, without these writes. */
+    private void holdWritesForWordFrom(String targetId) {
+        cluster.turn(node -> {
+            Member target = node.topology().find(targetId);
+            if (target != null) {
+                Object holder = new Object();
+                server.pause().holdWrites(holder, true);
+                node.consult(target, () -> cluster.resumeWrites(holder));
+            }
+        });
     }
 
     /** On a primary, empties those of the slots that belong to another node and are not being imported key by key. */
@@ -182,10 +201,9 @@ public final class Moves {
         }
     }
 
-    void inherit(Workspace workspace, SlotSet slots, boolean isImport) {
-        inherited = slots;
-        inheritedImport = isImport;
-        hide(workspace, isImport ? slots : SlotSet.NONE);
+    void inherit(Workspace workspace, Inherited move) {
+        inherited = move;
+        hide(workspace, move.isImport ? move.slots : SlotSet.NONE);
     }
 
     void hide(Workspace workspace, SlotSet slots) {

@@ -64,13 +64,14 @@ final class PeerCommands {
         call.reply().ok();
     }
 
-    /** The fields are those of {@link Move#announce}. */
+    /** The fields are those of {@link Move#announce}. A completed export counts on, as the bus may not have told of it yet. */
     private void inherit(Workspace workspace, String[] task) {
         if (task.length < TASK_FIELDS
-                || Set.of("completed", "failed", "canceled").contains(task[4])) {
-            moves.inherit(workspace, SlotSet.NONE, false);
+                || Set.of("failed", "canceled").contains(task[4])
+                || (task[4].equals("completed") && task[3].equals("import"))) {
+            moves.inherit(workspace, Moves.Inherited.NONE);
         } else {
-            moves.inherit(workspace, SlotRanges.parse(task[5]), task[3].equals("import"));
+            moves.inherit(workspace, new Moves.Inherited(SlotRanges.parse(task[5]), task[3].equals("import"), task[2]));
         }
     }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.simulation.Simulation;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class FailoverTest {
@@ -109,6 +111,68 @@ class FailoverTest {
             cluster.settle("all agree", 2 * TIMEOUT);
             assertThat(target.me().slots().contains(0)).isTrue();
             assertThat(heir.me().slots().contains(10)).isTrue();
+        });
+    }
+
+    @Test
+    void importedSlotsStayEvenIfTheHeirHadOnceConcededThem() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer target = cluster.get(1);
+            SimulatedServer heir = cluster.get(3);
+            SlotSet moved = SlotSet.range(0, 9);
+            target.node.orders().takeSlots(moved, target.viewOf(cluster.get(0)));
+            simulation.runFor(TIMEOUT / 20);
+            heir.node.messenger.announce(heir.topology().members());
+            simulation.runFor(TIMEOUT / 20);
+            heir.topology().assign(moved, heir.me().primary()); // As an overtaken packet would have it.
+            heir.node.orders().failOver(heir.me().primary(), Orders.Failover.TAKEOVER);
+            cluster.settle("all agree", 2 * TIMEOUT);
+            assertThat(target.me().slots().contains(0)).isTrue();
+        });
+    }
+
+    @Test
+    void importedSlotsStayEvenIfTheHeirsPrimaryWasUnknown() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer target = cluster.get(1);
+            SimulatedServer heir = cluster.get(3);
+            target.topology().makeReplica(target.viewOf(heir), null); // A rumour tells no more.
+            heir.topology().learnOfEpoch(100);
+            heir.node.orders().failOver(heir.me().primary(), Orders.Failover.TAKEOVER);
+            target.node.orders().takeSlots(SlotSet.range(0, 9), target.viewOf(cluster.get(0)));
+            cluster.settle("all agree", 2 * TIMEOUT);
+            assertThat(target.me().slots().contains(0)).isTrue();
+        });
+    }
+
+    @Test
+    void anHeirThatHasConsultedTheReceiverKnowsWhatItHasLost() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer target = cluster.get(1);
+            SimulatedServer heir = cluster.get(3);
+            List<SlotSet> afterwards = new ArrayList<>();
+            target.node.orders().takeSlots(SlotSet.range(0, 9), target.viewOf(cluster.get(0)));
+            heir.node.orders().failOver(heir.me().primary(), Orders.Failover.TAKEOVER);
+            heir.node.consult(
+                    heir.viewOf(target), () -> afterwards.add(heir.me().slots()));
+            simulation.runUntil("it has an answer", TIMEOUT / 2, () -> !afterwards.isEmpty());
+            assertThat(afterwards.getFirst().first(0)).isEqualTo(10);
+        });
+    }
+
+    @Test
+    void aConsultationEndsWithoutAMemberThatIsGone() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            AtomicBoolean over = new AtomicBoolean();
+            cluster.get(1).machine.powerOff();
+            cluster.get(0).node.consult(cluster.get(0).viewOf(cluster.get(1)), () -> over.set(true));
+            simulation.runFor(TIMEOUT / 4);
+            assertThat(over).isFalse();
+            simulation.runUntil("it gives up", TIMEOUT, over::get);
         });
     }
 
