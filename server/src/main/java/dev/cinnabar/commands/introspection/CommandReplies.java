@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -62,11 +63,13 @@ final class CommandReplies {
         reply.map(commands.size());
         for (Command command : commands) {
             List<Argument> arguments = Syntax.parse(command.docs().syntax());
+            List<History.Addition> history = History.of(command.name());
             reply.bulk(command.name());
             Command.Deprecation deprecation = command.docs().deprecation();
             reply.map((deprecation == null ? 3 : 6)
                     + countTrue(
                             command.docs().isInternal(),
+                            !history.isEmpty(),
                             !arguments.isEmpty(),
                             !command.subcommands().isEmpty()));
             pair("summary", command.docs().summary());
@@ -80,11 +83,23 @@ final class CommandReplies {
             if (command.docs().isInternal()) {
                 docFlag("syscmd");
             }
+            history(history);
             keysSoFar = 0;
             arguments(command, arguments);
             if (!command.subcommands().isEmpty()) {
                 reply.bulk("subcommands");
                 docs(command.subcommands().all());
+            }
+        }
+    }
+
+    private void history(List<History.Addition> additions) {
+        if (!additions.isEmpty()) {
+            reply.bulk("history");
+            reply.set(additions.size());
+            for (History.Addition addition : additions) {
+                reply.array(2);
+                pair(addition.version(), addition.sentence());
             }
         }
     }
@@ -165,8 +180,13 @@ final class CommandReplies {
 
     private void argument(Command command, Argument argument) {
         int keySpec = keySpecOf(command, argument);
+        Optional<String> since = History.since(command.name(), argument);
         reply.map(3
-                + countTrue(keySpec >= 0, argument.hasToken(), !argument.flags().isEmpty()));
+                + countTrue(
+                        keySpec >= 0,
+                        argument.hasToken(),
+                        since.isPresent(),
+                        !argument.flags().isEmpty()));
         pair("name", argument.name());
         pair("type", argument.type());
         if (argument.parts().isEmpty()) {
@@ -178,6 +198,7 @@ final class CommandReplies {
         if (argument.hasToken()) {
             pair("token", argument.token());
         }
+        since.ifPresent(version -> pair("since", version));
         if (!argument.flags().isEmpty()) {
             reply.bulk("flags");
             statuses(argument.flags().stream().sorted().map(CommandReplies::lowerCase));

@@ -61,6 +61,8 @@ class CommandCommandsTest {
             }
             assertThat(client.ask("COMMAND DOCS get nothing"))
                     .endsWith("group=string, arguments=[{name=key, type=key, display_text=key, key_spec_index=:0}]}}");
+            assertThat(client.ask("COMMAND DOCS flushdb"))
+                    .contains("history=~[[4.0.0, Added ASYNC.], [6.2.0, Added SYNC.]]", "token=SYNC, since=6.2.0");
             assertThat(client.ask("COMMAND GETKEYSANDFLAGS SET a b")).isEqualTo("[[a, ~[+OW, +update]]]");
             assertThat(client.ask("COMMAND LIST FILTERBY PATTERN CONFIG|?ET")).isEqualTo("[config|get, config|set]");
         }
@@ -96,8 +98,13 @@ class CommandCommandsTest {
                 | The Lua debugger | An error from `SCRIPT DEBUG YES` and `SYNC` |
                 | Those `DEBUG` subcommands that crash Redis or probe its C structures | An error. `DEBUG HELP` lists the others. |
 
-                `COMMAND DOCS` gives each command's summary, version, group, deprecation and arguments. It has no `complexity`
-                or `history`, and no versions for single arguments.
+                `COMMAND` gives Redis's names, arities, flags, key positions, ACL categories and tips. `COMMAND DOCS` gives its
+                groups, deprecations and arguments, and the versions of commands and arguments. These differ:
+
+                - Summaries, advice on replacements, and the names and grouping of arguments are Cinnabar's own.
+                - `history` lists only the arguments that were added, not changes of behaviour.
+                - There is no `complexity`, as the [structures](data-types.md) are not Redis's, and keys and arguments have no notes.
+                - The arguments of `CLIENT LIST`, `CLIENT KILL`, `CLUSTER MIGRATION`, `CLUSTER SYNCSLOTS` and `DEBUG` are as shown below.
                 """);
         ALL.stream()
                 .filter(command -> command.subcommands().isEmpty() || command.accepts(1))

@@ -90,8 +90,26 @@ class DeclarationsBesideRedisTest {
                 softly.assertThat(grammar(actual, " "))
                         .as("arguments of %s", command.name())
                         .isEqualTo(grammar(expected, " "));
+                softly.assertThat(versions(actual, expected.field("since")))
+                        .as("versions of the arguments of %s", command.name())
+                        .isEqualTo(versions(expected, expected.field("since")));
             }
         }
+    }
+
+    /** The version of each keyword and value. An argument that states none is as old as what it is part of. */
+    private static List<Reply> versions(Reply parent, Reply inherited) {
+        List<Reply> versions = new ArrayList<>();
+        for (Reply argument : optional(parent, "arguments").map(Reply::items).orElse(List.of())) {
+            Reply since = optional(argument, "since").orElse(inherited);
+            optional(argument, "token").ifPresent(_ -> versions.add(since));
+            switch (argument.field("type").text()) {
+                case "pure-token" -> {}
+                case "block", "oneof" -> versions.addAll(versions(argument, since));
+                default -> versions.add(since);
+            }
+        }
+        return versions;
     }
 
     /** What the arguments accept, whatever their names and however they are grouped. */
@@ -183,7 +201,7 @@ class DeclarationsBesideRedisTest {
             if (expected.get(i + 1).text().matches("-?\\d+|yes|no")) {
                 for (String bad : List.of("@", "-9999999999")) {
                     Reply refusal = ours.call("CONFIG", "SET", name, bad);
-                    if (!refusal.text().contains("not built yet")) {
+                    if (!refusal.text().contains("is not supported")) {
                         softly.assertThat(refusal).isEqualTo(theirs.call("CONFIG", "SET", name, bad));
                     }
                 }
