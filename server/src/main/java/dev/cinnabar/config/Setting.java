@@ -77,7 +77,7 @@ public final class Setting<T> {
         if (support instanceof NotBuilt(String feature, List<String> alsoAccepted)
                 && !value.equals(defaultValue)
                 && !alsoAccepted.contains(type.format(value))) {
-            throw new ConfigException(feature + " is not built yet, so " + name() + " accepts only "
+            throw new ConfigException(feature + " is not supported, so " + name() + " accepts only "
                     + String.join(" or ", acceptedValues(alsoAccepted)));
         }
     }

@@ -293,7 +293,9 @@ public final class Settings {
     public static final ReplicationSettings REPLICATION = new ReplicationSettings(CATALOG);
 
     static {
-        // Valkey's stock file uses these names.
+        // Valkey's stock file and its CONFIG REWRITE use these names.
+        CATALOG.alsoKnownAs(REPLICATION.masterauth, "primaryauth");
+        CATALOG.alsoKnownAs(REPLICATION.masteruser, "primaryuser");
         CATALOG.alsoKnownAs(SLOWLOG_LOG_SLOWER_THAN, "commandlog-execution-slower-than");
         CATALOG.alsoKnownAs(SLOWLOG_MAX_LEN, "commandlog-slow-execution-max-len");
         MeaninglessSettings.declare(CATALOG);

@@ -86,9 +86,11 @@ enum Option {
         return Arrays.stream(values()).filter(option -> option.scope == scope).toList();
     }
 
+    /** Valkey's files have "primary" where Redis's have "master". */
     static @Nullable Option find(String word) {
+        String asInRedis = word.toLowerCase(Locale.ROOT).replace("primary", "master");
         return Arrays.stream(values())
-                .filter(option -> option.word.equalsIgnoreCase(word))
+                .filter(option -> option.word.equals(asInRedis))
                 .findAny()
                 .orElse(null);
     }

@@ -87,7 +87,7 @@ class ConfigFileTest {
                 .hasMessage(inner + ":2: 'port x': argument couldn't be parsed into an integer");
         assertThatThrownBy(() -> load(write("a.conf", "socket-mark-id 1")))
                 .hasMessageEndingWith(
-                        "a.conf:1: 'socket-mark-id 1': Tuning of the Linux process is not built yet, so socket-mark-id accepts only 0");
+                        "a.conf:1: 'socket-mark-id 1': Tuning of the Linux process is not supported, so socket-mark-id accepts only 0");
         assertThatThrownBy(() -> load("--port")).hasMessage("command line: 'port': wrong number of arguments");
         assertThatThrownBy(() -> load("missing.conf")).hasMessageEndingWith("missing.conf': No such file or directory");
     }

@@ -27,7 +27,7 @@ class SettingsPageTest {
 
             Cinnabar knows every setting of Redis 8.8. Each one [works](#settings-that-work), has
             [no meaning here](#settings-with-no-meaning-here), or belongs to a feature that is
-            [not built yet](#settings-of-features-not-built-yet).
+            [not supported](#settings-of-missing-features).
 
             ```sh
             bin/cinnabar server redis.conf --port 7000 --loglevel verbose
@@ -49,7 +49,9 @@ class SettingsPageTest {
             *Immutable* settings are set only at the start. *Protected* ones change at run time only as
             `enable-protected-configs` allows. *Sensitive* values are never logged. *Hidden* ones match no pattern in `CONFIG GET`.
 
-            Two defaults differ from Redis's: `io-threads` is the number of cores, and `appendonly` is `yes`.
+            Two defaults differ from Redis's: `io-threads` is the number of cores, and `appendonly` is `yes`. Four settings are
+            Cinnabar's own: `metrics-port`, `metrics-bind`, `repl-spill-limit` and `script-max-memory`.
+            [Some of Valkey's names](migration.md#valkey) are understood too.
 
             ## Settings that work
 
@@ -63,7 +65,7 @@ class SettingsPageTest {
             | Settings | Why |
             |---|---|
             %s
-            ## Settings of features not built yet
+            ## Settings of missing features
 
             These accept only the values shown, the first of which is the default. The directive `loadmodule` is refused too.
             %s""";

@@ -61,6 +61,15 @@ class SentinelFileTest extends OnSite {
     }
 
     @Test
+    void valkeysSpellingIsRead() throws IOException {
+        Running sentinel = site.sentinel(CINNABAR, monitor + "SENTINEL primary-reboot-down-after-period g 700\n");
+        sentinel.client().expect("SENTINEL FLUSHCONFIG -> +OK");
+        assertThat(Files.readString(sentinel.file()))
+                .contains("sentinel master-reboot-down-after-period g 700\n")
+                .doesNotContain("primary-reboot");
+    }
+
+    @Test
     void anyTextSurvivesARestartAsText() throws Exception {
         String name = "a \"b\", 'c' \\ \u00c3\u00a9";
         String password = "x\nsentinel monitor evil 127.0.0.1 " + port + " 1\0\u00ff";

@@ -58,11 +58,8 @@ final class Manual {
                 .orElse(List.of());
     }
 
-    /** Whether it has a word that SLOWLOG and MONITOR would hide, or Valkey's name for {@code masterauth}. */
+    /** Whether it has a word that SLOWLOG and MONITOR would hide. */
     boolean holdsSecret(Request request) {
-        if (request.words().stream().anyMatch(word -> word.is("PRIMARYAUTH"))) {
-            return true;
-        }
         Arguments args = arguments(request.words());
         return find(request.words())
                 .filter(command -> IntStream.range(0, args.count())

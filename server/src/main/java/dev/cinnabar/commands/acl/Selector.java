@@ -39,6 +39,7 @@ final class Selector {
             case "resetchannels" -> resetChannels(false);
             case "allcommands" -> commands.apply(true, "@all");
             case "nocommands" -> commands.apply(false, "@all");
+            case "alldbs" -> {} // Valkey writes this for each user, and here it always holds.
             case "" -> throw RuleException.syntax();
             default -> {
                 switch (rule.charAt(0)) {
