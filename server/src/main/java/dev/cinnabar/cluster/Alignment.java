@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.cluster.bus.ClusterNode;
 import dev.cinnabar.cluster.bus.Contact;
-import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.cluster.bus.SlotSet;
-import dev.cinnabar.cluster.bus.Topology;
 import dev.cinnabar.cluster.moves.Moves;
 import dev.cinnabar.cluster.moves.Standing;
 import dev.cinnabar.commands.Admission;
@@ -18,9 +16,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Databases;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.net.Address;
-import dev.cinnabar.persistence.loading.Loading;
 import dev.cinnabar.replication.Replication;
-import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +35,6 @@ final class Alignment {
     private boolean requested;
     private boolean awaitsRedirection;
     private @Nullable Routing routing;
-
-    private boolean checkedLoadedKeys;
 
     Alignment(Cluster cluster) {
         this.cluster = cluster;
@@ -156,40 +150,6 @@ final class Alignment {
 
     Address addressOf(Contact contact) {
         return new Address(contact.ip(), contact.port(server.config().get(Settings.TLS.replication)));
-    }
-
-    /** Called by the bus's thread on each tick. */
-    void checkLoadedKeysOnce() {
-        if (!checkedLoadedKeys && !Loading.of(server).isActive()) {
-            checkedLoadedKeys = true;
-            server.roam(this::checkLoadedKeys);
-        }
-    }
-
-    /** Keys from a file make a free slot this node's. Those of another's slot are what an interrupted move left behind. */
-    private void checkLoadedKeys(Workspace workspace) {
-        Databases keys = new Databases(workspace.keys());
-        BitSet free = new BitSet();
-        BitSet stray = new BitSet();
-        cluster.order(workspace, node -> {
-            Topology topology = node.topology();
-            for (int slot = 0; slot < SlotSet.SLOTS && !topology.myself().isReplica(); slot++) {
-                Member owner = topology.owner(slot);
-                if (!topology.isMe(owner) && !topology.importingFrom().containsKey(slot) && keys.sizeOfSlot(slot) > 0) {
-                    (owner == null ? free : stray).set(slot);
-                }
-            }
-            if (!free.isEmpty()) {
-                server.log().log(
-                        System.Logger.Level.INFO, "Taking the free slots that I have keys for: " + SlotSet.of(free));
-                node.orders().addSlots(SlotSet.of(free));
-            }
-        });
-        if (!stray.isEmpty()) {
-            server.log().log(
-                    System.Logger.Level.WARNING, "Deleting my keys of other nodes' slots: " + SlotSet.of(stray));
-            Moves.of(server).trimForeign(workspace, SlotSet.of(stray));
-        }
     }
 
     /** Lets a request through only if both routings do. */

@@ -1,5 +1,7 @@
 package dev.cinnabar.cluster;
 
+import static dev.cinnabar.resp.CommandException.require;
+
 import dev.cinnabar.cluster.bus.ClusterNode;
 import dev.cinnabar.cluster.bus.Member;
 import dev.cinnabar.commands.Call;
@@ -42,7 +44,7 @@ final class BusDebugging {
         List<Member> members = args.is(4, "ALL") ? node.topology().members() : List.of(Operands.member(node, args, 4));
         boolean outbound = args.is(3, "TO") || args.is(3, "ALL");
         boolean inbound = args.is(3, "FROM") || args.is(3, "ALL");
-        Operands.require(args.is(2, "KILL") && (outbound || inbound), "ERR Unknown direction " + args.text(3));
+        require(args.is(2, "KILL") && (outbound || inbound), "ERR Unknown direction " + args.text(3));
         for (Member member : members) {
             node.orders().closeLink(outbound ? node.link(member, false) : null);
             node.orders().closeLink(inbound ? node.link(member, true) : null);

@@ -33,6 +33,7 @@ public final class Cluster {
     final Alignment alignment;
     final Messages messages;
     final ClusterFile file;
+    private final LoadedKeys loadedKeys;
     private @Nullable Topology topology;
     private @Nullable ClusterNode node;
     private @Nullable SocketThread thread;
@@ -42,6 +43,7 @@ public final class Cluster {
         file = new ClusterFile(server);
         alignment = new Alignment(this);
         messages = new Messages(server);
+        loadedKeys = new LoadedKeys(this);
     }
 
     public static Cluster of(Server server) {
@@ -155,7 +157,7 @@ public final class Cluster {
             own.tick();
             file.tick();
         });
-        alignment.checkLoadedKeysOnce();
+        loadedKeys.checkOnce();
     }
 
     private static long linkBytes(Server server) {

@@ -2,10 +2,10 @@ package dev.cinnabar.cluster;
 
 import static dev.cinnabar.cluster.Operands.VARIES;
 import static dev.cinnabar.cluster.Operands.changing;
-import static dev.cinnabar.cluster.Operands.require;
 import static dev.cinnabar.commands.CommandFlag.ADMIN;
 import static dev.cinnabar.commands.CommandFlag.NOSCRIPT;
 import static dev.cinnabar.commands.CommandFlag.STALE;
+import static dev.cinnabar.resp.CommandException.require;
 
 import dev.cinnabar.cluster.bus.BusOptions;
 import dev.cinnabar.cluster.bus.ClusterNode;

@@ -41,12 +41,6 @@ final class Operands {
         return (int) args.integer(index, 0, SlotSet.SLOTS - 1, "ERR Invalid or out of range slot");
     }
 
-    static void require(boolean holds, String error) {
-        if (!holds) {
-            throw new CommandException(error);
-        }
-    }
-
     static void requireWellFormed(boolean holds, Call call) {
         if (!holds) {
             throw CommandException.badSubcommand(call.args(), "CLUSTER");

@@ -3,8 +3,8 @@ package dev.cinnabar.cluster;
 import static dev.cinnabar.cluster.Operands.VARIES;
 import static dev.cinnabar.cluster.Operands.changing;
 import static dev.cinnabar.cluster.Operands.looking;
-import static dev.cinnabar.cluster.Operands.require;
 import static dev.cinnabar.commands.CommandFlag.STALE;
+import static dev.cinnabar.resp.CommandException.require;
 
 import dev.cinnabar.bytes.HashSlots;
 import dev.cinnabar.bytes.Slice;

@@ -1,6 +1,6 @@
 package dev.cinnabar.cluster;
 
-import static dev.cinnabar.cluster.Operands.require;
+import static dev.cinnabar.resp.CommandException.require;
 
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.cluster.bus.SlotSet;

@@ -1,5 +1,7 @@
 package dev.cinnabar.cluster;
 
+import static dev.cinnabar.resp.CommandException.require;
+
 import dev.cinnabar.cluster.bus.ClusterNode;
 import dev.cinnabar.cluster.bus.Link;
 import dev.cinnabar.cluster.bus.Member;
@@ -92,7 +94,7 @@ final class View {
 
     void replicas() {
         Member primary = Operands.member(node, call.args(), 2);
-        Operands.require(!primary.isReplica(), "ERR The specified node is not a master");
+        require(!primary.isReplica(), "ERR The specified node is not a master");
         reply.array(primary.replicas().size());
         primary.replicas().forEach(replica -> reply.bulk(line(replica)));
     }

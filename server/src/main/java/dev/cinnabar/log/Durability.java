@@ -40,10 +40,6 @@ public final class Durability {
         wakeWaiters();
     }
 
-    public long safePosition() {
-        return safePosition;
-    }
-
     /**
      * Whether bytes may go out.
      *

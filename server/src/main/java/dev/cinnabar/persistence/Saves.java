@@ -4,9 +4,7 @@ import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 
-import dev.cinnabar.commands.Admission;
 import dev.cinnabar.commands.InfoSection.Fields;
-import dev.cinnabar.commands.Intent;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
@@ -22,21 +20,15 @@ import dev.cinnabar.persistence.snapshots.Snapshots;
 import dev.cinnabar.stats.Counter;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The snapshots that go to {@code dbfilename}: when they are due, and how the last one went. Thread-safe. */
+/** The snapshots that go to {@code dbfilename}, on request and at {@link SavePoints}. Thread-safe. */
 public final class Saves {
-    private static final long RETRY_MILLIS = 5000;
     private static final long NEVER = -1;
-    private static final String REFUSAL = "MISCONF Redis is configured to save RDB snapshots, but it's currently unable"
-            + " to persist to disk. Commands that may modify the data set are disabled, because this instance is"
-            + " configured to report errors during writes if RDB snapshotting fails (stop-writes-on-bgsave-error"
-            + " option). Please check the Redis logs for details about the RDB error.";
 
     /** Hears of the file that the server starts from, on the loading thread. It may keep dead keys. */
     public interface LoadObserver extends DeadKeys {
@@ -65,6 +57,7 @@ public final class Saves {
     private final Server server;
     private final Config config;
     private final Snapshots snapshots;
+    private final SavePoints points;
     private volatile @Nullable LoadObserver loadObserver;
     private volatile boolean suspended;
 
@@ -72,17 +65,14 @@ public final class Saves {
     private @Nullable Save flushSave;
 
     private @Nullable Save background;
-    private boolean failing;
-    private long savedMillis;
-    private long savedChanges;
-    private long attemptMillis;
+
     private long lastSeconds = NEVER;
 
     private Saves(Server server) {
         this.server = server;
         config = server.config();
         snapshots = Snapshots.of(server);
-        savedMillis = now();
+        points = new SavePoints(server, this::changesEver);
     }
 
     public static Saves of(Server server) {
@@ -94,7 +84,7 @@ public final class Saves {
     }
 
     public boolean hasSavePoints() {
-        return config.keepsFiles() && !config.get(Settings.SNAPSHOTS.save).isEmpty();
+        return points.exist();
     }
 
     /** While the file is worth more than the data in memory, only a command that says so saves. */
@@ -114,7 +104,7 @@ public final class Saves {
 
     /** Takes the present data to be what the files hold, as after a load. */
     public synchronized void forgetChanges() {
-        savedChanges = changesEver();
+        points.forgetChanges();
     }
 
     public void observeLoads(LoadObserver observer) {
@@ -157,7 +147,7 @@ public final class Saves {
     }
 
     synchronized long lastSaveSeconds() {
-        return savedMillis / 1000;
+        return points.savedSeconds();
     }
 
     /** To Redis's clients, a full sync's snapshot is a background save too. */
@@ -238,10 +228,10 @@ public final class Saves {
         boolean saving = isSavingInBackground();
         fields.put("current_save_keys_processed", progress == null ? 0 : progress.keysWritten());
         fields.put("current_save_keys_total", progress == null ? 0 : progress.keys());
-        fields.put("rdb_changes_since_last_save", changesEver() - savedChanges);
+        fields.put("rdb_changes_since_last_save", points.unsavedChanges());
         fields.put("rdb_bgsave_in_progress", saving ? 1 : 0);
         fields.put("rdb_last_save_time", lastSaveSeconds());
-        fields.put("rdb_last_bgsave_status", failing ? "err" : "ok");
+        fields.put("rdb_last_bgsave_status", points.isFailing() ? "err" : "ok");
         fields.put("rdb_last_bgsave_time_sec", lastSeconds);
         fields.put(
                 "rdb_current_bgsave_time_sec",
@@ -250,21 +240,7 @@ public final class Saves {
     }
 
     private synchronized boolean isDue() {
-        if (background != null) {
-            return false;
-        }
-        if (failing) { // While writes are refused, the next save point may never come.
-            return Math.abs(now() - attemptMillis) >= RETRY_MILLIS;
-        }
-        List<String> points = config.get(Settings.SNAPSHOTS.save);
-        for (int i = 0; i < points.size(); i += 2) {
-            if ((now() - savedMillis) / 1000 >= Long.parseLong(points.get(i))
-                    && changesEver() - savedChanges >= Long.parseLong(points.get(i + 1))) {
-                server.log().log(INFO, points.get(i + 1) + " changes in " + points.get(i) + " seconds. Saving...");
-                return true;
-            }
-        }
-        return false;
+        return background == null && points.isDue();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
@@ -318,23 +294,13 @@ public final class Saves {
     private synchronized void record(Save save, @Nullable Throwable failure) {
         if (save.equals(background)) {
             background = null;
-            attemptMillis = now();
             lastSeconds = save.startMillis == NEVER ? lastSeconds : (now() - save.startMillis) / 1000;
         }
         if (failure == null) {
-            savedMillis = now();
-            savedChanges = Math.max(savedChanges, save.changesAtCut);
-            failing = false;
-            server.admission().clear(Admission.Stage.SNAPSHOT_FAILURE);
+            points.saved(save.changesAtCut);
         } else if (save.inBackground && !(failure instanceof CancellationException)) {
-            failing = true;
-            server.admission().set(Admission.Stage.SNAPSHOT_FAILURE, this::refusal);
+            points.failed();
         }
-    }
-
-    private @Nullable String refusal(Intent intent) {
-        boolean stopping = hasSavePoints() && config.get(Settings.SNAPSHOTS.stopWritesOnError);
-        return stopping && intent.needsDisk() ? REFUSAL : null;
     }
 
     private long now() {

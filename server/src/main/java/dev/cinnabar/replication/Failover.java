@@ -1,7 +1,8 @@
 package dev.cinnabar.replication;
 
+import static dev.cinnabar.resp.CommandException.require;
+
 import dev.cinnabar.net.Address;
-import dev.cinnabar.resp.CommandException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,19 +45,19 @@ final class Failover {
 
     /** Exclusively. */
     void start(Request wanted) {
-        require(!isUnderWay(), "FAILOVER already in progress.");
-        require(!replicator.isReplica(), "FAILOVER is not valid when server is a replica.");
-        require(!replicator.downlinks.all().isEmpty(), "FAILOVER requires connected replicas.");
+        require(!isUnderWay(), "ERR FAILOVER already in progress.");
+        require(!replicator.isReplica(), "ERR FAILOVER is not valid when server is a replica.");
+        require(!replicator.downlinks.all().isEmpty(), "ERR FAILOVER requires connected replicas.");
         require(
                 !wanted.force || (wanted.target != null && wanted.timeoutMillis != NO_TIMEOUT),
-                "FAILOVER with force option requires both a timeout and target HOST and IP.");
+                "ERR FAILOVER with force option requires both a timeout and target HOST and IP.");
         if (wanted.target != null) {
             require(
                     replicator.downlinks.all().stream().anyMatch(replica -> isTarget(replica, wanted)),
-                    "FAILOVER target HOST and PORT is not a replica.");
+                    "ERR FAILOVER target HOST and PORT is not a replica.");
             require(
                     replicator.downlinks.countOnline(replica -> isTarget(replica, wanted)) > 0,
-                    "FAILOVER target replica is not online.");
+                    "ERR FAILOVER target replica is not online.");
         }
         request = wanted;
         startedMillis = host.nowMillis();
@@ -68,7 +69,7 @@ final class Failover {
 
     /** Exclusively. */
     void abort(String reason) {
-        require(isUnderWay(), "No failover in progress.");
+        require(isUnderWay(), "ERR No failover in progress.");
         host.notice("FAILOVER to " + describeTarget() + " aborted: " + reason);
         if (state == State.FAILOVER_IN_PROGRESS) {
             replicator.promote();
@@ -144,11 +145,5 @@ final class Failover {
     /** A tool that only listens to the stream has no port. */
     private static boolean isTarget(Downlink replica, Request request) {
         return request.target == null ? replica.traits.port != 0 : request.target.isSameAs(replica.address());
-    }
-
-    private static void require(boolean condition, String complaint) {
-        if (!condition) {
-            throw new CommandException("ERR " + complaint);
-        }
     }
 }

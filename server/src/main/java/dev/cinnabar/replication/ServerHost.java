@@ -5,6 +5,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.cinnabar.bytes.RandomIds;
 import dev.cinnabar.commands.Loop;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Config;
@@ -19,7 +20,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -27,7 +27,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 /** A real server as a {@link Host}. The home thread is its first loop. */
 final class ServerHost implements Host, SpillFile.Opener {
     private static final int CHUNK_BYTES = 128 * 1024;
-    private static final int ID_BYTES = 20;
     private static final long IDLE_DISK_THREAD_SECONDS = 10;
 
     private final Replication replication;
@@ -74,9 +73,7 @@ final class ServerHost implements Host, SpillFile.Opener {
 
     @Override
     public String newId() {
-        byte[] bytes = new byte[ID_BYTES];
-        random.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
+        return RandomIds.next(random);
     }
 
     @Override

@@ -9,6 +9,13 @@ public final class CommandException extends RuntimeException {
         super(text, null, false, false);
     }
 
+    /** For commands that are not hot, as the text is made even if it is not needed. */
+    public static void require(boolean condition, String text) {
+        if (!condition) {
+            throw new CommandException(text);
+        }
+    }
+
     public static CommandException outOfSpace() {
         return new CommandException("OOM command not allowed: the system refused more memory");
     }

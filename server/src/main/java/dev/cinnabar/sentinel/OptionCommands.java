@@ -1,9 +1,9 @@
 package dev.cinnabar.sentinel;
 
+import static dev.cinnabar.resp.CommandException.require;
 import static dev.cinnabar.sentinel.QueryCommands.field;
 import static dev.cinnabar.sentinel.SentinelCatalog.add;
 import static dev.cinnabar.sentinel.SentinelCatalog.group;
-import static dev.cinnabar.sentinel.SentinelCatalog.require;
 import static dev.cinnabar.sentinel.SentinelCatalog.saveAndReply;
 import static dev.cinnabar.sentinel.SentinelCatalog.word;
 import static java.lang.System.Logger.Level.WARNING;

@@ -2,11 +2,11 @@ package dev.cinnabar.sentinel;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import dev.cinnabar.bytes.RandomIds;
 import dev.cinnabar.net.Address;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sentinel {
     static final long TICK_MILLIS = 100;
-    private static final int ID_LENGTH = 40;
     private static final long SAVE_RETRY_MILLIS = 5000;
 
     /** For SENTINEL SIMULATE-FAILURE. */
@@ -65,13 +64,11 @@ final class Sentinel {
         peerLinks = new PeerLinks(this);
         gossip = new Gossip(this);
         scripts = new Scripts(this);
-        byte[] random = new byte[ID_LENGTH / 2];
-        environment.random().nextBytes(random);
-        id = HexFormat.of().formatHex(random);
+        id = RandomIds.next(environment.random());
     }
 
     static boolean isId(String text) {
-        return text.length() == ID_LENGTH
+        return text.length() == RandomIds.LENGTH
                 && text.chars().allMatch(letter -> letter > ' ' && letter <= '~' && letter != ',');
     }
 

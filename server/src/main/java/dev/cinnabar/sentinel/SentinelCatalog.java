@@ -88,12 +88,6 @@ public final class SentinelCatalog {
         return group;
     }
 
-    static void require(boolean condition, String error) {
-        if (!condition) {
-            throw new CommandException(error);
-        }
-    }
-
     /** As in Redis, a change that cannot be saved holds all the same. */
     static void saveAndReply(Sentinel sentinel, ReplyWriter reply) {
         if (sentinel.save()) {

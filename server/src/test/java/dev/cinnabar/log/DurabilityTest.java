@@ -51,7 +51,7 @@ class DurabilityTest {
         var written = ask("SET a 1");
         await("the write is logged", () -> file.position() > 0);
         var read = ask("EXISTS b");
-        durability.failAt(durability.safePosition());
+        durability.failAt(0);
         assertThat(read.join()).isEqualTo(":0");
         assertThat(written).isNotDone();
 

@@ -105,8 +105,10 @@ class LoadingTest {
             }
         };
         CompletableFuture<LoadedSnapshot> loaded = new CompletableFuture<>();
-        CompletableFuture<?> over = loading.startUp(
-                file.length, () -> loaded.complete(loading.load(trickle, Long.MAX_VALUE, DeadKeys.DROP)));
+        CompletableFuture<?> over = loading.startUp(() -> {
+            loading.begin(file.length);
+            loaded.complete(loading.load(trickle, Long.MAX_VALUE, DeadKeys.DROP));
+        });
         try {
             TestServer.await("it shows progress", () -> client.ask("INFO").matches("(?s).*loaded_perc:[345]\\d\\..*"));
             client.expect("""
@@ -118,7 +120,6 @@ class LoadingTest {
         over.get(60, SECONDS);
         assertThat(client.ask("DBSIZE")).isEqualTo(":3000");
         assertThat(loaded.get().bytes()).isEqualTo(file.length);
-        assertThat(loaded.get().overread().length()).isEqualTo(3);
         assertThat(loaded.get().fields()).containsKey("ctime");
     }
 

@@ -1,12 +1,11 @@
 package dev.cinnabar.cluster.bus;
 
+import dev.cinnabar.bytes.RandomIds;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** What one node knows of another, or of itself. Times are Unix milliseconds, with 0 for none. */
@@ -20,7 +19,7 @@ public final class Member {
         FAILED
     }
 
-    static final int ID_LENGTH = 40;
+    static final int ID_LENGTH = RandomIds.LENGTH;
 
     /** Comparisons would be mispredicted for half the letters of each rumour. */
     private static final BitSet ID_LETTERS =
@@ -84,12 +83,6 @@ public final class Member {
         this.id = id;
         this.shardId = shardId;
         this.contact = contact;
-    }
-
-    static String randomId(RandomGenerator random) {
-        byte[] bytes = new byte[ID_LENGTH / 2];
-        random.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 
     static boolean isValidId(String text) {

@@ -1,5 +1,6 @@
 package dev.cinnabar.cluster.bus;
 
+import dev.cinnabar.bytes.RandomIds;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Membership {
     Membership(Host host, Topology topology) {
         this.host = host;
         this.topology = topology;
-        secret = Member.randomId(host.random());
+        secret = RandomIds.next(host.random());
     }
 
     String secret() {
@@ -63,7 +64,7 @@ final class Membership {
         if (strangers.stream().anyMatch(member -> member.contact.equals(contact))) {
             return null;
         }
-        Member stranger = add(Member.randomId(host.random()), contact);
+        Member stranger = add(RandomIds.next(host.random()), contact);
         stranger.inHandshake = true;
         strangers.add(stranger);
         return stranger;

@@ -2,6 +2,7 @@ package dev.cinnabar.cluster.bus;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cinnabar.bytes.RandomIds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -167,7 +168,7 @@ public final class NodesFile {
             line.require(pair.length == 2, "'" + parts[i] + "' has no value");
             extras.put(pair[0], pair[1]);
         }
-        String shardId = extras.getOrDefault("shard-id", Member.randomId(random));
+        String shardId = extras.getOrDefault("shard-id", RandomIds.next(random));
         line.require(
                 Member.isValidId(line.fields.get(0)) && Member.isValidId(shardId),
                 "an ID must be 40 letters or digits");

@@ -1,5 +1,6 @@
 package dev.cinnabar.cluster.bus;
 
+import dev.cinnabar.bytes.RandomIds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -146,9 +147,9 @@ public final class Orders {
         me.deservesReplica = false;
         if (hard) {
             topology.currentEpoch = topology.lastVoteEpoch = me.configEpoch = 0;
-            topology.rename(me, Member.randomId(node.host.random()));
+            topology.rename(me, RandomIds.next(node.host.random()));
         }
-        me.shardId = Member.randomId(node.host.random());
+        me.shardId = RandomIds.next(node.host.random());
         save();
     }
 

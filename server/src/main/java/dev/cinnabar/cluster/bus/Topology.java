@@ -1,5 +1,6 @@
 package dev.cinnabar.cluster.bus;
 
+import dev.cinnabar.bytes.RandomIds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ public final class Topology {
 
     /** The view of a node that has never met another. */
     public static Topology fresh(RandomGenerator random) {
-        return new Topology(new Member(Member.randomId(random), Member.randomId(random), Contact.NOWHERE));
+        return new Topology(new Member(RandomIds.next(random), RandomIds.next(random), Contact.NOWHERE));
     }
 
     public Member myself() {

@@ -1,7 +1,6 @@
 package dev.cinnabar.cluster.migrate;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.cinnabar.commands.Lifetime;
@@ -12,10 +11,10 @@ import dev.cinnabar.net.Wire;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A connection on which a command waits for one-line replies. The socket itself is another thread's. */
@@ -23,18 +22,18 @@ final class Line implements Wire.Listener {
     static final long NO_DATABASE = Long.MIN_VALUE;
     private static final long GLANCE_MILLIS = 20;
 
-    /** One without text marks the connection's end. */
-    private record Answer(@Nullable String text) {}
-
     long database = NO_DATABASE;
     long lastUsedMillis;
 
     private final SocketThread thread;
     private final Lifetime lifetime;
-    private final BlockingQueue<Answer> replies = new LinkedBlockingQueue<>();
 
     private volatile long unsentBytes;
     private volatile boolean connected;
+
+    // The monitor guards these, so that all the replies of one read wake the command once.
+    private final Queue<String> replies = new ArrayDeque<>();
+    private boolean ended;
 
     // The socket's thread owns these.
     private final LineReader reader = new LineReader();
@@ -59,11 +58,9 @@ final class Line implements Wire.Listener {
         long unsentBefore = unsentBytes;
         long since = System.nanoTime();
         for (long silence = 0; silence < limitMillis; silence = NANOSECONDS.toMillis(System.nanoTime() - since)) {
-            Answer answer = poll(Math.min(GLANCE_MILLIS, limitMillis - silence));
-            if (answer != null && answer.text != null) {
-                return answer.text;
-            } else if (answer != null) {
-                throw new IOException("the connection has ended");
+            String reply = poll(Math.min(GLANCE_MILLIS, limitMillis - silence));
+            if (reply != null) {
+                return reply;
             } else if (unsentBytes != unsentBefore) {
                 unsentBefore = unsentBytes;
                 since = System.nanoTime();
@@ -87,30 +84,38 @@ final class Line implements Wire.Listener {
     }
 
     @Override
-    public void received(ByteBuffer data) {
+    public synchronized void received(ByteBuffer data) {
         for (String reply = reader.next(data); reply != null; reply = reader.next(data)) {
             if (--repliesOwed < 0) {
                 requireNonNull(wire).close();
                 closed("a reply came that nobody had asked for");
                 return;
             }
-            replies.add(new Answer(reply));
+            replies.add(reply);
         }
+        notifyAll();
     }
 
     @Override
-    public void closed(String reason) {
-        replies.add(new Answer(null));
+    public synchronized void closed(String reason) {
+        ended = true;
+        notifyAll();
     }
 
-    private @Nullable Answer poll(long millis) {
+    @SuppressWarnings("WaitNotInLoop") // The loop is its caller.
+    private synchronized @Nullable String poll(long millis) throws IOException {
+        lifetime.requireRunning();
         try {
-            if (!lifetime.isOver()) {
-                return replies.poll(millis, MILLISECONDS);
+            if (replies.isEmpty() && !ended) {
+                wait(millis);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            throw new CancellationException("the loop was interrupted");
         }
-        throw new CancellationException("the server is stopping");
+        if (replies.isEmpty() && ended) {
+            throw new IOException("the connection has ended");
+        }
+        return replies.poll();
     }
 }

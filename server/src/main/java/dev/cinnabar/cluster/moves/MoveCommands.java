@@ -1,5 +1,6 @@
 package dev.cinnabar.cluster.moves;
 
+import dev.cinnabar.bytes.RandomIds;
 import dev.cinnabar.cluster.Cluster;
 import dev.cinnabar.cluster.bus.SlotSet;
 import dev.cinnabar.commands.Call;
@@ -13,13 +14,11 @@ import dev.cinnabar.keyspace.Databases;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** The commands with which an operator moves whole slots. */
 public final class MoveCommands {
-    private static final int ID_BYTES = 20;
 
     private final Moves moves;
     private final Cluster cluster;
@@ -99,7 +98,7 @@ public final class MoveCommands {
         SlotSet slots = SlotRanges.parse(call.args(), 3);
         Import move = cluster.ask(node -> new Import(
                 moves,
-                newId(),
+                RandomIds.next(new SecureRandom()),
                 slots,
                 Moves.sourceOf(slots, node.topology()).id(),
                 node.topology().myself().id()));
@@ -112,12 +111,6 @@ public final class MoveCommands {
         moves.start(move);
         move.wake();
         call.reply().bulk(move.id);
-    }
-
-    private static String newId() {
-        byte[] bytes = new byte[ID_BYTES];
-        new SecureRandom().nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 
     private void trim(Call call) {

@@ -1,5 +1,6 @@
 package dev.cinnabar.commands.server;
 
+import dev.cinnabar.bytes.RandomIds;
 import dev.cinnabar.commands.Declarations;
 import dev.cinnabar.commands.InfoSection;
 import dev.cinnabar.commands.InfoSection.Fields;
@@ -16,12 +17,10 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 
 /** The sections of INFO that say what the server is and what it holds. */
 final class ServerFigures {
-    private static final int ID_BYTES = 20;
     private static final int TICKS_PER_SECOND = 10;
 
     /** What stays the same for a server's whole life. */
@@ -124,12 +123,6 @@ final class ServerFigures {
     }
 
     private static Identity identity(Server server) {
-        return server.feature(Identity.class, _ -> new Identity(randomId()));
-    }
-
-    private static String randomId() {
-        byte[] id = new byte[ID_BYTES];
-        new SecureRandom().nextBytes(id);
-        return HexFormat.of().formatHex(id);
+        return server.feature(Identity.class, _ -> new Identity(RandomIds.next(new SecureRandom())));
     }
 }

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Appender}, {@link Progress}.
  */
 public final class AppendOnly {
-    public static final long NOT_SYNCED = Progress.NONE;
 
     private final Server server;
     private final Config config;
@@ -67,7 +66,7 @@ public final class AppendOnly {
         return on;
     }
 
-    /** The position in the file's feed that a power cut cannot undo, or {@link #NOT_SYNCED} until there is a base. */
+    /** The position in the file's feed that a power cut cannot undo, or -1 until there is a base. */
     public long syncedPosition() {
         return progress.syncedPosition();
     }

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.log.Feed;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,11 +19,10 @@ import org.jspecify.annotations.Nullable;
  * <em>draft</em>, the increment that will follow the new base. So the old files stay complete until the new manifest
  * replaces them, no client waits for a change of files, and a failed rewrite leaves nothing behind.
  *
- * <p>Bytes that the current increment does not take wait in a backlog, which is retried. After any other failure the
+ * <p>Bytes that the current increment does not take wait in a {@link Backlog}, which is retried. After any other failure the
  * increment cannot be trusted and is given up, and only a rewrite recovers.
  */
 final class Appender implements Feed.Sink {
-    private static final int MOST_BACKLOG_BYTES = 64 << 20;
 
     /** The increments that a sync must cover before the position counts as synced. */
     private record Sync(List<Segment> segments, long position) {}
@@ -39,7 +37,7 @@ final class Appender implements Feed.Sink {
     /** Whether a start may already find the draft in the manifest. */
     private boolean draftCounts;
 
-    private @Nullable ByteArrayOutputStream backlog;
+    private @Nullable Backlog backlog;
     private boolean betweenUnits = true;
     private long stampedSecond;
     private long received;
@@ -245,7 +243,7 @@ final class Appender implements Feed.Sink {
     synchronized void retryBacklog() {
         if (current != null && backlog != null && betweenUnits) {
             try {
-                current.write(ByteBuffer.wrap(backlog.toByteArray()));
+                backlog.writeTo(current);
                 backlog = null;
                 current.markWhole();
                 progress.recovered(received);
@@ -277,10 +275,8 @@ final class Appender implements Feed.Sink {
             writeDraft(draft, ByteBuffer.wrap(bytes, 0, length));
         }
         if (backlog != null) {
-            if (length > MOST_BACKLOG_BYTES - backlog.size()) {
+            if (!backlog.add(bytes, length)) {
                 giveUp(progress.failure());
-            } else {
-                backlog.write(bytes, 0, length);
             }
         } else if (current != null) {
             writeCurrent(current, ByteBuffer.wrap(bytes, 0, length));
@@ -303,26 +299,13 @@ final class Appender implements Feed.Sink {
             segment.write(bytes);
         } catch (IOException problem) {
             progress.failed(problem);
-            if (!startBacklog(segment, bytes)) {
+            backlog = Backlog.of(segment, bytes);
+            if (backlog == null) {
                 giveUp(problem);
+            } else {
+                dropPartial(segment);
             }
         }
-    }
-
-    private boolean startBacklog(Segment segment, ByteBuffer unwritten) {
-        if (segment.partialBytes() + unwritten.remaining() > MOST_BACKLOG_BYTES) {
-            return false;
-        }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            bytes.writeBytes(segment.readPartial());
-        } catch (IOException unreadable) {
-            return false;
-        }
-        bytes.write(unwritten.array(), unwritten.arrayOffset() + unwritten.position(), unwritten.remaining());
-        backlog = bytes;
-        dropPartial(segment);
-        return true;
     }
 
     private void dropPartial(Segment segment) {

@@ -53,7 +53,7 @@ public final class Recovery {
         }
         boolean fresh = !disk.exists(saves.file()) && !disk.exists(layout.mainFile());
         appendOnly.setStarting(true);
-        CompletableFuture<?> done = Loading.of(server).startUp(0, () -> recover(logging));
+        CompletableFuture<?> done = Loading.of(server).startUp(() -> recover(logging));
         // No client should meet LOADING if there is nothing to load, or next to nothing.
         CompletableFuture<Boolean> over = done.handle((_, _) -> true);
         (fresh ? over : over.completeOnTimeout(false, QUICK_LOAD_MILLIS, MILLISECONDS)).join();

@@ -101,7 +101,7 @@ final class Load implements SnapshotReader.Visitor {
                 sendAndAwaitAll(member);
             }
             installLibraries();
-            return new LoadedSnapshot(fields, reader.offset(), reader.overread().copy(), keys, droppedKeys);
+            return new LoadedSnapshot(fields, reader.offset(), keys, droppedKeys);
         } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
             throw new NoRoomException(noRoom);
         } finally {

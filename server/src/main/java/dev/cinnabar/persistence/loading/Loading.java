@@ -50,10 +50,6 @@ public final class Loading {
         return server.feature(Loading.class, Loading::new);
     }
 
-    public boolean isActive() {
-        return store.isLoading();
-    }
-
     /**
      * Answers LOADING until {@link #end}. Commands that have been admitted already still run.
      *
@@ -88,9 +84,9 @@ public final class Loading {
      * Begins now, runs the step on a thread of its own, and ends. If the step fails, the server stops, as it must not serve
      * part of its data.
      */
-    public CompletableFuture<@Nullable Void> startUp(long bytes, Step step) {
+    public CompletableFuture<@Nullable Void> startUp(Step step) {
         CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
-        begin(bytes);
+        begin(0);
         server.lifetime().startThread("cinnabar-load", () -> {
             try {
                 step.run();
@@ -161,9 +157,9 @@ public final class Loading {
     }
 
     public synchronized void reportState(Fields fields) {
-        fields.put("loading", isActive() ? 1 : 0);
+        fields.put("loading", store.isLoading() ? 1 : 0);
         fields.put("async_loading", 0);
-        if (isActive()) {
+        if (store.isLoading()) {
             double seconds = (store.clock().millis() - startMillis) / 1000.0;
             double bytesLeft = (double) Math.max(0, totalBytes - loadedBytes);
             fields.put("loading_start_time", startMillis / 1000);
@@ -182,7 +178,8 @@ public final class Loading {
 
     private LoadedSnapshot read(Load load, InputStream stream, long size) throws IOException {
         long before = loadedBytes();
-        LoadedSnapshot loaded = load.read(stream, size, isActive() ? bytes -> progress(before + bytes) : _ -> {});
+        LoadedSnapshot loaded =
+                load.read(stream, size, store.isLoading() ? bytes -> progress(before + bytes) : _ -> {});
         synchronized (this) {
             lastKeys = loaded.keys();
             lastDroppedKeys = loaded.droppedKeys();
