@@ -35,6 +35,10 @@ final class Entries {
         changed = true;
     }
 
+    void setChanged(boolean value) {
+        changed = value;
+    }
+
     void changed(Entry entry, long oldBlock) {
         changed = true;
         synchronise(entry, oldBlock);

@@ -141,7 +141,7 @@ public final class Keyspace {
         replaying = false;
     }
 
-    /** Whether data may have changed since {@link #startCommand}. */
+    /** Whether data may have changed since {@link #startCommand}. A dead key's removal is whole, and does not count. */
     public boolean mayHaveChanged() {
         return entries.hasChanged();
     }
@@ -378,8 +378,10 @@ public final class Keyspace {
     }
 
     void expire(Slice key, Entry entry) {
+        boolean changedBefore = entries.hasChanged();
         counters.increment(Counter.EXPIRED_KEYS);
         drop(key, entry, Event.EXPIRED);
+        entries.setChanged(changedBefore);
     }
 
     private void recordChange(Slice key) {

@@ -29,6 +29,19 @@ class FaultTest {
     }
 
     @Test
+    void meetingADeadKeyIsNoChangeToStopFor() {
+        try (TestServer server = serverWith(call -> call.keys().read(call.args().get(1)))) {
+            server.server().store().setSweeping(false);
+            RespClient client = server.connect();
+            assertThat(client.ask("SET k v EX 100")).isEqualTo("+OK");
+            server.skipMillis(200_000);
+            assertThat(client.ask("FAULTY k")).startsWith("-ERR internal error in 'faulty'");
+            assertThat(server.takeFaults()).containsExactly(fault);
+            assertThat(client.ask("DBSIZE")).isEqualTo(":0");
+        }
+    }
+
+    @Test
     void aFaultAfterAChangeStopsTheServer() {
         TestServer server = serverWith(call -> call.keys().create(call.args().get(1), Kind.STRING_RAW, 3));
         RespClient client = server.connect();
