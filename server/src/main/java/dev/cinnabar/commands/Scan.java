@@ -1,8 +1,8 @@
 package dev.cinnabar.commands;
 
 import dev.cinnabar.bytes.Glob;
-import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.bytes.UnsignedParser;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
@@ -10,8 +10,6 @@ import dev.cinnabar.structures.LongList;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the commands that walk keys or a collection with a cursor have in common. One loop reuses it for each. */
@@ -34,9 +32,6 @@ public final class Scan {
     /** Bounds the work of a call that meets only empty buckets. */
     private static final int STEPS_PER_ELEMENT = 10;
 
-    /** What C's strtoull reads. */
-    private static final Pattern LOOSE_NUMBER = Pattern.compile("\\s*+([+-]?)([0-9]++)");
-
     private final LongList visited = new LongList();
     private final LongList selected = new LongList();
     private long count;
@@ -46,20 +41,14 @@ public final class Scan {
 
     /** A cursor is unsigned. */
     public static long cursor(Arguments args, int index) {
-        long canonical = Integers.parse(args.get(index));
-        if (canonical >= 0) {
-            return canonical;
+        Slice word = args.get(index);
+        UnsignedParser number = new UnsignedParser();
+        // As in Redis, a zero byte ends it.
+        if (!number.parse(word, 0, word.length())
+                && !number.parse(word, 0, args.text(index).length())) {
+            throw new CommandException("ERR invalid cursor");
         }
-        Matcher number = LOOSE_NUMBER.matcher(args.text(index));
-        if (Integers.isValid(canonical, args.get(index)) || !number.matches()) {
-            throw invalidCursor();
-        }
-        try {
-            long magnitude = Long.parseUnsignedLong(number.group(2));
-            return number.group(1).equals("-") ? -magnitude : magnitude;
-        } catch (NumberFormatException _) {
-            throw invalidCursor();
-        }
+        return number.value();
     }
 
     /** The reply for a key that does not exist. */
@@ -142,9 +131,5 @@ public final class Scan {
         }
         replyCursor(reply, next);
         return selected;
-    }
-
-    private static CommandException invalidCursor() {
-        return new CommandException("ERR invalid cursor");
     }
 }
