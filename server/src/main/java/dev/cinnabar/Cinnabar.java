@@ -2,7 +2,6 @@ package dev.cinnabar;
 
 import dev.cinnabar.catalog.Catalog;
 import dev.cinnabar.commands.DebugSwitches;
-import dev.cinnabar.commands.server.ProcessUsage;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.config.LogLevel;
@@ -13,6 +12,7 @@ import dev.cinnabar.persistence.Shutdown;
 import dev.cinnabar.persistence.StartUp;
 import dev.cinnabar.sentinel.SentinelCatalog;
 import dev.cinnabar.sentinel.SentinelService;
+import dev.cinnabar.system.ProcessUsage;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,8 +1,7 @@
-package dev.cinnabar.commands.server;
+package dev.cinnabar.system;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.cinnabar.system.ProcessorTime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +21,7 @@ public final class ProcessUsage {
 
     private static final double TICKS_PER_SECOND = 100;
 
-    static final OptionalLong MACHINE_BYTES = bytes(MACHINE_KILOBYTES, "meminfo");
+    public static final OptionalLong MACHINE_BYTES = bytes(MACHINE_KILOBYTES, "meminfo");
 
     private ProcessUsage() {}
 
@@ -36,7 +35,7 @@ public final class ProcessUsage {
         return found.find() ? OptionalLong.of(Long.parseLong(found.group(1))) : OptionalLong.empty();
     }
 
-    static OptionalLong residentBytes() {
+    public static OptionalLong residentBytes() {
         return bytes(RESIDENT_KILOBYTES, "self/status");
     }
 

@@ -19,7 +19,7 @@ public record ProcessorTime(double userSeconds, double systemSeconds) {
     private static final Optional<MethodHandle> GETRUSAGE =
             NativeCalls.find("getrusage", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS));
 
-    public static Optional<ProcessorTime> exact() {
+    static Optional<ProcessorTime> exact() {
         return GETRUSAGE.flatMap(ProcessorTime::read);
     }
 

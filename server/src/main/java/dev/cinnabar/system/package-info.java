@@ -1,4 +1,4 @@
-/** What the operating system offers beyond the JDK, where native access is allowed. */
+/** What the operating system offers beyond the JDK: the C library, where native access is allowed, and its figures. */
 @NullMarked
 package dev.cinnabar.system;
 

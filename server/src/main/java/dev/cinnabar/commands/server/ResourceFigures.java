@@ -8,6 +8,7 @@ import dev.cinnabar.commands.limits.MemoryLimit;
 import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.memory.Heap;
 import dev.cinnabar.stats.Counter;
+import dev.cinnabar.system.ProcessUsage;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
