@@ -96,6 +96,9 @@ final class Dialogues {
                 MULTI -> +OK
                 EXISTS {b}new -> -ASK 3300 127.0.0.1:<B's port>
                 DISCARD -> +OK
+                MULTI -> +OK
+                EXISTS b -> +QUEUED
+                EXEC -> [:1]
                 DEL b {b}1 {b}2 -> :3
                 """);
         expect(1, """
