@@ -3,6 +3,7 @@ require_relative "tasks"
 require "sidekiq/api"
 
 $stdout.sync = true
+Sidekiq.configure_client { |config| config.logger = Logger.new($stderr) }
 
 def start_worker(*options)
   spawn("sidekiq", "-r", "./tasks.rb", "-C", "sidekiq.yml", *options, out: :err)
