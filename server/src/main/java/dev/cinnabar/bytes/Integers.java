@@ -49,6 +49,11 @@ public final class Integers {
         return parsed != INVALID || (text.length() == MAX_LENGTH && text.equals(SMALLEST));
     }
 
+    /** Up to the 18th. */
+    static long powerOfTen(int exponent) {
+        return POWERS_OF_TEN[exponent];
+    }
+
     public static int length(long value) {
         if (value < 0) {
             return value == Long.MIN_VALUE ? MAX_LENGTH : 1 + length(-value);

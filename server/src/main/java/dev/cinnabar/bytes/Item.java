@@ -5,12 +5,20 @@ package dev.cinnabar.bytes;
  * the number only when asked, so that integers can go from one collection to another without being printed.
  */
 public final class Item {
-    private final Scratch scratch = new Scratch();
+    private final Scratch scratch;
     private Slice text = new Slice();
     private boolean hasText;
     private boolean parsed;
     private boolean isNumber;
     private long number;
+
+    public Item() {
+        this(new Scratch());
+    }
+
+    public Item(Scratch scratch) {
+        this.scratch = scratch;
+    }
 
     /** The slice must stay as it is while the item is in use. */
     public Item of(Slice bytes) {

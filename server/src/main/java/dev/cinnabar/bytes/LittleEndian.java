@@ -15,6 +15,18 @@ public final class LittleEndian {
         return (long) LONGS.get(bytes, at);
     }
 
+    /** As {@link #getLong}, with zeros for what lies beyond the array. */
+    public static long getPadded(byte[] bytes, int at) {
+        if (bytes.length - at >= Long.BYTES) {
+            return getLong(bytes, at);
+        }
+        long word = 0;
+        for (int i = bytes.length - 1; i >= at; i--) {
+            word = (word << Byte.SIZE) | Byte.toUnsignedInt(bytes[i]);
+        }
+        return word;
+    }
+
     public static int getInt(byte[] bytes, int at) {
         return (int) INTS.get(bytes, at);
     }

@@ -56,9 +56,10 @@ public final class LongDouble {
             whole = 10 * whole + text.byteAt(i) - '0';
         }
         long fraction = 0;
-        for (int i = point + 1; i <= point + PLAIN_DIGITS; i++) {
-            fraction = 10 * fraction + (i < end ? text.byteAt(i) - '0' : 0);
+        for (int i = point + 1; i < end; i++) {
+            fraction = 10 * fraction + text.byteAt(i) - '0';
         }
+        fraction *= Integers.powerOfTen(PLAIN_DIGITS - Math.max(end - point - 1, 0));
         return fraction == 0 ? round(negative, 0, whole, 0) : ofDecimal(negative, whole, fraction);
     }
 

@@ -4,12 +4,30 @@ package dev.cinnabar.bytes;
 public final class Scratch {
     private static final int KEPT_BYTES = 1024;
 
-    private final byte[] kept = new byte[KEPT_BYTES];
+    private final int mostKeptBytes;
+    private byte[] kept = new byte[KEPT_BYTES];
     private final Slice slice = new Slice();
+
+    public Scratch() {
+        this(KEPT_BYTES);
+    }
+
+    /** It grows to this size when a string first needs that. */
+    public Scratch(int mostKeptBytes) {
+        this.mostKeptBytes = mostKeptBytes;
+    }
 
     /** A slice of {@code length} bytes for the caller to fill. A long one gets a new array, which nothing here keeps. */
     public Slice take(int length) {
-        return length <= KEPT_BYTES ? slice.wrap(kept, 0, length) : Slice.of(new byte[length]);
+        return length <= kept.length ? slice.wrap(kept, 0, length) : takeLong(length);
+    }
+
+    private Slice takeLong(int length) {
+        if (length > mostKeptBytes) {
+            return Slice.of(new byte[length]);
+        }
+        kept = new byte[mostKeptBytes];
+        return slice.wrap(kept, 0, length);
     }
 
     /** Shows bytes that lie elsewhere, without a copy. */

@@ -32,6 +32,9 @@ final class MappedSpace extends AddressSpace {
     /** Up to here, moving two or four overlapping words beats a call to the JVM's copy routine. */
     private static final int SHORT_COPY_BYTES = 32;
 
+    /** The JVM fills a range that is not aligned a byte at a time. */
+    private static final int SHORT_FILL_BYTES = 512;
+
     /** One chunk to align the start, and one behind the end for a peek at the last address. */
     private static final long SLACK_BYTES = 2L * CHUNK_BYTES;
 
@@ -172,7 +175,15 @@ final class MappedSpace extends AddressSpace {
 
     @Override
     public void fill(long address, long length, int value) {
-        PlatformDependent.setMemory(base + address, length, (byte) value);
+        if (length < Long.BYTES || length > SHORT_FILL_BYTES) {
+            PlatformDependent.setMemory(base + address, length, (byte) value);
+            return;
+        }
+        long word = (value & 0xffL) * 0x0101_0101_0101_0101L;
+        for (int i = 0; i < (int) length - Long.BYTES; i += Long.BYTES) {
+            putLong(address + i, word);
+        }
+        putLong(address + length - Long.BYTES, word);
     }
 
     @Override
@@ -214,10 +225,14 @@ final class MappedSpace extends AddressSpace {
                 int beforeLast = lastWord - Long.BYTES;
                 putLong(address + beforeLast, PlatformDependent.getLong(source, offset + beforeLast));
             }
-        } else {
-            for (int i = 0; i < length; i++) {
-                putByte(address + i, source[offset + i]);
-            }
+        } else if (length >= Integer.BYTES) {
+            int lastHalf = length - Integer.BYTES;
+            putInt(address, PlatformDependent.getInt(source, offset));
+            putInt(address + lastHalf, PlatformDependent.getInt(source, offset + lastHalf));
+        } else if (length > 0) {
+            putByte(address, source[offset]);
+            putByte(address + length / 2, source[offset + length / 2]);
+            putByte(address + length - 1, source[offset + length - 1]);
         }
     }
 

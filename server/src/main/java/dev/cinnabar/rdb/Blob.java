@@ -3,22 +3,26 @@ package dev.cinnabar.rdb;
 import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
+import dev.cinnabar.bytes.LittleEndian;
+import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 
 /** Elements that are packed into one string. Nothing is read outside it, and it must hold as many as it claims. */
-abstract class Blob implements Elements {
+public abstract sealed class Blob permits Intset, Listpack, Ziplist, Zipmap {
     static final int END = 0xff;
     static final long UNCOUNTED = -1;
 
     /** In a 16-bit count, for this many or more. */
     static final int MANY = 0xffff;
 
-    private final byte[] bytes;
-    private final int start;
-    private final int end;
-    private int position;
+    private static final int USUAL_BYTES = 1 << 14;
+
+    final byte[] bytes;
+    final int start;
+    final int end;
+    int position;
     private long claimed = UNCOUNTED;
-    private long count;
 
     Blob(Slice blob) {
         bytes = blob.array();
@@ -27,23 +31,22 @@ abstract class Blob implements Elements {
         position = start;
     }
 
-    abstract Item decode(Item into) throws RdbException;
+    /** An item to read one after another into, without allocating for those of the usual sizes. */
+    public static Item newHolder() {
+        return new Item(new Scratch(USUAL_BYTES));
+    }
 
-    @Override
-    public final boolean hasNext() throws RdbException {
-        if (!isAtEnd()) {
-            return true;
+    /** Checks the elements, and replaces the list's with them. Their text is not copied. */
+    public final void readInto(ItemList items) throws RdbException {
+        items.begin(bytes);
+        while (!isAtEnd()) {
+            decode(items);
         }
-        require(claimed == UNCOUNTED || claimed == count, "a packed value miscounts its elements");
-        return false;
+        require(claimed == UNCOUNTED || claimed == items.size(), "a packed value miscounts its elements");
     }
 
-    @Override
-    public final Item next(Item into) throws RdbException {
-        require(!isAtEnd(), "a packed value lacks an element");
-        count++;
-        return decode(into);
-    }
+    /** Adds at least one element. */
+    abstract void decode(ItemList into) throws RdbException;
 
     boolean isAtEnd() throws RdbException {
         boolean marked = remaining() > 0 && Byte.toUnsignedInt(bytes[position]) == END;
@@ -64,10 +67,6 @@ abstract class Blob implements Elements {
         claim(stated == MANY ? UNCOUNTED : stated);
     }
 
-    final int position() {
-        return position - start;
-    }
-
     final int remaining() {
         return end - position;
     }
@@ -78,22 +77,18 @@ abstract class Blob implements Elements {
 
     /** Little-endian. */
     final long unsigned(int width) throws RdbException {
-        long value = 0;
-        for (int i = 0; i < width; i++) {
-            value |= (long) octet() << (i * Byte.SIZE);
-        }
-        return value;
+        return signed(width) & (-1L >>> (Long.SIZE - width * Byte.SIZE));
     }
 
     /** Little-endian. */
     final long signed(int width) throws RdbException {
         int spare = Long.SIZE - width * Byte.SIZE;
-        return (unsigned(width) << spare) >> spare;
+        return (LittleEndian.getPadded(bytes, skip(width)) << spare) >> spare;
     }
 
-    /** Points the item's own slice at the text, without copying that. */
-    final Item text(long length, Item into) throws RdbException {
-        return into.of(into.scratch().show(bytes, skip(length), (int) length));
+    /** Returns false if it spells a number. */
+    final boolean text(long length, ItemList into) throws RdbException {
+        return into.addText(skip(length), (int) length);
     }
 
     /** Returns where in the array the skipped bytes start. */

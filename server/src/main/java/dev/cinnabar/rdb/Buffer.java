@@ -63,13 +63,26 @@ final class Buffer {
         size += length;
     }
 
+    /** Puts a byte on each side of the others. */
+    void putBetween(int before, Memory memory, long address, int length, int after) {
+        reserve(length + 2);
+        int at = size;
+        bytes[at] = (byte) before;
+        bytes[at + 1 + length] = (byte) after;
+        size = at + length + 2;
+        memory.read(address, bytes, at + 1, length);
+    }
+
     private void reserve(int more) {
         if (more > bytes.length - size) {
-            long needed = (long) size + more;
-            if (needed > Rdb.LONGEST_STRING) {
-                throw new CommandException("ERR the serialized value would exceed 2 GB");
-            }
-            bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, Rdb.LONGEST_STRING));
+            grow((long) size + more);
         }
+    }
+
+    private void grow(long needed) {
+        if (needed > Rdb.LONGEST_STRING) {
+            throw new CommandException("ERR the serialized value would exceed 2 GB");
+        }
+        bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, Rdb.LONGEST_STRING));
     }
 }

@@ -8,21 +8,13 @@ import java.nio.ByteOrder;
 public final class Crc64 {
     private static final long POLYNOMIAL = 0x95ac9329ac4bc9b5L;
 
-    /** At {@code 256 * n + b}, the remainder of byte b followed by n zero bytes. */
-    private static final long[] REMAINDERS = new long[Long.BYTES << Byte.SIZE];
+    /** Each step needs the result of the last, so the words are dealt to so many strands, which advance side by side. */
+    private static final int STRANDS = 4;
 
-    static {
-        for (int i = 0; i < REMAINDERS.length; i++) {
-            long bits = i < 256 ? i : REMAINDERS[i - 256];
-            for (int bit = 0; bit < Byte.SIZE; bit++) {
-                bits = timesX(bits);
-            }
-            REMAINDERS[i] = bits;
-        }
-    }
+    private static final int ROUND_BYTES = STRANDS * Long.BYTES;
 
-    private static final int LANE_BYTES = 4096;
-    private static final long LANE_FACTOR = withZeros(Long.MIN_VALUE, LANE_BYTES);
+    private static final long[] PAST_A_WORD = remainders(0);
+    private static final long[] PAST_A_ROUND = remainders(ROUND_BYTES - Long.BYTES);
 
     private long value;
 
@@ -60,41 +52,59 @@ public final class Crc64 {
     public void update(ByteBuffer source) {
         ByteBuffer bytes = source.slice().order(ByteOrder.LITTLE_ENDIAN);
         int at = 0;
-        for (; bytes.limit() - at >= 3 * LANE_BYTES; at += 3 * LANE_BYTES) {
-            updateInLanes(bytes, at);
+        if (bytes.limit() >= 2 * ROUND_BYTES) {
+            at = bytes.limit() & -ROUND_BYTES;
+            updateInStrands(bytes, at - ROUND_BYTES);
         }
         for (; bytes.limit() - at >= Long.BYTES; at += Long.BYTES) {
-            value = remainder(value ^ bytes.getLong(at));
+            value = remainder(PAST_A_WORD, value ^ bytes.getLong(at));
         }
         for (; at < bytes.limit(); at++) {
-            value = REMAINDERS[((int) value ^ bytes.get(at)) & 0xff] ^ (value >>> Byte.SIZE);
+            value = PAST_A_WORD[((int) value ^ bytes.get(at)) & 0xff] ^ (value >>> Byte.SIZE);
         }
     }
 
-    /** Each step needs the result of the last, so the processor is given three texts to work on side by side. */
-    private void updateInLanes(ByteBuffer bytes, int from) {
+    /** The last round joins the strands. */
+    private void updateInStrands(ByteBuffer bytes, int lastRound) {
         long first = value;
         long second = 0;
         long third = 0;
-        for (int at = from; at < from + LANE_BYTES; at += Long.BYTES) {
-            first = remainder(first ^ bytes.getLong(at));
-            second = remainder(second ^ bytes.getLong(at + LANE_BYTES));
-            third = remainder(third ^ bytes.getLong(at + 2 * LANE_BYTES));
+        long fourth = 0;
+        for (int at = 0; at < lastRound; at += ROUND_BYTES) {
+            first = remainder(PAST_A_ROUND, first ^ bytes.getLong(at));
+            second = remainder(PAST_A_ROUND, second ^ bytes.getLong(at + Long.BYTES));
+            third = remainder(PAST_A_ROUND, third ^ bytes.getLong(at + 2 * Long.BYTES));
+            fourth = remainder(PAST_A_ROUND, fourth ^ bytes.getLong(at + 3 * Long.BYTES));
         }
-        value = multiply(multiply(first, LANE_FACTOR) ^ second, LANE_FACTOR) ^ third;
+        long joined = remainder(PAST_A_WORD, first ^ bytes.getLong(lastRound));
+        joined = remainder(PAST_A_WORD, joined ^ second ^ bytes.getLong(lastRound + Long.BYTES));
+        joined = remainder(PAST_A_WORD, joined ^ third ^ bytes.getLong(lastRound + 2 * Long.BYTES));
+        value = remainder(PAST_A_WORD, joined ^ fourth ^ bytes.getLong(lastRound + 3 * Long.BYTES));
     }
 
-    private static long remainder(long word) {
+    private static long remainder(long[] table, long word) {
         int low = (int) word;
         int high = (int) (word >>> Integer.SIZE);
-        return REMAINDERS[0x700 + (low & 0xff)]
-                ^ REMAINDERS[0x600 + ((low >>> 8) & 0xff)]
-                ^ REMAINDERS[0x500 + ((low >>> 16) & 0xff)]
-                ^ REMAINDERS[0x400 + (low >>> 24)]
-                ^ REMAINDERS[0x300 + (high & 0xff)]
-                ^ REMAINDERS[0x200 + ((high >>> 8) & 0xff)]
-                ^ REMAINDERS[0x100 + ((high >>> 16) & 0xff)]
-                ^ REMAINDERS[high >>> 24];
+        return table[0x700 + (low & 0xff)]
+                ^ table[0x600 + ((low >>> 8) & 0xff)]
+                ^ table[0x500 + ((low >>> 16) & 0xff)]
+                ^ table[0x400 + (low >>> 24)]
+                ^ table[0x300 + (high & 0xff)]
+                ^ table[0x200 + ((high >>> 8) & 0xff)]
+                ^ table[0x100 + ((high >>> 16) & 0xff)]
+                ^ table[high >>> 24];
+    }
+
+    /** At {@code 256 * n + b}, the remainder of byte b followed by n zero bytes, and so many more. */
+    private static long[] remainders(int moreZeros) {
+        long[] table = new long[Long.BYTES << Byte.SIZE];
+        for (int i = 0; i < table.length; i++) {
+            table[i] = i < 256 ? i : table[i - 256];
+            for (int bits = Byte.SIZE * (i < 256 ? 1 + moreZeros : 1); bits > 0; bits--) {
+                table[i] = timesX(table[i]);
+            }
+        }
+        return table;
     }
 
     public long getValue() {

@@ -2,7 +2,7 @@ package dev.cinnabar.rdb;
 
 import static dev.cinnabar.rdb.Soundness.require;
 
-import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.LongList;
@@ -10,8 +10,6 @@ import dev.cinnabar.structures.LongList;
 /** Reads and writes a small set of integers: their width (4), their count (4), and then themselves, ascending. */
 public final class Intset extends Blob {
     private final int width;
-    private boolean started;
-    private long previous;
 
     public Intset(Slice bytes) throws RdbException {
         super(bytes);
@@ -40,11 +38,9 @@ public final class Intset extends Blob {
     }
 
     @Override
-    Item decode(Item into) throws RdbException {
+    void decode(ItemList into) throws RdbException {
         long number = signed(width);
-        require(!started || number > previous, "an intset is out of order");
-        started = true;
-        previous = number;
-        return into.of(number);
+        require(into.size() == 0 || number > into.number(into.size() - 1), "an intset is out of order");
+        into.add(number);
     }
 }

@@ -1,29 +1,28 @@
 package dev.cinnabar.rdb;
 
 import static dev.cinnabar.rdb.Soundness.require;
+import static dev.cinnabar.structures.ListpackTags.LONG_TEXT;
+import static dev.cinnabar.structures.ListpackTags.MEDIUM_TEXT;
+import static dev.cinnabar.structures.ListpackTags.MORE;
+import static dev.cinnabar.structures.ListpackTags.SHORT_TEXT;
+import static dev.cinnabar.structures.ListpackTags.SMALL_INTEGER;
+import static dev.cinnabar.structures.ListpackTags.TRAILER_BITS;
+import static dev.cinnabar.structures.ListpackTags.WIDEST_INTEGER;
 
-import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.structures.ListpackTags;
 
 /**
  * Reads a listpack, which has held small collections since Redis 7.0.
- *
- * <pre>
- * listpack   size (4) | count (2) | elements | ff
- * element    head | body | the size of those two, in 7-bit groups for reading backwards
- * head       0xxxxxxx      a number              1110xxxx + 1   text, with a 12-bit length
- *            10xxxxxx      text                  f0 + 4         text
- *            110xxxxx + 1  a 13-bit number       f1 to f4       a number of 2, 3, 4 or 8 bytes
- * </pre>
+ * It has its size (4), its count (2), its {@linkplain ListpackTags elements}, and ff.
  */
 public final class Listpack extends Blob {
     static final int HEADER_BYTES = Integer.BYTES + Short.BYTES;
-    static final int TEXT_6 = 0x80;
-    static final int NUMBER_13 = 0xc0;
-    static final int TEXT_12 = 0xe0;
-    static final int TEXT_32 = 0xf0;
-    static final int NUMBER_16 = 0xf1;
-    static final int NUMBER_64 = 0xf4;
+
+    private static final String MISSTATED = "a listpack's element misstates its size";
+
+    private boolean regular = true;
 
     public Listpack(Slice bytes) throws RdbException {
         super(bytes);
@@ -31,65 +30,70 @@ public final class Listpack extends Blob {
         readCount();
     }
 
-    /**
-     * Checks the listpack as it reads to its end. Returns the number of elements, or 0 unless each is short and has the very
-     * bytes that {@link ListpackWriter} would give it.
-     */
-    public int countIfRegular(Item spare) throws RdbException {
-        int count = 0;
-        for (int start = position(); hasNext(); start = position(), count++) {
-            Item element = next(spare);
-            int size = position() - start - 1;
-            boolean regular = element.hasText()
-                    ? size == 1 + element.length() && !element.isNumber()
-                    : size == ListpackWriter.sizeOf(element.number());
-            if (!regular) {
-                return 0;
+    /** Once it is read: whether each element has the very bytes that {@link ListpackWriter} would give it. */
+    public boolean isRegular() {
+        return regular;
+    }
+
+    /** What lies between the header and the end. */
+    public Slice elements() {
+        return new Slice().wrap(bytes, start + HEADER_BYTES, end - start - HEADER_BYTES - 1);
+    }
+
+    /** Takes a whole run of elements with one-byte heads, which most have, and then one other. */
+    @Override
+    void decode(ItemList into) throws RdbException {
+        int last = end - 1;
+        int at = position;
+        for (int head; at < last && (head = Byte.toUnsignedInt(bytes[at])) < SMALL_INTEGER; ) {
+            if (head < SHORT_TEXT) {
+                require(bytes[at + 1] == 1, MISSTATED);
+                into.add(head);
+                at += 2;
+            } else {
+                int length = head - SHORT_TEXT;
+                require(length < last - at && bytes[at + 1 + length] == 1 + length, MISSTATED);
+                if (!into.addText(at + 1, length)) {
+                    regular = false;
+                }
+                at += 2 + length;
             }
         }
-        return count;
+        position = at;
+        if (at < last) {
+            decodeWide(into);
+        }
     }
 
-    /** What lies between a listpack's header and its end. */
-    public static Slice elementsOf(Slice listpack) {
-        return new Slice()
-                .wrap(listpack.array(), listpack.offset() + HEADER_BYTES, listpack.length() - HEADER_BYTES - 1);
+    private void decodeWide(ItemList into) throws RdbException {
+        int first = position;
+        int tag = octet();
+        if (ListpackTags.isText(tag)) {
+            long length = tag == LONG_TEXT ? unsigned(Integer.BYTES) : ListpackTags.mediumLength(tag, octet());
+            regular &= text(length, into) && tag == ListpackTags.ofText((int) length);
+        } else {
+            require(tag <= WIDEST_INTEGER, "a listpack's element has an unknown encoding");
+            long number = tag < MEDIUM_TEXT
+                    ? ListpackTags.smallInteger(tag, octet())
+                    : signed(ListpackTags.headBytes(tag) - 1);
+            into.add(number);
+            regular &= tag == ListpackTags.ofInteger(number);
+        }
+        readTrailer(position - first);
     }
 
-    static int trailerBytes(int size) {
-        return Math.ceilDiv(Integer.SIZE - Integer.numberOfLeadingZeros(size), 7);
-    }
-
-    @Override
-    Item decode(Item into) throws RdbException {
-        int start = position();
-        Item element = body(octet(), into);
-        int size = position() - start;
+    private void readTrailer(int size) throws RdbException {
         long stated = octet();
-        if (stated == size && size < TEXT_6) {
-            return element;
+        if (stated == size && size < MORE) {
+            return;
         }
         // Older versions of Redis put a zero in front of a size whose groups are all full.
-        for (int i = trailerBytes(size) - (stated == 0 ? 0 : 1); i > 0; i--) {
-            stated = (stated << 7) | (octet() & 0x7f);
+        regular &= stated != 0;
+        for (int i = ListpackTags.trailerBytes(size) - (stated == 0 ? 0 : 1); i > 0; i--) {
+            int group = octet();
+            regular &= group >= MORE;
+            stated = (stated << TRAILER_BITS) | (group % MORE);
         }
-        require(stated == size, "a listpack's element misstates its size");
-        return element;
-    }
-
-    private Item body(int head, Item into) throws RdbException {
-        if (head < TEXT_6) {
-            return into.of(head);
-        } else if (head < NUMBER_13) {
-            return text(head - TEXT_6, into);
-        } else if (head < TEXT_12) {
-            return into.of((((head << Byte.SIZE) | octet()) << (Integer.SIZE - 13)) >> (Integer.SIZE - 13));
-        } else if (head < TEXT_32) {
-            return text(((head - TEXT_12) << Byte.SIZE) | octet(), into);
-        } else if (head == TEXT_32) {
-            return text(unsigned(Integer.BYTES), into);
-        }
-        require(head <= NUMBER_64, "a listpack's element has an unknown encoding");
-        return into.of(signed(head == NUMBER_64 ? Long.BYTES : Short.BYTES + head - NUMBER_16));
+        require(stated == size, MISSTATED);
     }
 }

@@ -6,6 +6,7 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.StringSink;
+import dev.cinnabar.structures.ListpackTags;
 
 /** Builds one {@link Listpack} after another. Text that spells an integer is stored as one. */
 public final class ListpackWriter implements StringSink {
@@ -21,38 +22,29 @@ public final class ListpackWriter implements StringSink {
         return this;
     }
 
-    /** The size of a number's head and body. */
-    static int sizeOf(long number) {
-        if (number >= -(1 << 12) && number < 1 << 12) {
-            return number >= 0 && number < Listpack.TEXT_6 ? 1 : 2;
-        }
-        int width = Memory.signedWidth(number);
-        return 1 + (width > Integer.BYTES ? Long.BYTES : width);
-    }
-
     @Override
     public void bulk(long number) {
-        int size = sizeOf(number);
-        if (size == 1) {
-            output.putLittleEndian(number, 1);
-        } else if (size == 2) {
-            output.putBigEndian((Listpack.NUMBER_13 << Byte.SIZE) | (number & 0x1fff), Short.BYTES);
+        int tag = ListpackTags.ofInteger(number);
+        if (tag < ListpackTags.SHORT_TEXT) {
+            output.putLittleEndian(1 << Byte.SIZE | tag, Short.BYTES); // With its trailer.
+            count++;
         } else {
-            output.put(Math.min(Listpack.NUMBER_16 + size - 3, Listpack.NUMBER_64));
-            output.putLittleEndian(number, size - 1);
+            putTrailer(putHead(tag, number));
         }
-        output.put(size);
-        count++;
     }
 
     @Override
     public void bulk(Memory memory, long address, int length) {
+        int tag = ListpackTags.ofText(length);
         if (length > 0 && length <= Integers.MAX_LENGTH && memory.getByte(address) <= '9') {
             add(memory.read(address, length, scratch));
+        } else if (ListpackTags.isShortText(tag)) {
+            output.putBetween(tag, memory, address, length, 1 + length);
+            count++;
         } else {
-            int headBytes = putTextHead(length);
+            int headBytes = putHead(tag, length);
             output.put(memory, address, length);
-            endText(headBytes + length);
+            putTrailer(headBytes + length);
         }
     }
 
@@ -61,9 +53,9 @@ public final class ListpackWriter implements StringSink {
         if (Integers.isValid(number, text)) {
             bulk(number);
         } else {
-            int headBytes = putTextHead(text.length());
+            int headBytes = putHead(ListpackTags.ofText(text.length()), text.length());
             output.put(text);
-            endText(headBytes + text.length());
+            putTrailer(headBytes + text.length());
         }
     }
 
@@ -89,26 +81,16 @@ public final class ListpackWriter implements StringSink {
         output.clear();
     }
 
-    /** Returns its size. */
-    private int putTextHead(int length) {
-        if (length < 1 << 6) {
-            output.put(Listpack.TEXT_6 | length);
-            return 1;
-        } else if (length < 1 << 12) {
-            output.putBigEndian((Listpack.TEXT_12 << Byte.SIZE) | length, Short.BYTES);
-            return Short.BYTES;
-        }
-        output.put(Listpack.TEXT_32);
-        output.putLittleEndian(length, Integer.BYTES);
-        return 1 + Integer.BYTES;
+    /** The number is the integer, or the length of the text. Returns the head's size. */
+    private int putHead(int tag, long number) {
+        int size = ListpackTags.headBytes(tag);
+        output.put(tag);
+        output.putLittleEndian(number, size - 1);
+        return size;
     }
 
-    private void endText(int size) {
-        int top = Listpack.trailerBytes(size) - 1;
-        output.put(size >>> (7 * top));
-        for (int group = top - 1; group >= 0; group--) {
-            output.put(0x80 | (size >>> (7 * group)));
-        }
+    private void putTrailer(int size) {
+        output.putLittleEndian(ListpackTags.trailer(size), ListpackTags.trailerBytes(size));
         count++;
     }
 }

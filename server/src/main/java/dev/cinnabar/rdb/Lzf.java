@@ -29,6 +29,7 @@ final class Lzf {
     private static final int UNSTATED_LENGTH = 2;
     private static final int LONGEST_REPEAT = UNSTATED_LENGTH + LONG_REPEAT + 255;
     private static final int FARTHEST = 1 << 13;
+    private static final int SHORT_COPY = 2 * Long.BYTES;
     private static final int HASH_BITS = 12;
     private static final int SHORTEST_COMPRESSED = 21;
     private static final int KEPT_BYTES = 1 << 20;
@@ -43,7 +44,6 @@ final class Lzf {
     private static final int SAMPLE = 32;
 
     private final long[] failuresBySize = new long[Integer.SIZE];
-    private final Slice view = new Slice();
 
     /** Where each hash of four bytes was last seen. All texts count as one, with gaps that no repeat can span. */
     private int[] lastSeen = {};
@@ -68,7 +68,7 @@ final class Lzf {
     @Nullable
     Slice compress(Slice data) {
         int mostBytes = Math.min(data.length() - Integer.BYTES - 1, Rdb.LONGEST_STRING - SLACK_BYTES);
-        if (output.length < mostBytes + SLACK_BYTES || output.length > KEPT_BYTES) {
+        if (output.length < mostBytes + SLACK_BYTES) {
             output = new byte[mostBytes + SLACK_BYTES];
         }
         if ((long) clock + data.length() + FARTHEST >= Integer.MAX_VALUE) {
@@ -77,11 +77,15 @@ final class Lzf {
         }
         int size = encode(data.array(), data.offset(), data.offset() + data.length(), mostBytes);
         clock = (int) Math.min((long) clock + data.length() + FARTHEST, Integer.MAX_VALUE);
+        byte[] result = output;
+        if (output.length > KEPT_BYTES) {
+            output = new byte[0];
+        }
         if (size > mostBytes) {
             return null;
         }
         failuresBySize[Integer.numberOfLeadingZeros(data.length())] = 0;
-        return view.wrap(output, 0, size);
+        return new Slice().wrap(result, 0, size);
     }
 
     /** Returns the size of the output, and gives up soon after that has passed the limit. */
@@ -90,17 +94,22 @@ final class Lzf {
         int origin = clock + FARTHEST + 1 - from;
         int size = 0;
         int literals = from;
+        int distance = 0;
         for (int at = from; at <= to - Integer.BYTES && size <= mostBytes; ) {
             int word = LittleEndian.getInt(text, at);
-            int slot = (word * 0x9e3779b1) >>> -HASH_BITS;
-            int distance = origin + at - seen[slot];
-            seen[slot] = origin + at;
-            if (distance <= 0 || distance > FARTHEST || LittleEndian.getInt(text, at - distance) != word) {
-                if (++at - literals == LONGEST_LITERALS) {
-                    size = putLiterals(text, literals, at, size);
-                    literals = at;
+            // Elements tend to be of one size, so the last distance is tried first, which needs no lookup.
+            if (distance == 0 || LittleEndian.getInt(text, at - distance) != word) {
+                int slot = (word * 0x9e3779b1) >>> -HASH_BITS;
+                int found = origin + at - seen[slot];
+                seen[slot] = origin + at;
+                if (found <= 0 || found > FARTHEST || LittleEndian.getInt(text, at - found) != word) {
+                    if (++at - literals == LONGEST_LITERALS) {
+                        size = putLiterals(text, literals, at, size);
+                        literals = at;
+                    }
+                    continue;
                 }
-                continue;
+                distance = found;
             }
             int length = repeatLength(text, at, distance, Math.min(to - at, LONGEST_REPEAT));
             size = putRepeat(length, distance, putLiterals(text, literals, at, size));
@@ -157,18 +166,22 @@ final class Lzf {
         int end = compressed.offset() + compressed.length();
         int size = 0;
         for (int at = compressed.offset(), count; at < end; size += count) {
-            int head = Byte.toUnsignedInt(source[at++]);
+            int head = Byte.toUnsignedInt(source[at]);
             if (head < LONGEST_LITERALS) {
                 count = head + 1;
-                require(count <= end - at && count <= length - size, DAMAGED);
-                copy(source, at, target, size, count);
-                at += count;
+                require(count < end - at && count <= length - size, DAMAGED);
+                copy(source, at + 1, target, size, count);
+                at += 1 + count;
                 continue;
             }
-            boolean isLong = head >>> LENGTH_SHIFT == LONG_REPEAT;
-            require(end - at > (isLong ? 1 : 0), DAMAGED);
-            count = UNSTATED_LENGTH + (head >>> LENGTH_SHIFT) + (isLong ? Byte.toUnsignedInt(source[at++]) : 0);
-            int distance = ((head % LONGEST_LITERALS) << Byte.SIZE | Byte.toUnsignedInt(source[at++])) + 1;
+            count = UNSTATED_LENGTH + (head >>> LENGTH_SHIFT);
+            if (count == UNSTATED_LENGTH + LONG_REPEAT) {
+                require(end - at > 2, DAMAGED);
+                count += Byte.toUnsignedInt(source[++at]);
+            }
+            require(end - at > 1, DAMAGED);
+            int distance = ((head % LONGEST_LITERALS) << Byte.SIZE | Byte.toUnsignedInt(source[at + 1])) + 1;
+            at += 2;
             require(distance <= size && count <= length - size, DAMAGED);
             repeat(target, size, distance, count);
         }
@@ -177,30 +190,24 @@ final class Lzf {
     }
 
     private static void repeat(byte[] text, int at, int distance, int count) {
-        if (distance >= Long.BYTES || distance >= count) {
+        if (distance >= count) {
             copy(text, at - distance, text, at, count);
             return;
         }
-        for (int i = at; i < at + count; i++) {
-            text[i] = text[i - distance];
+        // The pattern doubles with each copy.
+        for (int done = 0, step; done < count; done += step) {
+            step = Math.min(distance + done, count - done);
+            copy(text, at - distance, text, at + done, step);
         }
     }
 
-    /** Goes from the front, and may spoil the seven bytes after those that it copies. */
+    /** Most runs are short. This may spoil the bytes after those that it copies. */
     private static void copy(byte[] source, int from, byte[] target, int to, int count) {
-        if (Math.min(source.length - from, target.length - to) - count < Long.BYTES) {
-            for (int i = 0; i < count; i++) {
-                target[to + i] = source[from + i];
-            }
-            return;
-        }
-        // Most runs are short, and the compiler's preparations for a counted loop would cost more than they do.
-        LittleEndian.putLong(target, to, LittleEndian.getLong(source, from));
-        if (count > Long.BYTES) {
+        if (count <= SHORT_COPY && from <= source.length - SHORT_COPY && to <= target.length - SHORT_COPY) {
+            LittleEndian.putLong(target, to, LittleEndian.getLong(source, from));
             LittleEndian.putLong(target, to + Long.BYTES, LittleEndian.getLong(source, from + Long.BYTES));
-            for (int i = 2 * Long.BYTES; i < count; i += Long.BYTES) {
-                LittleEndian.putLong(target, to + i, LittleEndian.getLong(source, from + i));
-            }
+        } else {
+            System.arraycopy(source, from, target, to, count);
         }
     }
 }

@@ -17,10 +17,13 @@ public final class RdbWriter implements StringSink {
     private final Buffer output = new Buffer();
     private final Scratch scratch = new Scratch();
     private final Buffer uncompressed = new Buffer();
-    private final @Nullable Lzf compressor;
+    private final Lzf compressor = new Lzf();
+
+    /** Strings that end within so many bytes of the output's start are not compressed. */
+    private long plainBytes;
 
     public RdbWriter(boolean compressing) {
-        compressor = compressing ? new Lzf() : null;
+        plainBytes = compressing ? 0 : Long.MAX_VALUE;
     }
 
     public int size() {
@@ -36,12 +39,11 @@ public final class RdbWriter implements StringSink {
         output.clear();
     }
 
-    /** Clears, and makes what is written next independent of all before. */
-    public void reset() {
+    /** Clears, and makes what follows independent of all before. It compresses nothing within so many bytes of the start. */
+    public void reset(long uncompressedBytes) {
         clear();
-        if (compressor != null) {
-            compressor.forgetFailures();
-        }
+        compressor.forgetFailures();
+        plainBytes = uncompressedBytes;
     }
 
     /** Keeps only so many bytes from the front. */
@@ -90,11 +92,7 @@ public final class RdbWriter implements StringSink {
         if (number == (int) number) {
             writeInteger((int) number);
         } else {
-            writeText(
-                    string,
-                    compressor != null && compressor.isWorthTrying(string.length())
-                            ? compressor.compress(string)
-                            : null);
+            writeText(string, triesCompressing(string.length()) ? compressor.compress(string) : null);
         }
     }
 
@@ -111,7 +109,7 @@ public final class RdbWriter implements StringSink {
     public void bulk(Memory memory, long address, int length) {
         if (length <= LONGEST_INTEGER) {
             writeString(memory.read(address, length, scratch));
-        } else if (compressor != null && compressor.isWorthTrying(length)) {
+        } else if (triesCompressing(length)) {
             uncompressed.put(memory, address, length);
             writeText(uncompressed.contents(), compressor.compress(uncompressed.contents()));
             uncompressed.clear();
@@ -119,6 +117,10 @@ public final class RdbWriter implements StringSink {
             writeLength(length);
             output.put(memory, address, length);
         }
+    }
+
+    private boolean triesCompressing(int length) {
+        return (long) output.size() + length > plainBytes && compressor.isWorthTrying(length);
     }
 
     private void writeText(Slice text, @Nullable Slice compressed) {

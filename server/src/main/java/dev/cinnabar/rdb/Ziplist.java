@@ -2,7 +2,7 @@ package dev.cinnabar.rdb;
 
 import static dev.cinnabar.rdb.Soundness.require;
 
-import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 
 /**
@@ -36,36 +36,41 @@ public final class Ziplist extends Blob {
     }
 
     @Override
-    Item decode(Item into) throws RdbException {
-        int start = position();
+    void decode(ItemList into) throws RdbException {
+        int first = position;
         int stated = octet();
         require(
                 (stated == WIDE_SIZE ? unsigned(Integer.BYTES) : stated) == previousSize,
                 "a ziplist's element misstates the size of the one before");
-        Item element = body(octet(), into);
-        previousSize = position() - start;
-        return element;
+        int head = octet();
+        if (head < NUMBER_16) {
+            text(textLength(head), into);
+        } else {
+            into.add(number(head));
+        }
+        previousSize = position - first;
     }
 
-    private Item body(int head, Item into) throws RdbException {
+    private long textLength(int head) throws RdbException {
         if (head < TEXT_14) {
-            return text(head, into);
-        } else if (head < TEXT_32) {
-            return text(((head - TEXT_14) << Byte.SIZE) | octet(), into);
-        } else if (head < NUMBER_16) {
-            return text(Long.reverseBytes(unsigned(Integer.BYTES)) >>> Integer.SIZE, into);
+            return head;
         }
-        return into.of(
-                switch (head) {
-                    case NUMBER_8 -> signed(1);
-                    case NUMBER_16 -> signed(2);
-                    case NUMBER_24 -> signed(3);
-                    case NUMBER_32 -> signed(4);
-                    case NUMBER_64 -> signed(8);
-                    default -> {
-                        require(head >= ZERO && head < NUMBER_8, "a ziplist's element has an unknown encoding");
-                        yield head - ZERO;
-                    }
-                });
+        return head < TEXT_32
+                ? ((head - TEXT_14) << Byte.SIZE) | octet()
+                : Long.reverseBytes(unsigned(Integer.BYTES)) >>> Integer.SIZE;
+    }
+
+    private long number(int head) throws RdbException {
+        return switch (head) {
+            case NUMBER_8 -> signed(1);
+            case NUMBER_16 -> signed(2);
+            case NUMBER_24 -> signed(3);
+            case NUMBER_32 -> signed(4);
+            case NUMBER_64 -> signed(8);
+            default -> {
+                require(head >= ZERO && head < NUMBER_8, "a ziplist's element has an unknown encoding");
+                yield head - ZERO;
+            }
+        };
     }
 }

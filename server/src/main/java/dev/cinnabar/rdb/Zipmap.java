@@ -1,6 +1,6 @@
 package dev.cinnabar.rdb;
 
-import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 
 /**
@@ -24,13 +24,12 @@ public final class Zipmap extends Blob {
     }
 
     @Override
-    Item decode(Item into) throws RdbException {
+    void decode(ItemList into) throws RdbException {
         int first = octet();
         long length = first == WIDE ? unsigned(Integer.BYTES) : first;
         int padding = atValue ? octet() : 0;
-        Item element = text(length, into);
+        text(length, into);
         skip(padding);
         atValue = !atValue;
-        return element;
     }
 }

@@ -1,6 +1,7 @@
 package dev.cinnabar.structures;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
@@ -22,6 +23,9 @@ import dev.cinnabar.memory.StringSink;
 public final class Items {
     public static final int MARK = 254;
 
+    /** The most that an item takes beyond its text. */
+    static final int MOST_EXTRA_BYTES = 1 + Long.BYTES;
+
     private static final int SMALL_NUMBER = 128;
     private static final int WIDE_NUMBER = 246;
     private static final int LONG_TEXT = 255;
@@ -29,13 +33,7 @@ public final class Items {
     private Items() {}
 
     public static int head(Item item) {
-        if (!item.isNumber()) {
-            return item.length() < SMALL_NUMBER ? item.length() : LONG_TEXT;
-        }
-        long number = item.number();
-        return number >= 0 && number < WIDE_NUMBER - SMALL_NUMBER
-                ? SMALL_NUMBER + (int) number
-                : WIDE_NUMBER - 1 + Memory.signedWidth(number);
+        return item.isNumber() ? headOfNumber(item.number()) : headOfText(item.length());
     }
 
     public static int size(Item item) {
@@ -49,16 +47,23 @@ public final class Items {
     }
 
     public static void write(Memory memory, long at, Item item) {
-        int head = head(item);
-        memory.putByte(at, head);
         if (item.isNumber()) {
-            memory.putSigned(at + 1, bodyBytes(head), item.number());
-            return;
+            writeNumber(memory, at, item.number());
+        } else {
+            Slice text = item.text();
+            writeText(memory, at, text.array(), text.offset(), text.length());
         }
-        if (head == LONG_TEXT) {
-            memory.putInt(at + 1, item.length());
+    }
+
+    /** Returns the address after them. */
+    static long write(Memory memory, long start, ItemList items) {
+        long at = start;
+        for (int i = 0; i < items.size(); i++) {
+            at = items.isNumber(i)
+                    ? writeNumber(memory, at, items.number(i))
+                    : writeText(memory, at, items.array(), items.textOffset(i), items.textLength(i));
         }
-        memory.write(textAddress(at, head), item.text());
+        return at;
     }
 
     /** Whether the item at {@code at} equals {@code item}, whose {@link #head} a search works out once. */
@@ -91,13 +96,16 @@ public final class Items {
                 : memory.read(textAddress(at, memory.getByte(at)), textLength(memory, at), scratch);
     }
 
-    public static void send(Memory memory, long at, StringSink sink) {
+    /** Returns the address after the item. */
+    public static long send(Memory memory, long at, StringSink sink) {
         int head = memory.getByte(at);
         if (isNumber(head)) {
             sink.bulk(number(memory, at));
-        } else {
-            sink.bulk(memory, textAddress(at, head), textLength(memory, at));
+            return at + 1 + bodyBytes(head);
         }
+        int length = head == LONG_TEXT ? memory.getInt(at + 1) : head;
+        sink.bulk(memory, textAddress(at, head), length);
+        return textAddress(at, head) + length;
     }
 
     public static boolean isNumber(Memory memory, long at) {
@@ -116,6 +124,36 @@ public final class Items {
         return head == LONG_TEXT ? memory.getInt(at + 1) : head;
     }
 
+    private static long writeNumber(Memory memory, long at, long number) {
+        int head = headOfNumber(number);
+        memory.putByte(at, head);
+        if (head < WIDE_NUMBER) {
+            return at + 1;
+        }
+        memory.putSigned(at + 1, bodyBytes(head), number);
+        return at + 1 + bodyBytes(head);
+    }
+
+    private static long writeText(Memory memory, long at, byte[] bytes, int from, int length) {
+        int head = headOfText(length);
+        memory.putByte(at, head);
+        if (head == LONG_TEXT) {
+            memory.putInt(at + 1, length);
+        }
+        memory.write(textAddress(at, head), bytes, from, length);
+        return textAddress(at, head) + length;
+    }
+
+    private static int headOfNumber(long number) {
+        return number >= 0 && number < WIDE_NUMBER - SMALL_NUMBER
+                ? SMALL_NUMBER + (int) number
+                : WIDE_NUMBER - 1 + Memory.signedWidth(number);
+    }
+
+    private static int headOfText(int length) {
+        return length < SMALL_NUMBER ? length : LONG_TEXT;
+    }
+
     private static boolean isNumber(int head) {
         return head >= SMALL_NUMBER && head != LONG_TEXT;
     }
@@ -125,6 +163,6 @@ public final class Items {
     }
 
     private static int bodyBytes(int head) {
-        return head < SMALL_NUMBER ? head : Math.max(0, head - (WIDE_NUMBER - 1));
+        return head < SMALL_NUMBER ? head : head < WIDE_NUMBER ? 0 : head - (WIDE_NUMBER - 1);
     }
 }

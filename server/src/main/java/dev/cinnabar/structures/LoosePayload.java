@@ -10,9 +10,6 @@ public final class LoosePayload implements Payload {
     private long address = NULL;
     private int length;
 
-    /** The size of the block while it is not the length, otherwise 0. */
-    private int reserved;
-
     public LoosePayload(Allocator allocator) {
         this.allocator = allocator;
     }
@@ -30,13 +27,6 @@ public final class LoosePayload implements Payload {
     /** At length 0 it owns no block. */
     @Override
     public void resize(int newLength) {
-        if (reserved > 0) {
-            if (newLength <= reserved) {
-                length = newLength;
-                return;
-            }
-            trim();
-        }
         if (length == 0) {
             address = newLength == 0 ? NULL : allocator.allocate(newLength);
         } else if (newLength == 0) {
@@ -46,21 +36,6 @@ public final class LoosePayload implements Payload {
             address = allocator.resize(address, length, newLength);
         }
         length = newLength;
-    }
-
-    /** Lets an empty payload grow so far without moving. Until {@link #trim}, it is only good as a {@link Payload}. */
-    public void reserve(int bytes) {
-        address = allocator.allocate(bytes);
-        reserved = bytes;
-    }
-
-    public void trim() {
-        if (reserved > 0) {
-            int used = length;
-            length = reserved;
-            reserved = 0;
-            resize(used);
-        }
     }
 
     /** Copies the bytes alone, not what they point to. */

@@ -1,5 +1,6 @@
 package dev.cinnabar.structures;
 
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Memory;
 
 /** A payload that is a 4-byte count and then that many entries back to back. Their owner knows how long each is. */
@@ -14,6 +15,21 @@ public final class PackedRun {
     public static void create(Memory memory, Payload run) {
         run.resize(HEADER_BYTES);
         memory.putInt(run.address(), 0);
+    }
+
+    /** Makes the payload a run of so many entries, which these {@link Items} make up. They must {@link #fit}. */
+    public static void create(Memory memory, Payload run, int count, ItemList items) {
+        run.resize((int) mostBytes(items));
+        memory.putInt(run.address(), count);
+        run.resize((int) (Items.write(memory, start(run), items) - run.address()));
+    }
+
+    public static boolean fit(ItemList items) {
+        return mostBytes(items) <= MOST_BYTES;
+    }
+
+    private static long mostBytes(ItemList items) {
+        return HEADER_BYTES + items.textBytes() + (long) items.size() * Items.MOST_EXTRA_BYTES;
     }
 
     public static int count(Memory memory, Payload run) {

@@ -181,6 +181,11 @@ class DumpCommandsTest {
                 "14 0c 0c000000 0200 0101 813102 ff",
                 "10 0f 0f000000 0400 0101 0201 0101 0301 ff",
                 "11 0f 0f000000 0400 0101 0201 0101 0301 ff",
+                "14 0d 0d000000 0200 816102 816102 ff",
+                "10 11 11000000 0400 816102 0101 816102 0201 ff",
+                "11 11 11000000 0400 816102 0101 816102 0201 ff",
+                "11 0f 0f000000 0200 816102 836e616e04 ff",
+                "11 0a 0a000000 0100 816102 ff",
                 "1c 00 00",
                 "1c 01 02 00 03 0161",
                 "1c 01 00 81 ffffffffffffffff 03 0161",
@@ -203,6 +208,30 @@ class DumpCommandsTest {
                 OBJECT ENCODING k -> listpack
                 LPOS k 5 RANK -1 COUNT 0 -> [:2, :1, :0]
                 """);
+    }
+
+    @Test
+    void aPackedSortedSetIsPutInOrder() {
+        assertThat(restored("11 11 11000000 0400 816202 0101 816102 0101 ff", 11))
+                .isEqualTo("zset listpack [a, 1, b, 1]");
+        assertThat(restored("11 11 11000000 0400 816102 0201 816202 0101 ff", 11))
+                .isEqualTo("zset listpack [b, 1, a, 2]");
+    }
+
+    @Test
+    void onlyALongPayloadIsCompressed() {
+        client.call("SET", "short", "a".repeat(4000));
+        client.call("SET", "long", "a".repeat(5000));
+        assertThat(client.call("DUMP", "short").bytes()).hasSizeGreaterThan(4000);
+        assertThat(client.call("DUMP", "long").bytes()).hasSizeLessThan(100);
+    }
+
+    @Test
+    void anArraysElementsMayComeInAnyOrderAndTheLastOfTwinsCounts() {
+        assertThat(restore("1c 06 00 01 03 0161 03 03 0162 02 03 0163 03 03 0164 3f 03 0165 4040 03 0166", 14))
+                .isEqualTo("+OK");
+        assertThat(client.ask("ARSCAN k 0 99")).isEqualTo("[[:1, a], [:2, c], [:3, d], [:63, e], [:64, f]]");
+        assertThat(client.ask("ARCOUNT k")).isEqualTo(":5");
     }
 
     @Test

@@ -32,6 +32,9 @@ class RdbCodingTest {
         Crc64 byBytes = new Crc64();
         for (int i = 0; i < text.length; i++) {
             byBytes.update(text, i, 1);
+            if (i < 200) {
+                assertThat(Crc64.of(new Slice().wrap(text, 0, i + 1))).isEqualTo(byBytes.getValue());
+            }
         }
         assertThat(Crc64.of(Slice.of(text))).isEqualTo(byBytes.getValue());
     }

@@ -1,17 +1,14 @@
 package dev.cinnabar.commands.arrays;
 
 import dev.cinnabar.bytes.LongDouble;
-import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.ReplyWriter;
-import dev.cinnabar.structures.array.ArrayCursor;
-import dev.cinnabar.structures.array.Reals;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The sum, least or greatest of the elements that are numbers, in the long doubles that Redis uses. Those hold every long
  * exactly, so the result stays a long for as long as it can.
  */
-final class Arithmetic implements Reduction {
+final class Arithmetic extends NumericReduction {
     enum Operation {
         SUM,
         MIN,
@@ -31,46 +28,41 @@ final class Arithmetic implements Reduction {
         this.operation = operation;
     }
 
-    /** Null for text that is no number. */
-    static @Nullable LongDouble number(Slice text) {
-        if (text.isEmpty() || "0123456789+-.iI".indexOf(text.byteAt(0)) < 0) {
-            return null;
-        }
-        LongDouble precise = LongDouble.parse(text);
-        double held = precise == null || precise.fitsInDouble() ? Double.NaN : Reals.parse(text);
-        return Double.isNaN(held) ? precise : LongDouble.of(held);
-    }
-
     @Override
-    public void takeAll(ArrayCursor elements) {
-        while (elements.next()) {
-            if (elements.isInteger()) {
-                take(elements.integer());
-                continue;
+    void take(long[] numbers, int count) {
+        if (real == null && operation != Operation.SUM) {
+            pickBest(numbers, count);
+        } else if (real != null || !trySum(numbers, count)) {
+            for (int i = 0; i < count; i++) {
+                take(LongDouble.of(numbers[i]), false);
             }
-            Slice text = elements.item().text();
-            LongDouble number = number(text);
-            if (number != null) {
-                take(number, number.isZero() && text.byteAt(0) == '-');
-            }
-        }
-    }
-
-    private void take(long number) {
-        long sum = whole + number;
-        if (real != null || (operation == Operation.SUM && ((whole ^ sum) & (number ^ sum)) < 0)) {
-            take(LongDouble.of(number), false);
-            return;
-        }
-        if (operation == Operation.SUM || !any) {
-            whole = sum;
-        } else {
-            whole = operation == Operation.MIN ? Math.min(whole, number) : Math.max(whole, number);
         }
         any = true;
     }
 
-    private void take(LongDouble number, boolean minusZero) {
+    /** Gives up on an overflow. */
+    private boolean trySum(long[] numbers, int count) {
+        long sum = whole;
+        long overflows = 0;
+        for (int i = 0; i < count; i++) {
+            long next = sum + numbers[i];
+            overflows |= (sum ^ next) & (numbers[i] ^ next);
+            sum = next;
+        }
+        whole = overflows < 0 ? whole : sum;
+        return overflows >= 0;
+    }
+
+    private void pickBest(long[] numbers, int count) {
+        long best = any ? whole : numbers[0];
+        for (int i = 0; i < count; i++) {
+            best = operation == Operation.MIN ? Math.min(best, numbers[i]) : Math.max(best, numbers[i]);
+        }
+        whole = best;
+    }
+
+    @Override
+    void take(LongDouble number, boolean minusZero) {
         LongDouble result = real == null ? LongDouble.of(whole) : real;
         if (!any || (operation != Operation.SUM && isBetter(number, result))) {
             result = number;

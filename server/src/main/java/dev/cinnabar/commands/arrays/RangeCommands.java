@@ -167,6 +167,6 @@ final class RangeCommands {
         if (array == null) {
             throw new CommandException("ERR no such key");
         }
-        new SliceSurvey(array, call.workspace().config().get(Settings.ARRAYS.mostSparse)).reply(full, call.reply());
+        new SliceSurvey(array, call.workspace().config().get(Settings.ARRAYS.mostSparse), full).reply(call.reply());
     }
 }

@@ -8,7 +8,6 @@ import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.array.ArrayCursor;
 import java.util.Locale;
-import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One operation of AROP, with its result so far. */
@@ -30,9 +29,9 @@ interface Reduction {
             case "SUM" -> new Arithmetic(Arithmetic.Operation.SUM);
             case "MIN" -> new Arithmetic(Arithmetic.Operation.MIN);
             case "MAX" -> new Arithmetic(Arithmetic.Operation.MAX);
-            case "AND" -> new Bitwise((one, other) -> one & other);
-            case "OR" -> new Bitwise((one, other) -> one | other);
-            case "XOR" -> new Bitwise((one, other) -> one ^ other);
+            case "AND" -> new Bitwise(Bitwise.Operation.AND);
+            case "OR" -> new Bitwise(Bitwise.Operation.OR);
+            case "XOR" -> new Bitwise(Bitwise.Operation.XOR);
             default -> throw new CommandException("ERR unknown operation");
         };
         if (args.count() != 5) {
@@ -68,31 +67,38 @@ interface Reduction {
     }
 
     /** Combines the whole parts of the numbers that fit in 64 bits. */
-    final class Bitwise implements Reduction {
-        private final LongBinaryOperator operator;
+    final class Bitwise extends NumericReduction {
+        private enum Operation {
+            AND,
+            OR,
+            XOR
+        }
+
+        private final Operation operation;
         private boolean any;
         private long bits;
 
-        private Bitwise(LongBinaryOperator operator) {
-            this.operator = operator;
+        private Bitwise(Operation operation) {
+            this.operation = operation;
+            bits = operation == Operation.AND ? -1 : 0;
         }
 
         @Override
-        public void takeAll(ArrayCursor elements) {
-            while (elements.next()) {
-                if (elements.isInteger()) {
-                    take(elements.integer());
-                    continue;
-                }
-                LongDouble real = Arithmetic.number(elements.item().text());
-                if (real != null && real.fitsInLong()) {
-                    take(real.wholePart());
-                }
+        void take(LongDouble number, boolean minusZero) {
+            if (number.fitsInLong()) {
+                take(new long[] {number.wholePart()}, 1);
             }
         }
 
-        private void take(long number) {
-            bits = any ? operator.applyAsLong(bits, number) : number;
+        @Override
+        void take(long[] numbers, int count) {
+            long result = bits;
+            for (int i = 0; i < count; i++) {
+                result = operation == Operation.AND
+                        ? result & numbers[i]
+                        : operation == Operation.OR ? result | numbers[i] : result ^ numbers[i];
+            }
+            bits = result;
             any = true;
         }
 

@@ -16,7 +16,10 @@ final class SliceSurvey {
 
     private final SparseArray array;
     private final int mostSparse;
-    private long lastSlice;
+    private final boolean full;
+    private final long length;
+    private final long lastSlice;
+    private long slices;
     private long groups;
     private long lists;
     private long listRoom;
@@ -24,22 +27,45 @@ final class SliceSurvey {
     private long windowRoom;
     private long windowElements;
 
-    SliceSurvey(SparseArray array, int mostSparse) {
+    SliceSurvey(SparseArray array, int mostSparse, boolean full) {
         this.array = array;
         this.mostSparse = mostSparse;
+        this.full = full;
+        length = array.length();
+        lastSlice = sliceOf(length - 1);
+        if (!full && array.count() == length) {
+            slices = lastSlice + 1;
+            groups = lastSlice / SLICES_PER_GROUP + 1;
+        } else {
+            visitSlices();
+        }
+    }
+
+    private void visitSlices() {
+        long group = -1;
         long next = 0;
         do {
             ArrayCursor cursor = array.walk(next, SparseArray.LAST_INDEX);
-            next = cursor.next() ? addSliceFrom(cursor.index()) + 1 : 0;
+            if (!cursor.next()) {
+                return;
+            }
+            long first = cursor.index();
+            long end = first | (array.sliceSize() - 1);
+            slices++;
+            groups += sliceOf(first) / SLICES_PER_GROUP != group ? 1 : 0;
+            group = sliceOf(first) / SLICES_PER_GROUP;
+            if (full) {
+                measure(first, end);
+            }
+            next = end + 1;
         } while (next != 0);
     }
 
-    /** Returns the last index of the slice. */
-    private long addSliceFrom(long first) {
-        long end = first | (array.sliceSize() - 1);
-        long slice = Long.divideUnsigned(first, array.sliceSize());
-        groups += groups == 0 || slice / SLICES_PER_GROUP != lastSlice / SLICES_PER_GROUP ? 1 : 0;
-        lastSlice = slice;
+    private long sliceOf(long index) {
+        return index >>> Integer.numberOfTrailingZeros(array.sliceSize());
+    }
+
+    private void measure(long first, long end) {
         long count = array.walk(first, end).countUpTo(Long.MAX_VALUE);
         if (count <= mostSparse) {
             lists++;
@@ -51,16 +77,15 @@ final class SliceSurvey {
             windowElements += count;
             windowRoom += powerOfTwoFrom(Math.max(last.index() - first + 1, LEAST_WINDOW));
         }
-        return end;
     }
 
-    void reply(boolean full, ReplyWriter reply) {
+    void reply(ReplyWriter reply) {
         boolean grouped = lastSlice >= SLICES_PER_GROUP;
         reply.map(full ? 12 : 7);
         field(reply, "count", array.count());
-        field(reply, "len", array.length());
+        field(reply, "len", length);
         field(reply, "next-insert-index", SparseArrays.fits(array.nextInsert(), 1) ? array.nextInsert() : 0);
-        field(reply, "slices", lists + windows);
+        field(reply, "slices", slices);
         field(reply, "directory-size", powerOfTwoFrom(grouped ? Math.max(groups, LEAST_GROUP_ROOM) : lastSlice + 1));
         field(reply, "super-dir-entries", grouped ? groups : 0);
         field(reply, "slice-size", array.sliceSize());

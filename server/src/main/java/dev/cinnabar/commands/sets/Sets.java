@@ -75,7 +75,7 @@ public final class Sets {
     void replyMembers(@Nullable MemberSet set, ReplyWriter target) {
         target.set(set == null ? 0 : set.size());
         if (set != null) {
-            set.members().forEach(sender(set, target));
+            set.sendAll(target);
         }
     }
 

@@ -5,6 +5,7 @@ import static dev.cinnabar.commands.KeyUse.ACCESS;
 import static dev.cinnabar.commands.KeyUse.RO;
 
 import dev.cinnabar.bytes.Doubles;
+import dev.cinnabar.bytes.LongDouble;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Call;
@@ -19,15 +20,9 @@ import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.LongList;
 import dev.cinnabar.structures.Sampler;
 import dev.cinnabar.structures.sorted.SortedSet;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 
 /** Commands that show part of a sorted set in no order: the next few members, or some at random. */
 final class SamplingCommands {
-    private static final int SCAN_DIGITS = 17;
-    private static final MathContext SCAN_PRECISION = new MathContext(SCAN_DIGITS, RoundingMode.HALF_EVEN);
-
     private final SortedSets sets;
     private final Sampler sampler;
     private final Scan scan = new Scan();
@@ -77,13 +72,7 @@ final class SamplingCommands {
             Slice text = digits.take(Doubles.MAX_LENGTH);
             return text.wrap(text.array(), 0, Doubles.write(score, text.array(), 0));
         }
-        BigDecimal rounded = new BigDecimal(score, SCAN_PRECISION).stripTrailingZeros();
-        int exponent = rounded.precision() - rounded.scale() - 1;
-        if (exponent >= -4 && exponent < SCAN_DIGITS) {
-            return Slice.of(rounded.toPlainString());
-        }
-        String marker = (exponent < 0 ? "e-" : "e+") + (Math.abs(exponent) < 10 ? "0" : "");
-        return Slice.of(rounded.scaleByPowerOfTen(-exponent).toPlainString() + marker + Math.abs(exponent));
+        return Slice.of(LongDouble.of(score).significantDigits());
     }
 
     private void zrandmember(Call call) {

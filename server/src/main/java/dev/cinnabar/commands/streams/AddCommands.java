@@ -54,7 +54,7 @@ final class AddCommands {
 
     private AddCommands(Workspace workspace) {
         streams = new Streams(workspace);
-        writer = new EntryWriter(workspace);
+        writer = new EntryWriter();
         limits = new ConfiguredLimits(workspace.config());
         trimming = new TrimOptions(workspace.keys(), limits);
         request = new AddRequest(trimming);

@@ -52,7 +52,7 @@ final class ClaimCommands {
 
     private ClaimCommands(Workspace workspace) {
         streams = new Streams(workspace);
-        writer = new EntryWriter(workspace);
+        writer = new EntryWriter();
     }
 
     static void declare(Declarations all) {

@@ -1,23 +1,13 @@
 package dev.cinnabar.commands.streams;
 
 import dev.cinnabar.bytes.Scratch;
-import dev.cinnabar.commands.Workspace;
-import dev.cinnabar.memory.Memory;
 import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.stream.EntryCursor;
-import dev.cinnabar.structures.stream.FieldSink;
 import dev.cinnabar.structures.stream.StreamId;
 
 /** Puts IDs and entries into a reply. */
-final class EntryWriter implements FieldSink {
-    private final Memory memory;
+final class EntryWriter {
     private final Scratch idText = new Scratch();
-    private ReplyWriter reply;
-
-    EntryWriter(Workspace workspace) {
-        memory = workspace.memory();
-        reply = workspace.newReplyWriter();
-    }
 
     void id(ReplyWriter target, StreamId id) {
         target.bulk(id.text(idText));
@@ -39,23 +29,8 @@ final class EntryWriter implements FieldSink {
 
     /** The two elements of an entry, without the array around them. */
     void idAndFields(ReplyWriter target, EntryCursor cursor) {
-        reply = target;
         id(target, cursor.id());
-        cursor.readFields(this);
-    }
-
-    @Override
-    public void begin(int fieldCount) {
-        reply.array(2L * fieldCount);
-    }
-
-    @Override
-    public void text(long address, int length) {
-        reply.bulk(memory, address, length);
-    }
-
-    @Override
-    public void number(long value) {
-        reply.bulk(value);
+        target.array(2L * cursor.fieldCount());
+        cursor.sendFields(target, target);
     }
 }

@@ -35,7 +35,7 @@ final class InfoCommands {
 
     private InfoCommands(Workspace workspace) {
         streams = new Streams(workspace);
-        writer = new EntryWriter(workspace);
+        writer = new EntryWriter();
     }
 
     static void declare(Declarations all) {

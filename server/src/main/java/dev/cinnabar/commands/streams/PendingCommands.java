@@ -53,7 +53,7 @@ final class PendingCommands {
 
     private PendingCommands(Workspace workspace) {
         streams = new Streams(workspace);
-        writer = new EntryWriter(workspace);
+        writer = new EntryWriter();
     }
 
     static void declare(Declarations all) {

@@ -27,7 +27,7 @@ final class RangeCommands {
 
     private RangeCommands(Workspace workspace) {
         streams = new Streams(workspace);
-        writer = new EntryWriter(workspace);
+        writer = new EntryWriter();
     }
 
     static void declare(Declarations all) {

@@ -46,7 +46,7 @@ final class ReadCommands {
 
     private ReadCommands(Workspace workspace) {
         streams = new Streams(workspace);
-        writer = new EntryWriter(workspace);
+        writer = new EntryWriter();
         groupReader = new GroupReader(workspace.keys(), streams, writer, options);
     }
 

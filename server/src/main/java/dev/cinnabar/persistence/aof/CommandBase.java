@@ -2,11 +2,12 @@ package dev.cinnabar.persistence.aof;
 
 import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.disk.DiskFile;
 import dev.cinnabar.persistence.values.ArrayReader;
+import dev.cinnabar.rdb.Blob;
 import dev.cinnabar.rdb.Dump;
-import dev.cinnabar.rdb.Elements;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Intset;
 import dev.cinnabar.rdb.Listpack;
@@ -39,6 +40,7 @@ public final class CommandBase implements SnapshotReader.Visitor {
     private final ReplyWriter output = new ReplyWriter(_ -> {});
     private final Item blob = new Item();
     private final Item element = new Item();
+    private final ItemList items = new ItemList();
     private int database = -1;
 
     // The command that is gathering elements.
@@ -76,11 +78,11 @@ public final class CommandBase implements SnapshotReader.Visitor {
         switch (saved.encoding()) {
             case STRING -> emit("SET", key, List.of(value.readString(blob).text()));
             case LIST_OF_LISTPACKS -> list(value);
-            case SET -> gatherAll("SADD", Elements.counted(value, value.readCount()));
+            case SET -> gatherStrings("SADD", value, value.readCount());
             case SET_INTSET ->
                 gatherAll("SADD", new Intset(value.readString(blob).text()));
             case SET_LISTPACK -> gatherAll("SADD", listpack(value));
-            case HASH -> gatherAll("HSET", Elements.counted(value, 2 * value.readCount()));
+            case HASH -> gatherStrings("HSET", value, 2 * value.readCount());
             case HASH_LISTPACK -> gatherAll("HSET", listpack(value));
             case HASH_TIMED -> timedHash(value);
             case HASH_LISTPACK_TIMED -> packedTimedHash(value);
@@ -98,7 +100,11 @@ public final class CommandBase implements SnapshotReader.Visitor {
 
     private void list(RdbReader value) throws IOException {
         for (long nodes = value.readCount(); nodes > 0; nodes--) {
-            gatherAll("RPUSH", value.readLength() == BARE_LIST_NODE ? Elements.counted(value, 1) : listpack(value));
+            if (value.readLength() == BARE_LIST_NODE) {
+                gatherStrings("RPUSH", value, 1);
+            } else {
+                gatherAll("RPUSH", listpack(value));
+            }
         }
     }
 
@@ -112,8 +118,9 @@ public final class CommandBase implements SnapshotReader.Visitor {
 
     private void packedTimedHash(RdbReader value) throws IOException {
         value.readLittleEndian(Long.BYTES);
-        for (Elements elements = listpack(value); elements.hasNext(); ) {
-            timedField(next(elements), next(elements), elements.nextNumber(element));
+        listpack(value).readInto(items);
+        for (int i = 0; i < items.size(); i += 3) {
+            timedField(item(i), item(i + 1), items.number(i + 2));
         }
     }
 
@@ -136,15 +143,15 @@ public final class CommandBase implements SnapshotReader.Visitor {
     }
 
     private void packedSortedSet(RdbReader value) throws IOException {
-        for (Elements elements = listpack(value); elements.hasNext(); ) {
-            Slice member = next(elements);
-            gather("ZADD", next(elements));
-            gather("ZADD", member);
+        listpack(value).readInto(items);
+        for (int i = 0; i < items.size(); i += 2) {
+            gather("ZADD", item(i + 1));
+            gather("ZADD", item(i));
         }
     }
 
     private void array(ArrayReader elements) throws IOException {
-        while (elements.hasNext()) {
+        while (elements.left() > 0) {
             gather("ARMSET", Slice.of(Long.toUnsignedString(elements.readIndex())));
             gather("ARMSET", elements.readElement(element).text().copy());
         }
@@ -166,17 +173,24 @@ public final class CommandBase implements SnapshotReader.Visitor {
         emit("RESTORE", key, List.of(number(0), Dump.seal(payload, encoding.writtenVersion())));
     }
 
-    private Elements listpack(RdbReader value) throws IOException {
+    private Blob listpack(RdbReader value) throws IOException {
         return new Listpack(value.readString(blob).text());
     }
 
-    private Slice next(Elements elements) throws IOException {
-        return elements.next(element).text().copy();
+    private Slice item(int index) {
+        return items.text(index, element.scratch()).copy();
     }
 
-    private void gatherAll(String command, Elements elements) throws IOException {
-        while (elements.hasNext()) {
-            gather(command, next(elements));
+    private void gatherAll(String command, Blob elements) throws IOException {
+        elements.readInto(items);
+        for (int i = 0; i < items.size(); i++) {
+            gather(command, item(i));
+        }
+    }
+
+    private void gatherStrings(String command, RdbReader value, long count) throws IOException {
+        for (long left = count; left > 0; left--) {
+            gather(command, Slice.of(value.readString()));
         }
     }
 

@@ -25,10 +25,11 @@ final class ArrayCodec implements Encoder, Decoder {
 
     private final Config config;
     private final SparseArray array;
-    private final Item element = new Item();
+    private final Arrivals arrivals;
     private long nextIndex;
 
-    ArrayCodec(Tools tools) {
+    ArrayCodec(Tools tools, Arrivals arrivals) {
+        this.arrivals = arrivals;
         config = tools.config();
         array = new SparseArray(tools.allocator());
     }
@@ -84,8 +85,14 @@ final class ArrayCodec implements Encoder, Decoder {
         array.create(target, config.get(Settings.ARRAYS.sliceSize));
         ArrayReader elements = new ArrayReader(input);
         array.setNextInsert(elements.nextInsert());
-        while (elements.hasNext()) {
-            array.set(elements.readIndex(), elements.readElement(element));
+        Arrivals.Step reader = place -> {
+            arrivals.numbers[place] = elements.readIndex();
+            elements.readElement(arrivals.values[place]);
+        };
+        while (elements.left() > 0) {
+            int batch = arrivals.read(elements.left(), reader);
+            array.setAll(arrivals.numbers, arrivals.values, batch);
+            arrivals.letGo(batch);
         }
         return Kind.ARRAY;
     }

@@ -18,7 +18,6 @@ import java.io.IOException;
  * </pre>
  */
 public final class ArrayReader {
-
     private final RdbReader input;
     private final long nextInsert;
     private long left;
@@ -36,8 +35,9 @@ public final class ArrayReader {
         return nextInsert;
     }
 
-    public boolean hasNext() {
-        return left > 0;
+    /** How many elements have not been read. */
+    public long left() {
+        return left;
     }
 
     /** It comes before each element. */

@@ -7,7 +7,7 @@ import dev.cinnabar.structures.Table;
 import java.io.IOException;
 import java.util.stream.Stream;
 
-/** A few elements of a large value that have been read and not yet added, so that their table's cache misses overlap. */
+/** A few elements of a large value that have been read and not yet added, so that they share cache misses or moves. */
 final class Arrivals {
     static final int MOST = 16;
 
@@ -40,25 +40,38 @@ final class Arrivals {
             table.reserve(target.address(), Math.min(count, MOST_RESERVED));
         }
         for (long left = count; left > 0; ) {
-            int batch = 0;
-            boolean endsLong = false;
-            for (; batch < Math.min(left, MOST) && !endsLong; batch++) {
-                reader.take(batch);
-                endsLong = isLong(names[batch]) || isLong(values[batch]);
-                if (isTable) {
-                    table.loadAheadToAdd(target.address(), table.hash(names[batch].text()), lines);
-                }
+            int batch = read(left, reader);
+            for (int place = 0; isTable && place < batch; place++) {
+                table.loadAheadToAdd(target.address(), table.hash(names[place].text()), lines);
             }
             lines.load();
             for (int place = 0; place < batch; place++) {
                 adder.take(place);
             }
-            if (endsLong) {
-                names[batch - 1] = new Item();
-                values[batch - 1] = new Item();
-            }
+            letGo(batch);
             left -= batch;
         }
+    }
+
+    /** Reads at least one of the elements that are left, and returns how many. */
+    int read(long left, Step reader) throws IOException {
+        int batch = 0;
+        do {
+            reader.take(batch++);
+        } while (batch < Math.min(left, MOST) && !isLong(batch - 1));
+        return batch;
+    }
+
+    /** Follows the adding of a batch. */
+    void letGo(int batch) {
+        if (isLong(batch - 1)) {
+            names[batch - 1] = new Item();
+            values[batch - 1] = new Item();
+        }
+    }
+
+    private boolean isLong(int place) {
+        return isLong(names[place]) || isLong(values[place]);
     }
 
     private static boolean isLong(Item item) {

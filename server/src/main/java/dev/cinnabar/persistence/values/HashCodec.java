@@ -7,12 +7,13 @@ import static dev.cinnabar.rdb.Soundness.require;
 import static dev.cinnabar.structures.Table.NEVER;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.commands.hashes.HashLimits;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Kind;
-import dev.cinnabar.rdb.Elements;
+import dev.cinnabar.rdb.Blob;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Listpack;
 import dev.cinnabar.rdb.ListpackWriter;
@@ -40,6 +41,8 @@ final class HashCodec implements Encoder, Decoder {
 
     private static final long VALKEY_NO_DEADLINE = -1;
 
+    private static final String TWICE = "a hash has a field twice";
+
     private final Config config;
     private final PackedHash packed;
     private final TableHash table;
@@ -47,10 +50,10 @@ final class HashCodec implements Encoder, Decoder {
     private final LongList found = new LongList();
     private final Arrivals arrivals;
     private final SeenNames seen = new SeenNames();
-    private final Item blob = new Item();
+    private final ItemList items = new ItemList();
+    private final Item blob = Blob.newHolder();
     private final Item field = new Item();
     private final Item value = new Item();
-    private final Item spare = new Item();
     private boolean isTable;
     private long earliest;
     private long cursor;
@@ -89,16 +92,19 @@ final class HashCodec implements Encoder, Decoder {
 
     @Override
     public boolean writeSome(Entry entry, RdbWriter output, Budget budget) {
-        Hash hash = open(entry);
+        open(entry);
+        if (!isTable) {
+            int before = output.size();
+            packed.sendAll(listpack.begin(), earliest != NEVER);
+            listpack.writeTo(output);
+            charge(budget, packed.size(), output, before);
+            return true;
+        }
         do {
             int before = output.size();
             found.clear();
-            cursor = hash.scan(cursor, found);
-            if (isTable) {
-                writeFound(output);
-            } else {
-                writePacked(output);
-            }
+            cursor = table.scan(cursor, found);
+            writeFound(output);
             charge(budget, 1 + found.size(), output, before);
         } while (cursor != 0 && !budget.isSpent());
         return cursor == 0;
@@ -120,23 +126,9 @@ final class HashCodec implements Encoder, Decoder {
         }
     }
 
-    private void writePacked(RdbWriter output) {
-        listpack.begin();
-        for (int i = 0; i < found.size(); i++) {
-            packed.sendField(found.get(i), listpack);
-            packed.sendValue(found.get(i), listpack);
-            if (earliest != NEVER) {
-                long deadline = packed.deadline(found.get(i));
-                listpack.bulk(deadline == NEVER ? 0 : deadline);
-            }
-        }
-        listpack.writeTo(output);
-    }
-
     @Override
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
         isTable = false;
-        packed.create(target);
         seen.clear();
         boolean timed = encoding.includes(Encoding.HASH_TIMED);
         boolean hasEarliest = encoding == Encoding.HASH_TIMED || encoding == Encoding.HASH_LISTPACK_TIMED;
@@ -152,17 +144,26 @@ final class HashCodec implements Encoder, Decoder {
         return isTable ? Kind.HASH_TABLE : timed ? Kind.HASH_PACKED_TIMED : Kind.HASH_PACKED;
     }
 
-    private void readPacked(Elements elements, boolean timed, Payload target) throws IOException {
-        while (elements.hasNext()) {
-            elements.next(field);
-            elements.next(value);
-            long deadline = timed ? elements.nextNumber(spare) : 0;
-            add(field, value, deadline == 0 ? NEVER : checked(deadline), target);
+    private void readPacked(Blob elements, boolean timed, Payload target) throws RdbException {
+        elements.readInto(items);
+        int step = timed ? 3 : 2;
+        require(items.size() % step == 0, "a hash's last field is incomplete");
+        if (!timed && HashLimits.fitsPacked(config, items)) {
+            require(seen.areDistinct(items, step), TWICE);
+            packed.create(target, items);
+            return;
+        }
+        packed.create(target);
+        for (int i = 0; i < items.size(); i += step) {
+            require(!timed || items.isNumber(i + 2), "a field's deadline is not a number");
+            long deadline = timed ? items.number(i + 2) : 0;
+            add(items.get(i, field), items.get(i + 1, value), deadline == 0 ? NEVER : checked(deadline), target);
         }
     }
 
     private void readCounted(Encoding encoding, RdbReader input, long origin, Payload target) throws IOException {
         long count = input.readCount();
+        packed.create(target);
         if (count > config.get(Settings.HASH_MAX_LISTPACK_ENTRIES)) {
             convert(target);
         }
@@ -194,7 +195,7 @@ final class HashCodec implements Encoder, Decoder {
 
     private void add(Item name, Item text, long deadline, Payload target) throws RdbException {
         if (isTable || seen.mayRepeat(name)) {
-            require((isTable ? table : packed).find(name.text()) == NULL, "a hash has a field twice");
+            require((isTable ? table : packed).find(name.text()) == NULL, TWICE);
         }
         if (!isTable && !HashLimits.fitsPacked(config, packed.size() + 1, target, name.length(), text.length())) {
             convert(target);

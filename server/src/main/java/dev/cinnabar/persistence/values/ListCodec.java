@@ -5,17 +5,18 @@ import static dev.cinnabar.rdb.EmptyValueException.requireElements;
 import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
-import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.commands.lists.Lists;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.memory.Memory;
-import dev.cinnabar.rdb.Elements;
+import dev.cinnabar.rdb.Blob;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Listpack;
 import dev.cinnabar.rdb.ListpackWriter;
+import dev.cinnabar.rdb.RdbException;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.rdb.Ziplist;
@@ -35,7 +36,8 @@ final class ListCodec implements Encoder, Decoder {
     private final Memory memory;
     private final ListView list;
     private final ListpackWriter node = new ListpackWriter();
-    private final Item blob = new Item();
+    private final ItemList items = new ItemList();
+    private final Item blob = Blob.newHolder();
     private final Item element = new Item();
     private BlockLimits limits = new BlockLimits(0);
     private int nextBlock;
@@ -99,31 +101,40 @@ final class ListCodec implements Encoder, Decoder {
 
     private void readNode(Encoding encoding, RdbReader input) throws IOException {
         if (encoding == Encoding.LIST) {
-            append(Elements.counted(input, input.readCount()));
+            appendCounted(input, input.readCount());
         } else if (encoding != Encoding.LIST_OF_LISTPACKS) {
-            append(new Ziplist(input.readString(blob).text()));
+            new Ziplist(input.readString(blob).text()).readInto(items);
+            appendItems();
         } else {
             long form = input.readLength();
             require(form == BARE_NODE || form == PACKED_NODE, "a list's node has an unknown form");
             if (form == BARE_NODE) {
-                append(Elements.counted(input, 1));
+                appendCounted(input, 1);
             } else {
-                appendPacked(input.readString(blob).text());
+                appendPacked(new Listpack(input.readString(blob).text()));
             }
         }
     }
 
     /** Our blocks hold elements as a listpack does, so a regular one is taken whole. */
-    private void appendPacked(Slice listpack) throws IOException {
-        int count = new Listpack(listpack).countIfRegular(element);
-        if (count == 0 || !list.appendEntries(Listpack.elementsOf(listpack), count, limits)) {
-            append(new Listpack(listpack));
+    private void appendPacked(Listpack listpack) throws RdbException {
+        listpack.readInto(items);
+        if (items.size() == 0
+                || !listpack.isRegular()
+                || !list.appendEntries(listpack.elements(), items.size(), limits)) {
+            appendItems();
         }
     }
 
-    private void append(Elements elements) throws IOException {
-        while (elements.hasNext()) {
-            list.append(elements.next(element).text(), limits);
+    private void appendItems() {
+        for (int i = 0; i < items.size(); i++) {
+            list.append(items.text(i, element.scratch()), limits);
+        }
+    }
+
+    private void appendCounted(RdbReader input, long count) throws IOException {
+        for (long left = count; left > 0; left--) {
+            list.append(input.readString(element).text(), limits);
         }
     }
 

@@ -7,11 +7,12 @@ import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Doubles;
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.sortedsets.SortedSets;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Kind;
-import dev.cinnabar.rdb.Elements;
+import dev.cinnabar.rdb.Blob;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.Listpack;
 import dev.cinnabar.rdb.ListpackWriter;
@@ -32,14 +33,18 @@ final class SortedSetCodec implements Encoder, Decoder {
     private static final int HIGHEST = 254;
     private static final int LOWEST = 255;
 
+    private static final String TWICE = "a sorted set has a member twice";
+
     private final SortedSet.Limits limits;
     private final SortedSet set;
     private final ListpackWriter packed = new ListpackWriter();
     private final Arrivals arrivals;
     private final SeenNames seen = new SeenNames();
-    private final Item blob = new Item();
+    private final ItemList items = new ItemList();
+    private final Item blob = Blob.newHolder();
     private final Item member = new Item();
     private final Item score = new Item();
+    private double[] scores = {};
     private long unwritten;
 
     SortedSetCodec(Tools tools, Arrivals arrivals) {
@@ -70,7 +75,7 @@ final class SortedSetCodec implements Encoder, Decoder {
         Cursor cursor = set.range(0, unwritten, true);
         while (cursor.next()) {
             int before = output.size();
-            output.writeString(cursor.member());
+            cursor.sendMember(output);
             output.writeLittleEndian(Double.doubleToRawLongBits(cursor.score()), Long.BYTES);
             unwritten--;
             charge(budget, 1, output, before);
@@ -89,7 +94,7 @@ final class SortedSetCodec implements Encoder, Decoder {
         int before = output.size();
         packed.begin();
         for (Cursor cursor = set.all(); cursor.next(); ) {
-            packed.add(cursor.member());
+            cursor.sendMember(packed);
             if (cursor.score() == (int) cursor.score()) {
                 packed.bulk((int) cursor.score());
             } else {
@@ -116,11 +121,38 @@ final class SortedSetCodec implements Encoder, Decoder {
         return SortedSets.kind(set.isPacked());
     }
 
-    private void readPacked(Elements elements) throws IOException {
-        while (elements.hasNext()) {
-            elements.next(member);
-            add(member, elements.next(score).isNumber() ? (double) score.number() : Doubles.parse(score.text()));
+    private void readPacked(Blob elements) throws RdbException {
+        elements.readInto(items);
+        require(items.size() % 2 == 0, "a member has no score");
+        if (SortedSet.fitsPacked(items, limits) && readScoresIfInOrder()) {
+            require(seen.areDistinct(items, 2), TWICE);
+            set.fill(items, scores);
+            return;
         }
+        for (int i = 0; i < items.size(); i += 2) {
+            add(items.get(i, member), scoreAt(i + 1));
+        }
+    }
+
+    private boolean readScoresIfInOrder() {
+        int count = items.size() / 2;
+        scores = scores.length < count ? new double[count] : scores;
+        for (int rank = 0; rank < count; rank++) {
+            scores[rank] = scoreAt(2 * rank + 1);
+            double before = rank == 0 ? Double.NEGATIVE_INFINITY : scores[rank - 1];
+            if (!(scores[rank] > before || (scores[rank] == before && (rank == 0 || followsByName(2 * rank))))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean followsByName(int index) {
+        return items.text(index, member.scratch()).compareTo(items.text(index - 2, score.scratch())) > 0;
+    }
+
+    private double scoreAt(int index) {
+        return items.isNumber(index) ? (double) items.number(index) : Doubles.parse(items.text(index, score.scratch()));
     }
 
     private void readCounted(RdbReader input, boolean binaryScores, Payload target) throws IOException {
@@ -152,7 +184,7 @@ final class SortedSetCodec implements Encoder, Decoder {
     private void add(Item name, double value) throws RdbException {
         require(!Double.isNaN(value), "a score is not a number");
         if (!set.isPacked() || seen.mayRepeat(name)) {
-            require(set.find(name.text()) == NULL, "a sorted set has a member twice");
+            require(set.find(name.text()) == NULL, TWICE);
         }
         set.add(name.text(), value, limits);
     }

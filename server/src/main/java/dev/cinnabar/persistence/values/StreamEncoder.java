@@ -24,8 +24,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -38,18 +36,22 @@ import java.util.function.LongUnaryOperator;
  * producers  duration | most per producer | each: name, receipts: message, ID | added | duplicates
  * </pre>
  *
- * <p>Any of these lists may be long, so what remains to be written is kept as a stack of walks.
+ * <p>Any of these lists may be long, so what remains to be written is kept as a stack of tasks.
  */
 final class StreamEncoder implements Encoder {
-    /** Writes the next thing of a list, and tells whether there was one. It may push further walks, which then go first. */
-    private interface Walk {
-        boolean step(RdbWriter output);
+    /** Writes one thing. It may push further tasks, which then go first. */
+    private interface Task {
+        void run(RdbWriter output);
+    }
+
+    private interface ElementWriter {
+        void write(long element, RdbWriter output);
     }
 
     private final Config config;
     private final Stream stream;
-    private final StreamNodeWriter nodes;
-    private final Deque<Walk> walks = new ArrayDeque<>();
+    private final StreamNodeWriter nodes = new StreamNodeWriter();
+    private final Deque<Task> tasks = new ArrayDeque<>();
     private final List<Slice> groupNames = new ArrayList<>();
     private final StreamId id = new StreamId();
     private final StreamId zero = new StreamId();
@@ -58,7 +60,6 @@ final class StreamEncoder implements Encoder {
     StreamEncoder(Tools tools) {
         config = tools.config();
         stream = new Stream(tools.allocator(), tools.newTable());
-        nodes = new StreamNodeWriter(tools.memory());
     }
 
     @Override
@@ -90,13 +91,12 @@ final class StreamEncoder implements Encoder {
     @Override
     public void writeHead(Entry value, RdbWriter output) {
         output.writeLength(stream.open(value.address()).occupiedBlockCount());
-        StreamId reached = new StreamId();
-        walks.clear();
+        tasks.clear();
         inTurn(
-                out -> writeNodeAfter(reached, out),
-                once(this::writeCounters),
-                each(groupNames.size(), (index, out) -> writeGroup(groupNames.get(index), out)),
-                once(this::writeProducers));
+                out -> writeNodesAfter(zero, out),
+                this::writeCounters,
+                each(groupNames.size(), (index, out) -> writeGroup(groupNames.get((int) index), out)),
+                this::writeProducers);
     }
 
     @Override
@@ -104,22 +104,21 @@ final class StreamEncoder implements Encoder {
         stream.open(value.address());
         do {
             int before = output.size();
-            if (!walks.element().step(output)) {
-                walks.pop();
-            }
+            tasks.pop().run(output);
             charge(budget, 1, output, before);
-        } while (!walks.isEmpty() && !budget.isSpent());
-        return walks.isEmpty();
+        } while (!tasks.isEmpty() && !budget.isSpent());
+        return tasks.isEmpty();
     }
 
-    private boolean writeNodeAfter(StreamId reached, RdbWriter output) {
+    private void writeNodesAfter(StreamId reached, RdbWriter output) {
         EntryCursor cursor = stream.cursor();
-        if (!cursor.after(reached)) {
-            return false;
+        if (cursor.after(reached)) {
+            nodes.write(cursor, output);
+            if (cursor.id().isBefore(stream.lastId())) {
+                StreamId last = new StreamId().set(cursor.id());
+                tasks.push(out -> writeNodesAfter(last, out));
+            }
         }
-        nodes.write(cursor, output);
-        reached.set(cursor.id());
-        return true;
     }
 
     private void writeCounters(RdbWriter output) {
@@ -146,9 +145,9 @@ final class StreamEncoder implements Encoder {
                     out.writeLittleEndian(pending.deliveryTime(entry), Long.BYTES);
                     out.writeLength(pending.deliveries(entry));
                 }),
-                once(out -> out.writeLength(consumers.length)),
-                each(consumers.length, (index, out) -> writeConsumer(group, consumers[index], out)),
-                once(out -> writeReleased(pending, out)));
+                out -> out.writeLength(consumers.length),
+                each(consumers.length, (index, out) -> writeConsumer(group, consumers[(int) index], out)),
+                out -> writeReleased(pending, out));
     }
 
     private void writeConsumer(Group group, long consumer, RdbWriter output) {
@@ -158,7 +157,7 @@ final class StreamEncoder implements Encoder {
         output.writeLittleEndian(consumers.seenTime(consumer), Long.BYTES);
         output.writeLittleEndian(consumers.activeTime(consumer), Long.BYTES);
         output.writeLength(consumers.pendingCount(consumer));
-        walks.push(chain(
+        tasks.push(chain(
                 pending.positionFrom(consumer, zero),
                 pending::nextPosition,
                 (position, out) -> writeRawId(pending, pending.pendingAt(position), out)));
@@ -168,7 +167,7 @@ final class StreamEncoder implements Encoder {
         if (revision.includes(Encoding.STREAM_5)) {
             LongUnaryOperator ifReleased = entry -> entry != NULL && pending.owner(entry) == NOBODY ? entry : NULL;
             output.writeLength(pending.releasedCount());
-            walks.push(chain(
+            tasks.push(chain(
                     ifReleased.applyAsLong(pending.idlest()),
                     ifReleased.compose(pending::lessIdle),
                     (entry, out) -> writeRawId(pending, entry, out)));
@@ -182,17 +181,17 @@ final class StreamEncoder implements Encoder {
             output.writeLength(producers.durationSeconds());
             output.writeLength(producers.maxSize());
             output.writeLength(all.length);
-            inTurn(each(all.length, (index, out) -> writeProducer(producers, all[index], out)), once(out -> {
+            inTurn(each(all.length, (index, out) -> writeProducer(producers, all[(int) index], out)), out -> {
                 out.writeLength(producers.added());
                 out.writeLength(producers.duplicates());
-            }));
+            });
         }
     }
 
     private void writeProducer(Producers producers, long producer, RdbWriter output) {
         output.writeString(producers.name(producer));
         output.writeLength(producers.receiptCount(producer));
-        walks.push(chain(producers.oldestReceipt(producer), producers::nextReceipt, (receipt, out) -> {
+        tasks.push(chain(producers.oldestReceipt(producer), producers::nextReceipt, (receipt, out) -> {
             out.writeString(producers.message(receipt));
             writeId(producers.id(receipt), out);
         }));
@@ -208,31 +207,26 @@ final class StreamEncoder implements Encoder {
         output.writeBigEndian(id.sequence());
     }
 
-    private void inTurn(Walk... parts) {
-        List.of(parts).reversed().forEach(walks::push);
+    private void inTurn(Task... parts) {
+        for (int i = parts.length - 1; i >= 0; i--) {
+            tasks.push(parts[i]);
+        }
     }
 
-    private static Walk once(Consumer<RdbWriter> action) {
-        return each(1, (_, output) -> action.accept(output));
+    private Task each(int count, ElementWriter writer) {
+        return walk(0, count, index -> index + 1, writer);
     }
 
-    private static Walk each(int count, BiConsumer<Integer, RdbWriter> action) {
-        return walk(0, count, index -> index + 1, (index, output) -> action.accept(index.intValue(), output));
+    private Task chain(long first, LongUnaryOperator next, ElementWriter writer) {
+        return walk(first, NULL, next, writer);
     }
 
-    private static Walk chain(long first, LongUnaryOperator next, BiConsumer<Long, RdbWriter> action) {
-        return walk(first, NULL, next, action);
-    }
-
-    private static Walk walk(long first, long end, LongUnaryOperator next, BiConsumer<Long, RdbWriter> action) {
-        long[] at = {first};
+    private Task walk(long at, long end, LongUnaryOperator next, ElementWriter writer) {
         return output -> {
-            if (at[0] == end) {
-                return false;
+            if (at != end) {
+                tasks.push(walk(next.applyAsLong(at), end, next, writer));
+                writer.write(at, output);
             }
-            action.accept(at[0], output);
-            at[0] = next.applyAsLong(at[0]);
-            return true;
         };
     }
 }

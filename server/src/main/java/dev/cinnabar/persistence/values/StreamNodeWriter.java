@@ -1,13 +1,9 @@
 package dev.cinnabar.persistence.values;
 
-import dev.cinnabar.memory.Memory;
-import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.rdb.ListpackWriter;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.structures.stream.EntryCursor;
-import dev.cinnabar.structures.stream.FieldSink;
 import dev.cinnabar.structures.stream.StreamId;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one block of a stream as a node: its base ID in 16 bytes, and a listpack.
@@ -20,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The length counts the entry's other elements. Deleted entries are left out.
  */
-final class StreamNodeWriter implements FieldSink {
+final class StreamNodeWriter {
     static final int ID_BYTES = 2 * Long.BYTES;
     static final int DELETED = 1;
     static final int SHARED_NAMES = 2;
@@ -28,21 +24,10 @@ final class StreamNodeWriter implements FieldSink {
     /** The flags and the two parts of the ID. */
     private static final int LEADING_ELEMENTS = 3;
 
-    private final Memory memory;
     private final ListpackWriter node = new ListpackWriter();
     private final ListpackWriter sharedNames = new ListpackWriter();
     private final ListpackWriter ownNames = new ListpackWriter();
     private final StreamId base = new StreamId();
-
-    // Where the names and the values of the entry that is being read go.
-    private @Nullable StringSink names;
-    private @Nullable StringSink values;
-    private boolean atValue;
-    private int fieldCount;
-
-    StreamNodeWriter(Memory memory) {
-        this.memory = memory;
-    }
 
     static long entryLength(long fields, boolean sharesNames) {
         return LEADING_ELEMENTS + (sharesNames ? fields : 1 + 2 * fields);
@@ -52,12 +37,12 @@ final class StreamNodeWriter implements FieldSink {
     void write(EntryCursor cursor, RdbWriter output) {
         int count = cursor.countInBlock();
         base.set(cursor.id());
-        send(cursor, sharedNames.begin(), null);
         node.begin().bulk(count);
         node.bulk(0);
-        node.bulk(fieldCount);
-        send(cursor, node, null);
+        node.bulk(cursor.fieldCount());
+        cursor.sendFields(node, null);
         node.bulk(0);
+        cursor.sendFields(sharedNames.begin(), null);
         boolean sharesNamesOfBlock = cursor.hasNamesOfBlock();
         writeEntry(cursor, true);
         for (int i = 1; i < count && cursor.next(); i++) {
@@ -69,53 +54,20 @@ final class StreamNodeWriter implements FieldSink {
         node.writeTo(output);
     }
 
-    /** It also counts the entry's fields. */
     private boolean hasSharedNames(EntryCursor cursor) {
-        send(cursor, ownNames.begin(), null);
+        cursor.sendFields(ownNames.begin(), null);
         return ownNames.hasSameElements(sharedNames);
     }
 
     private void writeEntry(EntryCursor cursor, boolean shares) {
+        int fieldCount = cursor.fieldCount();
         node.bulk(shares ? SHARED_NAMES : 0);
         node.bulk(cursor.id().millis() - base.millis());
         node.bulk(cursor.id().sequence() - base.sequence());
         if (!shares) {
             node.bulk(fieldCount);
         }
-        send(cursor, shares ? null : node, node);
+        cursor.sendFields(shares ? null : node, node);
         node.bulk(entryLength(fieldCount, shares));
-    }
-
-    private void send(EntryCursor cursor, @Nullable StringSink forNames, @Nullable StringSink forValues) {
-        names = forNames;
-        values = forValues;
-        cursor.readFields(this);
-    }
-
-    @Override
-    public void begin(int count) {
-        fieldCount = count;
-        atValue = false;
-    }
-
-    @Override
-    public void text(long address, int length) {
-        StringSink sink = nextSink();
-        if (sink != null) {
-            sink.bulk(memory, address, length);
-        }
-    }
-
-    @Override
-    public void number(long value) {
-        StringSink sink = nextSink();
-        if (sink != null) {
-            sink.bulk(value);
-        }
-    }
-
-    private @Nullable StringSink nextSink() {
-        atValue = !atValue;
-        return atValue ? names : values;
     }
 }

@@ -10,8 +10,6 @@ import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.structures.LoosePayload;
 import java.io.IOException;
-import java.util.EnumSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +17,6 @@ import org.jspecify.annotations.Nullable;
  * threads can each build their own. It stays here until it is stored or discarded.
  */
 public final class ValueReader {
-    /** These are built an element at a time, which would move their payload again and again. */
-    private static final Set<Encoding> GROWN_IN_PLACE =
-            EnumSet.of(Encoding.HASH_LISTPACK, Encoding.SET_LISTPACK, Encoding.SORTED_SET_LISTPACK);
-
-    private static final int RESERVED_BYTES = 2048;
-
     private final Decoder strings;
     private final Decoder lists;
     private final Decoder hashes;
@@ -45,7 +37,7 @@ public final class ValueReader {
         sets = new SetCodec(tools, arrivals);
         sortedSets = new SortedSetCodec(tools, arrivals);
         streams = new StreamDecoder(tools);
-        arrays = new ArrayCodec(tools);
+        arrays = new ArrayCodec(tools, arrivals);
         filters = new BloomCodec(tools);
         value = new LoosePayload(tools.allocator());
         decoder = strings;
@@ -57,11 +49,7 @@ public final class ValueReader {
         decoder = decoderOf(encoding);
         boolean whole = false;
         try {
-            if (GROWN_IN_PLACE.contains(encoding)) {
-                value.reserve(RESERVED_BYTES);
-            }
             kind = decoder.read(encoding, input, value);
-            value.trim();
             whole = true;
             return kind;
         } finally {
@@ -89,7 +77,6 @@ public final class ValueReader {
             decoder.release();
             value.resize(0);
         }
-        value.trim();
     }
 
     private Decoder decoderOf(Encoding encoding) {

@@ -35,7 +35,7 @@ public final class ValueWriter {
         sets = new SetCodec(tools, arrivals);
         sortedSets = new SortedSetCodec(tools, arrivals);
         streams = new StreamEncoder(tools);
-        arrays = new ArrayCodec(tools);
+        arrays = new ArrayCodec(tools, arrivals);
         filters = new BloomCodec(tools);
         encoder = strings;
     }

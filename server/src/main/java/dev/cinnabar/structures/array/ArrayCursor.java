@@ -9,6 +9,8 @@ import dev.cinnabar.memory.StringSink;
 
 /** A reusable walk over the elements in a range of a {@link SparseArray}. It lasts until the array changes. */
 public final class ArrayCursor {
+    public static final int LONGEST_RUN = Nodes.LAST_SLOT + 1;
+
     private final Memory memory;
     private final Trie trie;
     private final Leaves leaves;
@@ -65,6 +67,18 @@ public final class ArrayCursor {
         unvisited ^= 1L << slot;
         load(slot);
         return true;
+    }
+
+    /**
+     * Reads the present element, which is an integer, and some of the integers right after it. Returns their number, which
+     * is at most {@link #LONGEST_RUN}. Then only {@link #next} may follow.
+     */
+    public int takeIntegers(long[] into) {
+        int rank = Nodes.rank(occupied, Nodes.slot(head, index));
+        int count = leaves.readIntegers(leaf, rank, ascending ? 1 : -1, 1 + Long.bitCount(unvisited), into);
+        int left = Long.bitCount(unvisited) - (count - 1);
+        unvisited = left == 0 ? 0 : Long.expand(ascending ? -1L << (count - 1) : (1L << left) - 1, unvisited);
+        return count;
     }
 
     /** Ends the walk, and returns the number of elements that were still to come, or the limit if that is less. */

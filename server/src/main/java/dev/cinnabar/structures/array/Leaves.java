@@ -22,9 +22,11 @@ import dev.cinnabar.structures.Mover;
  * <p>A leaf has no spare room and is never empty. Whatever changes one returns its address from then on.
  */
 final class Leaves {
+    private static final int END_BITS = 14;
+
     static final int TEXT = 0;
-    static final int INTEGER = 1 << 14;
-    static final int APART = 2 << 14;
+    static final int INTEGER = 1 << END_BITS;
+    static final int APART = 2 << END_BITS;
 
     private static final int END_MASK = INTEGER - 1;
     private static final int TAG_BYTES = Short.BYTES;
@@ -94,6 +96,51 @@ final class Leaves {
         return leaf;
     }
 
+    /**
+     * Takes elements from one on for as long as they go at the end of the leaf, and have no text apart. Returns the place of
+     * the first that it did not take.
+     */
+    int extend(long link, long[] indexes, Item[] values, int from, int to) {
+        long oldLeaf = memory.getAddress(link);
+        long head = memory.getLong(oldLeaf);
+        long occupied = Nodes.occupied(memory, oldLeaf);
+        int count = Long.bitCount(occupied);
+        int end = from;
+        int width = 0;
+        for (; end < to && Nodes.covers(head, indexes[end]) && occupied >>> indexes[end] == 0; end++) {
+            int form = formOf(values[end]);
+            if (form == APART) {
+                break;
+            }
+            occupied |= 1L << indexes[end];
+            width += widthOf(form, values[end]);
+        }
+        long leaf = splice(oldLeaf, count, count, 0, end - from, width);
+        memory.putAddress(link, leaf);
+        memory.putLong(leaf + OCCUPIED, occupied);
+        for (int i = from, rank = count; i < end; i++, rank++) {
+            int form = formOf(values[i]);
+            fill(leaf, count + end - from, rank, form | (start(leaf, rank) + widthOf(form, values[i])), values[i]);
+        }
+        return end;
+    }
+
+    /** Reads elements from a rank on, by steps of 1 or -1, for as long as they are integers. Returns their number. */
+    int readIntegers(long leaf, int rank, int step, int most, long[] into) {
+        // A word that ends with a cell stays within the leaf, which has more than a word before its cells.
+        long words = cells(leaf, Long.bitCount(Nodes.occupied(memory, leaf))) - Long.BYTES;
+        for (int i = 0, at = rank; i < most; i++, at += step) {
+            int tags = memory.getInt(tag(leaf, at - 1));
+            int end = (tags >>> Short.SIZE) - INTEGER;
+            if (end >>> END_BITS != 0) {
+                return i;
+            }
+            int width = end - (at == 0 ? 0 : tags & END_MASK);
+            into[i] = memory.getLong(words + end) >> (-width * Byte.SIZE);
+        }
+        return most;
+    }
+
     /** The slots are occupied, and no other between them is. Returns NULL if they were all. */
     long remove(long oldLeaf, long slots) {
         long occupied = Nodes.occupied(memory, oldLeaf);
@@ -149,7 +196,7 @@ final class Leaves {
         }
     }
 
-    /** Replaces so many elements from a rank on with none, or with one of this width that is yet to be filled. */
+    /** Replaces so many elements from a rank on with others, of this width in all, that are yet to be filled. */
     private long splice(long oldLeaf, int count, int rank, int removed, int added, int width) {
         int start = start(oldLeaf, rank);
         int end = start(oldLeaf, rank + removed);
@@ -165,13 +212,13 @@ final class Leaves {
         // Two runs move: the later tags with the earlier cells, and the later cells. Neither may overwrite the other.
         long middleBytes = (long) (count - rank - removed) * TAG_BYTES + start;
         if (added < removed) {
-            memory.copy(tag(leaf, rank + removed), tag(leaf, rank), middleBytes);
+            memory.copy(tag(leaf, rank + removed), tag(leaf, rank + added), middleBytes);
         }
         if (end < total) {
             memory.copy(cells(leaf, count) + end, cells(leaf, newCount) + end + growth, total - end);
         }
         if (added > removed) {
-            memory.copy(tag(leaf, rank), tag(leaf, rank + added), middleBytes);
+            memory.copy(tag(leaf, rank + removed), tag(leaf, rank + added), middleBytes);
         }
         shiftEnds(leaf, rank + added, newCount, growth);
         return newSize < oldSize ? allocator.resize(leaf, oldSize, newSize) : leaf;

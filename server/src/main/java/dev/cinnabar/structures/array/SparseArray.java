@@ -34,6 +34,7 @@ public final class SparseArray {
 
     private final Allocator allocator;
     private final Memory memory;
+    private final Leaves leaves;
     private final Trie trie;
     private final ArrayCursor cursor;
     private long root;
@@ -41,7 +42,7 @@ public final class SparseArray {
     public SparseArray(Allocator allocator) {
         this.allocator = allocator;
         memory = allocator.memory();
-        Leaves leaves = new Leaves(allocator);
+        leaves = new Leaves(allocator);
         trie = new Trie(allocator, leaves);
         cursor = new ArrayCursor(memory, trie, leaves);
     }
@@ -104,6 +105,18 @@ public final class SparseArray {
         boolean added = trie.put(root, index, value);
         account(added ? 1 : 0, balance);
         return added;
+    }
+
+    /** Sets each in turn. Neighbours in ascending order go in together, with one move of their leaf. */
+    public void setAll(long[] indexes, Item[] values, int count) {
+        for (int next = 0; next < count; ) {
+            set(indexes[next], values[next]);
+            long link = trie.linkTo(root, indexes[next++]);
+            long balance = allocator.balanceBytes();
+            int end = leaves.extend(link, indexes, values, next, count);
+            account(end - next, balance);
+            next = end;
+        }
     }
 
     /** Empties the indexes from one to another, in either order, and returns how many were in use. */

@@ -36,19 +36,25 @@ final class Trie {
 
     /** The leaf that has an element at this index, or NULL. */
     long find(long top, long index) {
-        long node = memory.getAddress(top);
-        while (node != NULL) {
+        long link = linkTo(top, index);
+        return link == NULL ? NULL : memory.getAddress(link);
+    }
+
+    /** The place of the link to that leaf, or NULL. */
+    long linkTo(long top, long index) {
+        long link = top;
+        for (long node; (node = memory.getAddress(link)) != NULL; ) {
             long head = memory.getLong(node);
             long occupied = Nodes.occupied(memory, node);
             int slot = Nodes.slot(head, index);
             if (!Nodes.covers(head, index) || !Nodes.has(occupied, slot)) {
                 return NULL;
             } else if (Nodes.shift(head) == 0) {
-                break;
+                return link;
             }
-            node = memory.getAddress(link(node, Nodes.rank(occupied, slot)));
+            link = link(node, Nodes.rank(occupied, slot));
         }
-        return node;
+        return NULL;
     }
 
     /** The lowest or the highest leaf that has an element from {@code low} to {@code high}, or NULL. */

@@ -4,6 +4,7 @@ import static dev.cinnabar.memory.Memory.NULL;
 import static dev.cinnabar.structures.Table.NEVER;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.StringSink;
@@ -37,6 +38,12 @@ public final class PackedHash extends Hash {
         return open(payload);
     }
 
+    /** Makes the payload a hash of these fields, which all differ, each followed by its value. */
+    public void create(Payload payload, ItemList pairs) {
+        PackedRun.create(memory, payload, pairs.size() / 2, pairs);
+        open(payload);
+    }
+
     public PackedHash open(Payload payload) {
         run = payload;
         return this;
@@ -67,6 +74,18 @@ public final class PackedHash extends Hash {
     @Override
     public void sendField(long entry, StringSink sink) {
         Items.send(memory, entry, sink);
+    }
+
+    /** Sends each field and its value, and if asked its deadline, or 0 for none. */
+    public void sendAll(StringSink sink, boolean withDeadlines) {
+        for (long at = PackedRun.start(run), end = PackedRun.end(run); at < end; ) {
+            long value = Items.send(memory, at, sink);
+            at = Items.send(memory, Values.item(memory, value), sink);
+            if (withDeadlines) {
+                long deadline = Values.deadline(memory, value);
+                sink.bulk(deadline == NEVER ? 0 : deadline);
+            }
+        }
     }
 
     @Override

@@ -1,13 +1,14 @@
 package dev.cinnabar.structures.hyperloglog;
 
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.memory.Memory;
 import java.util.Arrays;
 
 /**
  * One thread's working copy of all registers, in which counters are united.
  *
- * <p>Each long holds eight six-bit registers in its low 48 bits, just as six bytes of the dense form do. That lets one
- * word operation, which the JIT vectorises, compare eight registers.
+ * <p>They lie as in the dense form. One word operation, which the JIT vectorises, compares all the registers that are wholly
+ * within the word. Those that straddle two words are taken by a second pass, half a word further on.
  */
 final class Registers {
     static final int INDEX_BITS = 14;
@@ -20,14 +21,22 @@ final class Registers {
     private static final int GROUPS = COUNT / PER_GROUP;
     private static final int GROUP_BYTES = 6;
     private static final int PAIR_MASK = (1 << (2 * BITS)) - 1;
-    private static final long TOP_BITS = 0x8208_2082_0820L;
-    private static final long LOW_BITS = 0xFFFF_FFFF_FFFFL & ~TOP_BITS;
+    private static final long GROUP_MASK = (1L << (PER_GROUP * BITS)) - 1;
+    private static final int WORDS = DENSE_BYTES / Long.BYTES;
 
-    /** The last group is reached through the last whole word, so that no access passes the end. */
-    private static final int LAST_WORD = DENSE_BYTES - Long.BYTES;
+    /** For each word, the top bits of its whole registers. The word that starts halfway has the pattern of two further on. */
+    private static final long[] TOP_BITS = new long[WORDS + 2];
 
-    private final long[] groups = new long[GROUPS];
-    private final long[] incoming = new long[GROUPS];
+    static {
+        for (int end = BITS - 1; end < TOP_BITS.length * Long.SIZE; end += BITS) {
+            TOP_BITS[end / Long.SIZE] |= end % Long.SIZE >= BITS - 1 ? 1L << end : 0;
+        }
+    }
+
+    /** With room to read the last group as a word. */
+    private final byte[] dense = new byte[DENSE_BYTES + Long.BYTES];
+
+    private final byte[] incoming = new byte[DENSE_BYTES];
 
     /** How often each pair of ranks stands side by side. All zero between uses. */
     private final int[] pairs = new int[PAIR_MASK + 1];
@@ -35,24 +44,26 @@ final class Registers {
     private boolean isClear = true;
 
     void clear() {
-        Arrays.fill(groups, 0);
+        Arrays.fill(dense, (byte) 0);
         isClear = true;
     }
 
     int get(int index) {
-        return (int) (groups[index / PER_GROUP] >>> (index % PER_GROUP * BITS)) & MASK;
+        return (int) (group(index / PER_GROUP) >>> (index % PER_GROUP * BITS)) & MASK;
     }
 
     void raise(int index, int rank) {
         isClear = false;
-        groups[index / PER_GROUP] += (long) Math.max(rank - get(index), 0) << (index % PER_GROUP * BITS);
+        int at = index / PER_GROUP * GROUP_BYTES;
+        long increase = (long) Math.max(rank - get(index), 0) << (index % PER_GROUP * BITS);
+        LittleEndian.putLong(dense, at, LittleEndian.getLong(dense, at) + increase);
     }
 
     /** The first register from {@code from} on that is not zero, or {@link #COUNT}. */
     int nextUsed(int from) {
         int skippedBits = from % PER_GROUP * BITS;
         for (int i = from / PER_GROUP; i < GROUPS; i++, skippedBits = 0) {
-            long rest = groups[i] & (-1L << skippedBits);
+            long rest = group(i) & (-1L << skippedBits);
             if (rest != 0) {
                 return i * PER_GROUP + Long.numberOfTrailingZeros(rest) / BITS;
             }
@@ -61,44 +72,50 @@ final class Registers {
     }
 
     void absorbDense(Memory memory, long address) {
-        readDense(memory, address, isClear ? groups : incoming);
+        memory.read(address, isClear ? dense : incoming, 0, DENSE_BYTES);
         if (!isClear) {
-            absorbIncoming();
+            absorbWords();
+            absorbStraddlers();
         }
         isClear = false;
     }
 
-    private static void readDense(Memory memory, long address, long[] target) {
-        for (int i = 0; i < GROUPS - 1; i++) {
-            target[i] = memory.getLong(address + (long) i * GROUP_BYTES) & (TOP_BITS | LOW_BITS);
+    private void absorbWords() {
+        for (int i = 0; i < WORDS; i++) {
+            absorb(i * Long.BYTES, TOP_BITS[i]);
         }
-        target[GROUPS - 1] = memory.getLong(address + LAST_WORD) >>> Short.SIZE;
     }
 
-    private void absorbIncoming() {
-        for (int i = 0; i < GROUPS; i++) {
-            long ours = groups[i];
-            long theirs = incoming[i];
-            long lowAtLeast = (ours | TOP_BITS) - (theirs & LOW_BITS);
-            long less = ((~ours & theirs) | ~((ours ^ theirs) | lowAtLeast)) & TOP_BITS;
-            long replaced = (less << 1) - (less >>> (BITS - 1));
-            groups[i] = ours ^ ((ours ^ theirs) & replaced);
+    private void absorbStraddlers() {
+        for (int i = 0; i < WORDS - 1; i++) {
+            absorb(i * Long.BYTES + Integer.BYTES, TOP_BITS[i + 2]);
         }
+    }
+
+    private void absorb(int at, long tops) {
+        long ours = LittleEndian.getLong(dense, at);
+        long theirs = LittleEndian.getLong(incoming, at);
+        long lowAtLeast = (ours | tops) - (theirs & (tops - (tops >>> (BITS - 1))));
+        long less = ((~ours & theirs) | ~((ours ^ theirs) | lowAtLeast)) & tops;
+        long replaced = (less << 1) - (less >>> (BITS - 1));
+        LittleEndian.putLong(dense, at, ours ^ ((ours ^ theirs) & replaced));
     }
 
     void writeDense(Memory memory, long address) {
-        memory.putLong(address + LAST_WORD, groups[GROUPS - 1] << Short.SIZE);
-        for (int i = 0; i < GROUPS - 2; i++) {
-            memory.putLong(address + (long) i * GROUP_BYTES, groups[i]);
-        }
-        memory.putSigned(address + DENSE_BYTES - 2 * GROUP_BYTES, GROUP_BYTES, groups[GROUPS - 2]);
+        memory.write(address, dense, 0, DENSE_BYTES);
+    }
+
+    /** Eight registers. */
+    private long group(int index) {
+        return LittleEndian.getLong(dense, index * GROUP_BYTES) & GROUP_MASK;
     }
 
     /** Counting pairs halves the increments, and they seldom wait for one another on the same counter. */
     void tally(Estimator estimator) {
         long seen = 0;
         int used = 0;
-        for (long group : groups) {
+        for (int i = 0; i < GROUPS; i++) {
+            long group = group(i);
             if (group != 0) {
                 pairs[(int) group & PAIR_MASK]++;
                 pairs[(int) (group >>> (2 * BITS)) & PAIR_MASK]++;

@@ -3,6 +3,7 @@ package dev.cinnabar.structures.list;
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.structures.ListpackTags;
 
 /** An element to be stored or looked for, with its stored form worked out once. */
 final class Element {
@@ -26,7 +27,7 @@ final class Element {
         long parsed = Integers.parse(bytes);
         isText = !Integers.isValid(parsed, bytes);
         number = isText ? bytes.length() : parsed;
-        tag = isText ? Entries.tagOfText(bytes.length()) : Entries.tagOfInteger(parsed);
+        tag = isText ? ListpackTags.ofText(bytes.length()) : ListpackTags.ofInteger(parsed);
         return this;
     }
 
@@ -36,7 +37,7 @@ final class Element {
     }
 
     int storedBytes() {
-        return Entries.sizeWithTrailer(Entries.headBytes(tag) + (isText ? text.length() : 0));
+        return Entries.sizeWithTrailer(ListpackTags.headBytes(tag) + (isText ? text.length() : 0));
     }
 
     void write(long at) {
@@ -53,7 +54,8 @@ final class Element {
             return false;
         }
         return isText
-                ? Entries.textLength(memory, entry, tag) == number && memory.holds(entry + Entries.headBytes(tag), text)
+                ? Entries.textLength(memory, entry, tag) == number
+                        && memory.holds(entry + ListpackTags.headBytes(tag), text)
                 : Entries.integer(memory, entry, tag) == number;
     }
 }

@@ -5,6 +5,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.memory.StringSink;
+import dev.cinnabar.structures.ListpackTags;
 
 /** Walks a list in one direction until the list changes. The caller counts its steps and stays within the list. */
 public final class ListCursor {
@@ -88,7 +89,7 @@ public final class ListCursor {
 
     /** Whether the element is not an {@link #integer}. */
     public boolean isText() {
-        return Entries.isText(tag());
+        return ListpackTags.isText(tag());
     }
 
     public long integer() {
@@ -96,7 +97,7 @@ public final class ListCursor {
     }
 
     public long textAddress() {
-        return entry + Entries.headBytes(tag());
+        return entry + ListpackTags.headBytes(tag());
     }
 
     public int textLength() {

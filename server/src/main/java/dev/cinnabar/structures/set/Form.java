@@ -30,6 +30,10 @@ abstract sealed class Form implements Population permits IntegerForm, PackedForm
 
     abstract void send(long handle, StringSink sink);
 
+    void sendAll(StringSink sink) {
+        forEach(handle -> send(handle, sink));
+    }
+
     /** The member's handle, or NULL. */
     abstract long find(Item member);
 

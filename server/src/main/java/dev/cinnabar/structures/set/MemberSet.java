@@ -3,6 +3,7 @@ package dev.cinnabar.structures.set;
 import static dev.cinnabar.memory.Memory.NULL;
 
 import dev.cinnabar.bytes.Item;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
@@ -65,6 +66,19 @@ public final class MemberSet {
         return this;
     }
 
+    /** Whether {@link #createPacked} may have these members. */
+    public boolean fitsPacked(ItemList members) {
+        return members.size() <= limits.mostPacked()
+                && members.lengthBound() <= limits.longestPackedMember()
+                && PackedRun.fit(members);
+    }
+
+    /** The members must all differ. */
+    public void createPacked(Payload payload, ItemList members) {
+        PackedRun.create(packed.memory, payload, members.size(), members);
+        open(payload, Encoding.PACKED);
+    }
+
     /** The form in which to start a set that is about to get {@code count} members. */
     public Encoding encodingFor(Item first, long count) {
         if (first.isNumber() && count <= mostIntegers()) {
@@ -93,6 +107,10 @@ public final class MemberSet {
 
     public void send(long handle, StringSink sink) {
         form.send(handle, sink);
+    }
+
+    public void sendAll(StringSink sink) {
+        form.sendAll(sink);
     }
 
     public boolean contains(Item member) {
@@ -168,7 +186,7 @@ public final class MemberSet {
     }
 
     /** Gives an empty set of {@link Encoding#INTEGERS} these ascending numbers. */
-    void fill(LongList numbers) {
+    public void fill(LongList numbers) {
         if (numbers.size() > 0 && numbers.size() <= mostIntegers()) {
             integers.fill(numbers);
         } else {

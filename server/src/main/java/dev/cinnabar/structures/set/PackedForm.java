@@ -44,6 +44,13 @@ final class PackedForm extends Form {
     }
 
     @Override
+    void sendAll(StringSink sink) {
+        for (long at = PackedRun.start(payload), end = PackedRun.end(payload); at < end; ) {
+            at = Items.send(memory, at, sink);
+        }
+    }
+
+    @Override
     long find(Item member) {
         return Items.find(memory, PackedRun.start(payload), PackedRun.end(payload), member);
     }

@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.memory.Prefetcher;
+import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Prefixed;
 
 /**
@@ -68,6 +69,10 @@ public final class Cursor {
     /** Holds until the next call. */
     public Slice member() {
         return Prefixed.read(memory, loadedEntry(), member);
+    }
+
+    public void sendMember(StringSink sink) {
+        Prefixed.send(memory, loadedEntry(), sink);
     }
 
     /** For a caller that will read every entry. */

@@ -20,7 +20,11 @@ final class Entries {
     private Entries() {}
 
     static int size(Slice member, double score) {
-        return Prefixed.size(member.length()) + scoreBytes(tagFor(score));
+        return size(member.length(), score);
+    }
+
+    static int size(int memberLength, double score) {
+        return Prefixed.size(memberLength) + scoreBytes(tagFor(score));
     }
 
     static int size(Memory memory, long entry) {
@@ -28,7 +32,8 @@ final class Entries {
         return (int) (tagAt - entry) + scoreBytes(memory.getByte(tagAt));
     }
 
-    static void write(Memory memory, long entry, Slice member, double score) {
+    /** Returns the address after it. */
+    static long write(Memory memory, long entry, Slice member, double score) {
         long tagAt = Prefixed.write(memory, entry, member);
         int tag = tagFor(score);
         memory.putByte(tagAt, tag);
@@ -37,6 +42,7 @@ final class Entries {
         } else if (tag < DOUBLE_TAG) {
             memory.putSigned(tagAt + 1, tag, (long) score);
         }
+        return tagAt + scoreBytes(tag);
     }
 
     static double score(Memory memory, long entry) {

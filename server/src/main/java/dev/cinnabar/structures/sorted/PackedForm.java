@@ -2,6 +2,8 @@ package dev.cinnabar.structures.sorted;
 
 import static dev.cinnabar.memory.Memory.NULL;
 
+import dev.cinnabar.bytes.ItemList;
+import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Payload;
@@ -153,21 +155,44 @@ final class PackedForm implements Form {
 
     /** Fills an empty set in linear time. */
     void fill(SortedSet source) {
-        int count = (int) source.size();
         int entryBytes = 0;
         for (Cursor cursor = source.all(); cursor.next(); ) {
             entryBytes += Entries.size(cursor.member(), asStored(cursor.score()));
         }
-        int newWidth = widthFor(entryBytes + count * Short.BYTES);
-        resize(entryBytes + count * newWidth);
-        long end = start + entryBytes;
-        int offset = 0;
-        for (Cursor cursor = source.all(); cursor.next(); end += newWidth) {
-            Entries.write(memory, start + offset, cursor.member(), asStored(cursor.score()));
-            offset += Entries.size(memory, start + offset);
-            putOffset(end, newWidth, offset);
+        layOut((int) source.size(), entryBytes);
+        long at = start;
+        int rank = 0;
+        for (Cursor cursor = source.all(); cursor.next(); ) {
+            at = put(rank++, at, cursor.member(), cursor.score());
         }
-        open(payload);
+    }
+
+    /** The same with members that are in order: every other item, from the first. */
+    void fill(ItemList pairs, double[] scores, Scratch scratch) {
+        int count = pairs.size() / 2;
+        int entryBytes = 0;
+        for (int rank = 0; rank < count; rank++) {
+            entryBytes += Entries.size(pairs.length(2 * rank), asStored(scores[rank]));
+        }
+        layOut(count, entryBytes);
+        long at = start;
+        for (int rank = 0; rank < count; rank++) {
+            at = put(rank, at, pairs.text(2 * rank, scratch), scores[rank]);
+        }
+    }
+
+    private void layOut(int count, int entryBytes) {
+        width = widthFor(entryBytes + count * Short.BYTES);
+        resize(entryBytes + count * width);
+        ends = start + entryBytes;
+        size = count;
+    }
+
+    /** Returns the address after the entry. */
+    private long put(int rank, long at, Slice member, double score) {
+        long end = Entries.write(memory, at, member, asStored(score));
+        putOffset(ends + (long) rank * width, width, (int) (end - start));
+        return end;
     }
 
     long entryAt(int rank) {

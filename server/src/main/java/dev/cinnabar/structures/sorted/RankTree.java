@@ -63,9 +63,31 @@ final class RankTree {
         return rankOfPath();
     }
 
-    /** {@code place} lies just after the entry, here and in {@link #remove}. */
-    long rank(long root, long entry, Boundary place) {
+    /** Descends to an entry, which {@code place} lies just after. */
+    void locate(long root, long entry, Boundary place) {
         slots[0] = nodes.slotOf(descend(root, place), entry);
+    }
+
+    /** Whether the located entry would surely keep its rank with this score. */
+    boolean isPlaceFor(double score) {
+        long leaf = path[0];
+        int slot = slots[0];
+        double present = nodes.score(leaf, slot);
+        return score > present
+                ? slot + 1 < nodes.count(leaf) && score < nodes.score(leaf, slot + 1)
+                : slot > 0 && score > nodes.score(leaf, slot - 1);
+    }
+
+    /** The new entry must belong at the same rank. */
+    void replaceLocated(long entry, double score) {
+        nodes.setEntry(path[0], slots[0], entry, score);
+        for (int height = 1; height <= topHeight && slots[height - 1] == 0; height++) {
+            noteFirstEntry(path[height], slots[height]);
+        }
+    }
+
+    long rank(long root, long entry, Boundary place) {
+        locate(root, entry, place);
         return rankOfPath();
     }
 
@@ -82,10 +104,8 @@ final class RankTree {
         insert(root, nodes.count(node), entry, score);
     }
 
-    void remove(long root, long entry, Boundary place) {
-        long leaf = descend(root, place);
-        slots[0] = nodes.slotOf(leaf, entry);
-        nodes.close(leaf, slots[0], 1);
+    void removeLocated(long root) {
+        nodes.close(path[0], slots[0], 1);
         settle(root, -1);
     }
 
@@ -133,13 +153,9 @@ final class RankTree {
 
     /** Returns the entry's new address. It is found first, as a search may read it. */
     long moveEntry(long root, long entry, int size, Boundary place, Mover mover) {
-        long leaf = descend(root, place);
-        slots[0] = nodes.slotOf(leaf, entry);
+        locate(root, entry, place);
         long moved = mover.move(entry, size);
-        nodes.setEntry(leaf, slots[0], moved, nodes.score(leaf, slots[0]));
-        for (int height = 1; height <= topHeight && slots[height - 1] == 0; height++) {
-            noteFirstEntry(path[height], slots[height]);
-        }
+        replaceLocated(moved, place.score());
         return moved;
     }
 

@@ -2,6 +2,7 @@ package dev.cinnabar.structures.sorted;
 
 import static dev.cinnabar.memory.Memory.NULL;
 
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
@@ -10,6 +11,7 @@ import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Mover;
+import dev.cinnabar.structures.PackedRun;
 import dev.cinnabar.structures.Payload;
 import dev.cinnabar.structures.Population;
 import dev.cinnabar.structures.Prefixed;
@@ -30,9 +32,6 @@ public final class SortedSet implements Population.Direct {
 
         long memberBytes();
     }
-
-    /** Whatever the limits say, offsets must stay clear of overflow. */
-    private static final long MOST_PACKED_BYTES = 1 << 30;
 
     /** An entry's length prefix, score and offset at their widest. */
     private static final int MOST_OVERHEAD_BYTES = 18;
@@ -161,6 +160,18 @@ public final class SortedSet implements Population.Direct {
         form().add(member, score);
     }
 
+    /** Whether a set is sure to stay packed with these members, each of which is followed by one other item. */
+    public static boolean fitsPacked(ItemList pairs, Limits limits) {
+        long count = pairs.size() / 2;
+        int length = pairs.lengthBound();
+        return fits(count, length, count * length, limits);
+    }
+
+    /** Gives an empty packed set members that {@linkplain #fitsPacked fit}, all differ, and are in order. */
+    public void fill(ItemList pairs, double[] scores) {
+        packed.fill(pairs, scores, member);
+    }
+
     public void rescore(long entry, Slice member, double score) {
         form().rescore(entry, member, score);
     }
@@ -206,7 +217,7 @@ public final class SortedSet implements Population.Direct {
     static boolean fits(long members, long longestMember, long bytes, Limits limits) {
         return members <= limits.members()
                 && longestMember <= limits.memberBytes()
-                && bytes + members * MOST_OVERHEAD_BYTES <= MOST_PACKED_BYTES;
+                && bytes + members * MOST_OVERHEAD_BYTES <= PackedRun.MOST_BYTES;
     }
 
     private Form form() {

@@ -100,13 +100,19 @@ final class TreeForm implements Form {
 
     @Override
     public void rescore(long entry, Slice member, double score) {
-        tree.remove(root + TREE, entry, after(entry, member));
-        order(rescoreUnordered(entry, member, score), member, score);
+        tree.locate(root + TREE, entry, after(entry, member));
+        if (tree.isPlaceFor(score)) {
+            tree.replaceLocated(rescoreUnordered(entry, member, score), score);
+        } else {
+            tree.removeLocated(root + TREE);
+            order(rescoreUnordered(entry, member, score), member, score);
+        }
     }
 
     @Override
     public void remove(long entry, Slice member) {
-        tree.remove(root + TREE, entry, after(entry, member));
+        tree.locate(root + TREE, entry, after(entry, member));
+        tree.removeLocated(root + TREE);
         table.remove(root, table.hash(member), entry);
         free(entry);
     }

@@ -1,8 +1,11 @@
 package dev.cinnabar.structures.stream;
 
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Prefixed;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's tool for the blocks that hold a stream's entries.
@@ -86,19 +89,9 @@ final class Blocks {
 
     /** The block must have {@link #room}. */
     void append(long block, StreamId id, Fields fields) {
-        int count = count(block);
         int fieldCount = fields.count();
-        long offset = memory.getLong(block + END);
         boolean ownNames = !hasNames(block, fields);
-        long millis = id.millis() - memory.getLong(block + BASE);
-        long sequence = id.sequence() - memory.getLong(block + BASE + Long.BYTES);
-        long weight = Weights.SMALLEST
-                + Weights.ofNumber(millis)
-                + Weights.ofNumber(sequence)
-                + Weights.ofNumber(ownNames ? 2L * fieldCount + 4 : fieldCount + 3L);
-        codec.moveTo(block + offset);
-        codec.writeVarint(millis);
-        codec.writeVarint(millis == 0 ? sequence : id.sequence());
+        long weight = beginEntry(block, id) + Weights.ofNumber(ownNames ? 2L * fieldCount + 4 : fieldCount + 3L);
         if (ownNames) {
             codec.writeVarint(fieldCount);
             weight += Weights.ofNumber(fieldCount);
@@ -109,7 +102,31 @@ final class Blocks {
             }
             weight += codec.writeValue(fields.value(i));
         }
-        memory.putInt(slot(block, count), (int) offset | (ownNames ? OWN_NAMES : 0));
+        endEntry(block, ownNames ? OWN_NAMES : 0, weight);
+    }
+
+    /** The same for an entry with the shared names, whose values are these items. */
+    void appendAlike(long block, StreamId id, ItemList values, int from, int to) {
+        long weight = beginEntry(block, id) + Weights.ofNumber(to - from + 3L);
+        for (int i = from; i < to; i++) {
+            weight += codec.writeValue(values, i);
+        }
+        endEntry(block, 0, weight);
+    }
+
+    /** Writes the ID, and returns the weight so far. */
+    private long beginEntry(long block, StreamId id) {
+        long millis = id.millis() - memory.getLong(block + BASE);
+        long sequence = id.sequence() - memory.getLong(block + BASE + Long.BYTES);
+        codec.moveTo(block + memory.getLong(block + END));
+        codec.writeVarint(millis);
+        codec.writeVarint(millis == 0 ? sequence : id.sequence());
+        return Weights.SMALLEST + Weights.ofNumber(millis) + Weights.ofNumber(sequence);
+    }
+
+    private void endEntry(long block, int flags, long weight) {
+        int count = count(block);
+        memory.putInt(slot(block, count), (int) memory.getLong(block + END) | flags);
         memory.putLong(block + END, codec.address() - block);
         memory.putLong(block + WEIGHT, memory.getLong(block + WEIGHT) + weight);
         memory.putInt(block + COUNT, count + 1);
@@ -145,16 +162,28 @@ final class Blocks {
         return (memory.getInt(slot(block, index)) & OWN_NAMES) != 0;
     }
 
-    void readFields(long block, int index, FieldSink sink) {
-        id(block, index, probe);
-        boolean ownNames = hasOwnNames(block, index);
-        int fieldCount = ownNames ? (int) codec.readVarint() : memory.getInt(block + NAME_COUNT);
-        EntryCodec names = ownNames ? codec : sharedNames;
+    /** Where the fields start of the entry whose {@link #id} was read last. */
+    long pastId() {
+        return codec.address();
+    }
+
+    int fieldCount(long block, long fields, boolean ownNames) {
+        codec.moveTo(fields);
+        return ownNames ? (int) codec.readVarint() : memory.getInt(block + NAME_COUNT);
+    }
+
+    /** See {@link EntryCursor#sendFields}. */
+    void sendFields(
+            long block, long fields, boolean ownNames, @Nullable StringSink names, @Nullable StringSink values) {
+        int fieldCount = fieldCount(block, fields, ownNames);
         sharedNames.moveTo(block + NAMES);
-        sink.begin(fieldCount);
         for (int i = 0; i < fieldCount; i++) {
-            names.readName(sink);
-            codec.readValue(sink);
+            if (ownNames) {
+                codec.sendName(names);
+            } else if (names != null) {
+                sharedNames.sendName(names);
+            }
+            codec.sendValue(values);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.cinnabar.structures.stream;
 
 import static dev.cinnabar.memory.Memory.NULL;
 
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
@@ -78,15 +79,46 @@ final class Entries {
     /** The ID must be greater than that of every live entry. */
     void append(StreamId newId, Fields fields, BlockLimits limits) {
         long textBytes = fields.textBytes();
-        long room = Blocks.room(fields.count(), textBytes);
         long tail = memory.getLong(root + TAIL);
         if (tail == NULL || blocks.isFull(tail, textBytes, limits)) {
             tail = startBlock(newId, fields, tail == NULL ? 0 : closeTail(tail));
-        } else if (blocks.usedBytes(tail) + room > blocks.capacity(tail)) {
-            tail = resizeTail(tail, Math.max(blocks.usedBytes(tail) + room, blocks.capacity(tail) * 3 / 2));
+        } else {
+            tail = withRoom(tail, Blocks.room(fields.count(), textBytes));
         }
         blocks.append(tail, newId, fields);
         adjust(LENGTH, 1);
+    }
+
+    /** See {@link Stream#appendInNewBlock}. */
+    void appendInNewBlock(StreamId newId, Fields fields, int expectedBytes) {
+        long tail = memory.getLong(root + TAIL);
+        if (tail != NULL) {
+            closeTail(tail);
+        }
+        blocks.append(startBlock(newId, fields, expectedBytes), newId, fields);
+        adjust(LENGTH, 1);
+    }
+
+    /** See {@link Stream#tryAppendAlike}. */
+    boolean tryAppendAlike(StreamId newId, ItemList values, int from, int to) {
+        long tail = memory.getLong(root + TAIL);
+        if (blocks.hasOwnNames(tail, blocks.count(tail) - 1) || blocks.usedBytes(tail) >= Blocks.MAX_BYTES) {
+            return false;
+        }
+        long textBytes = 0;
+        for (int i = from; i < to; i++) {
+            textBytes += values.isNumber(i) ? Long.BYTES : values.textLength(i);
+        }
+        blocks.appendAlike(withRoom(tail, Blocks.room(to - from, textBytes)), newId, values, from, to);
+        adjust(LENGTH, 1);
+        return true;
+    }
+
+    private long withRoom(long tail, long room) {
+        long needed = blocks.usedBytes(tail) + room;
+        return needed <= blocks.capacity(tail)
+                ? tail
+                : resizeTail(tail, Math.max(needed, blocks.capacity(tail) * 3 / 2));
     }
 
     /**

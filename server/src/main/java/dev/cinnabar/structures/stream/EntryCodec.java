@@ -1,9 +1,12 @@
 package dev.cinnabar.structures.stream;
 
 import dev.cinnabar.bytes.Integers;
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Prefixed;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads or writes the parts of an entry one after another.
@@ -49,14 +52,13 @@ final class EntryCodec {
     }
 
     long readVarint() {
-        long value = 0;
-        for (int shift = 0; ; shift += VARINT_BITS) {
-            int part = memory.getByte(at++);
+        int part = memory.getByte(at++);
+        long value = part & ~MORE;
+        for (int shift = VARINT_BITS; part >= MORE; shift += VARINT_BITS) {
+            part = memory.getByte(at++);
             value |= (long) (part & ~MORE) << shift;
-            if (part < MORE) {
-                return value;
-            }
         }
+        return value;
     }
 
     /** Returns the name's {@linkplain Weights weight}. */
@@ -65,23 +67,37 @@ final class EntryCodec {
         return Weights.of(name);
     }
 
-    void readName(FieldSink sink) {
+    void sendName(@Nullable StringSink sink) {
         int length = Prefixed.length(memory, at);
         at += Prefixed.size(length);
-        sink.text(at - length, length);
+        if (sink != null) {
+            sink.bulk(memory, at - length, length);
+        }
     }
 
     /** Returns the value's {@linkplain Weights weight}. */
     long writeValue(Slice value) {
         long number = Integers.parse(value);
-        if (Integers.isValid(number, value)) {
-            int width = Memory.signedWidth(number);
-            memory.putByte(at, LONGEST_SHORT_TEXT + width);
-            memory.putSigned(at + 1, width, number);
-            at += 1 + width;
-            return Weights.ofNumber(number);
-        }
-        int length = value.length();
+        return Integers.isValid(number, value)
+                ? writeNumber(number)
+                : writeText(value.array(), value.offset(), value.length());
+    }
+
+    long writeValue(ItemList values, int index) {
+        return values.isNumber(index)
+                ? writeNumber(values.number(index))
+                : writeText(values.array(), values.textOffset(index), values.textLength(index));
+    }
+
+    private long writeNumber(long number) {
+        int width = Memory.signedWidth(number);
+        memory.putByte(at, LONGEST_SHORT_TEXT + width);
+        memory.putSigned(at + 1, width, number);
+        at += 1 + width;
+        return Weights.ofNumber(number);
+    }
+
+    private long writeText(byte[] bytes, int from, int length) {
         if (length <= LONGEST_SHORT_TEXT) {
             memory.putByte(at++, length);
         } else {
@@ -89,23 +105,24 @@ final class EntryCodec {
             memory.putInt(at + 1, length);
             at += MAX_TAG_BYTES;
         }
-        memory.write(at, value);
+        memory.write(at, bytes, from, length);
         at += length;
         return Weights.ofText(length);
     }
 
-    void readValue(FieldSink sink) {
-        int length = memory.getByte(at++);
-        if (length == LONG_TEXT) {
+    void sendValue(@Nullable StringSink sink) {
+        int tag = memory.getByte(at++);
+        boolean isNumber = tag > LONGEST_SHORT_TEXT && tag != LONG_TEXT;
+        int length = isNumber ? tag - LONGEST_SHORT_TEXT : tag;
+        if (tag == LONG_TEXT) {
             length = memory.getInt(at);
             at += Integer.BYTES;
-        } else if (length > LONGEST_SHORT_TEXT) {
-            int width = length - LONGEST_SHORT_TEXT;
-            sink.number(memory.getSigned(at, width));
-            at += width;
-            return;
         }
-        sink.text(at, length);
+        if (sink != null && isNumber) {
+            sink.bulk(memory.getSigned(at, length));
+        } else if (sink != null) {
+            sink.bulk(memory, at, length);
+        }
         at += length;
     }
 }

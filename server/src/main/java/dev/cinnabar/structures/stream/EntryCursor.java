@@ -2,6 +2,9 @@ package dev.cinnabar.structures.stream;
 
 import static dev.cinnabar.memory.Memory.NULL;
 
+import dev.cinnabar.memory.StringSink;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Walks the live entries of the stream that its {@link Stream} has open. Each move tells whether it found an entry. A
  * change to the entries ends the walk.
@@ -16,6 +19,8 @@ public final class EntryCursor {
     private long position;
     private long block;
     private int index;
+    private long fields;
+    private boolean ownNames;
 
     EntryCursor(Entries entries, IdTree tree, Blocks blocks) {
         this.entries = entries;
@@ -32,9 +37,7 @@ public final class EntryCursor {
     }
 
     public boolean seek(StreamId wanted) {
-        return locate(wanted)
-                && blocks.isLive(block, index)
-                && blocks.id(block, index, id).equals(wanted);
+        return locate(wanted) && arrive() && id.equals(wanted);
     }
 
     public boolean atLeast(StreamId bound) {
@@ -95,11 +98,16 @@ public final class EntryCursor {
 
     /** Two entries of one block for which this holds have the same names. */
     public boolean hasNamesOfBlock() {
-        return !blocks.hasOwnNames(block, index);
+        return !ownNames;
     }
 
-    public void readFields(FieldSink sink) {
-        blocks.readFields(block, index, sink);
+    public int fieldCount() {
+        return blocks.fieldCount(block, fields, ownNames);
+    }
+
+    /** Sends each name and then its value. Those without a sink are passed over. */
+    public void sendFields(@Nullable StringSink names, @Nullable StringSink values) {
+        blocks.sendFields(block, fields, ownNames, names, values);
     }
 
     void delete() {
@@ -146,6 +154,8 @@ public final class EntryCursor {
             return false;
         }
         blocks.id(block, index, id);
+        fields = blocks.pastId();
+        ownNames = blocks.hasOwnNames(block, index);
         return true;
     }
 

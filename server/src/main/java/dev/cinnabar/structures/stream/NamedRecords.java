@@ -100,6 +100,9 @@ final class NamedRecords {
 
     /** The records that pass the filter, in the order of their names. */
     long[] sorted(long root, LongPredicate filter) {
+        if (size(root) == 0) {
+            return new long[0];
+        }
         record Named(Slice name, long address) {}
         List<Named> found = new ArrayList<>();
         forEach(root, record -> {

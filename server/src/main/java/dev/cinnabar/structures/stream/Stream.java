@@ -2,6 +2,7 @@ package dev.cinnabar.structures.stream;
 
 import static dev.cinnabar.structures.stream.Group.UNKNOWN;
 
+import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
 import dev.cinnabar.structures.Budget;
@@ -158,6 +159,25 @@ public final class Stream {
     /** The ID must be greater than the last. */
     public void append(StreamId id, Fields fields, BlockLimits limits) {
         entries.append(id, fields, limits);
+        noteAdded(id);
+    }
+
+    /** The same, in a block that this entry starts, and that will have about so many bytes. */
+    public void appendInNewBlock(StreamId id, Fields fields, int expectedBytes) {
+        entries.appendInNewBlock(id, fields, expectedBytes);
+        noteAdded(id);
+    }
+
+    /** A quick way to append an entry that has the names of the last, and these values. Returns whether it was open. */
+    public boolean tryAppendAlike(StreamId id, ItemList values, int from, int to) {
+        boolean appended = entries.tryAppendAlike(id, values, from, to);
+        if (appended) {
+            noteAdded(id);
+        }
+        return appended;
+    }
+
+    private void noteAdded(StreamId id) {
         id.store(memory, root + LAST_ID);
         setEntriesAdded(entriesAdded() + 1);
     }

@@ -2,6 +2,7 @@ package dev.cinnabar.structures.stream;
 
 import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.structures.ListpackTags;
 
 /**
  * The bytes that things take in a listpack, Redis's packed format. Approximate trimming removes whole blocks, so clients
@@ -17,18 +18,11 @@ final class Weights {
     private Weights() {}
 
     static long ofNumber(long value) {
-        if (value >= 0 && value < 128) {
-            return SMALLEST;
-        }
-        int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(value ^ (value >> 63));
-        return bits <= 13 ? 3 : bits <= 32 ? 2 + Math.ceilDiv(bits, Byte.SIZE) : 10;
+        return ListpackTags.sizeOfInteger(value);
     }
 
     static long ofText(int length) {
-        long encoded = (long) length + (length < 64 ? 1 : length < 4096 ? 2 : 5);
-        int backLength =
-                encoded < 128 ? 1 : encoded < 16_383 ? 2 : encoded < 2_097_151 ? 3 : encoded < 268_435_455 ? 4 : 5;
-        return encoded + backLength;
+        return ListpackTags.sizeOfText(length);
     }
 
     static long of(Slice bytes) {

@@ -9,6 +9,8 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.CheckedHeap;
+import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.Table;
 import java.util.ArrayList;
@@ -294,20 +296,19 @@ class StreamTest {
 
     private List<String> words(EntryCursor cursor) {
         List<String> words = new ArrayList<>();
-        cursor.readFields(new FieldSink() {
+        StringSink sink = new StringSink() {
             @Override
-            public void begin(int fieldCount) {}
-
-            @Override
-            public void text(long address, int length) {
-                words.add(heap.memory().read(address, length, new Scratch()).toString());
+            public void bulk(Memory memory, long address, int length) {
+                words.add(memory.read(address, length, new Scratch()).toString());
             }
 
             @Override
-            public void number(long value) {
+            public void bulk(long value) {
                 words.add(Long.toString(value));
             }
-        });
+        };
+        cursor.sendFields(sink, sink);
+        assertThat(words).hasSize(2 * cursor.fieldCount());
         return words;
     }
 
