@@ -88,11 +88,6 @@ public final class RdbReader {
         }
     }
 
-    /** What it has taken from the stream and not read. */
-    Slice unread() {
-        return new Slice().wrap(buffer, position, limit - position);
-    }
-
     /** How many bytes have been read. */
     public long offset() {
         return origin + position;

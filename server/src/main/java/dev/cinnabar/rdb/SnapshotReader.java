@@ -64,11 +64,6 @@ public final class SnapshotReader {
         return input.offset();
     }
 
-    /** What it has taken from the stream beyond its {@link #offset}. */
-    public Slice overread() {
-        return input.unread();
-    }
-
     /** At the end, whether the file had a checksum to verify. */
     public boolean isChecksummed() {
         return checksummed;
