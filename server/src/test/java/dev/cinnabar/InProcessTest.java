@@ -20,6 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -227,6 +228,29 @@ class InProcessTest {
                 assertThat(Files.readString(directory.resolve("appendonlydir/appendonly.aof.1.incr.aof")))
                         .contains("value" + i);
             }
+        }
+    }
+
+    @Test
+    void interruptsOfAWritingThreadLeaveTheFileOpen(@TempDir Path directory) throws IOException {
+        try (Cinnabar durable = Cinnabar.embedded().directory(directory).start()) {
+            Thread writer = Thread.ofPlatform().start(() -> {
+                for (int written = 0; written < 3000; ) {
+                    try {
+                        durable.call("SET", "key", "value");
+                        written++;
+                    } catch (CancellationException interrupted) {
+                        Thread.interrupted();
+                    }
+                }
+            });
+            while (writer.isAlive()) {
+                writer.interrupt();
+                LockSupport.parkNanos(50_000);
+            }
+            durable.call("SET", "key", "the last");
+            assertThat(Files.readString(directory.resolve("appendonlydir/appendonly.aof.1.incr.aof")))
+                    .contains("the last");
         }
     }
 

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One product, set up for every {@link Route} on the first core: a server, a cluster of one node, and a proxy for the server. */
+/** One product, set up for every {@link Route} on the first core: a server, a cluster, and a proxy for the server. */
 final class Stage implements AutoCloseable {
     /** A rewrite's child process would escape the clock, and subscribers share their core with the load. */
     static final String SETTINGS =
@@ -130,10 +130,16 @@ final class Stage implements AutoCloseable {
         subscribers.forEach(Pipeline::close);
     }
 
+    /** It has all the slots. A second node is there to be sent what is published, and its time does not count. */
     private Entrance startClusterNode(List<String> program) throws IOException {
-        String settings = SETTINGS + "cluster-enabled yes\ncluster-port " + Servers.freePort();
-        int port = servers.launch(program, settings, List.of());
+        String settings = SETTINGS + "cluster-enabled yes\ncluster-port ";
+        int port = servers.launch(program, settings + Servers.freePort(), List.of());
+        int otherBusPort = Servers.freePort();
+        int other = servers.launch(program, settings + otherBusPort, List.of());
         Servers.ask(port, "CLUSTER ADDSLOTSRANGE 0 16383");
+        Servers.ask(port, "CLUSTER MEET 127.0.0.1 " + other + " " + otherBusPort);
+        Servers.await(
+                "the nodes have met", () -> Servers.ask(other, "CLUSTER NODES").contains("0-16383"));
         Servers.await("the node serves", () -> Servers.ask(port, "CLUSTER INFO").contains("cluster_state:ok"));
         return new Entrance(Servers.target(port), port, new CpuClock(servers.process(port)));
     }

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.cinnabar.net.SocketThread;
 import dev.cinnabar.net.Wire;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class SharedWire implements Wire, Wire.Listener {
     private final Cluster cluster;
     private final SocketThread thread;
-    private final AtomicLong queuedBytes = new AtomicLong();
+
+    /** A pipeline of PUBLISH gathers here, and then costs one task and a few writes. */
+    private final List<byte[]> queued = new ArrayList<>();
+
+    private long queuedBytes;
     private volatile @Nullable Wire wire;
     private @Nullable Listener listener;
 
@@ -32,17 +37,17 @@ final class SharedWire implements Wire, Wire.Listener {
 
     @Override
     public void send(byte[] bytes) {
-        queuedBytes.addAndGet(bytes.length);
-        later(real -> {
-            real.send(bytes);
-            queuedBytes.addAndGet(-bytes.length);
-        });
+        if (queued.isEmpty()) {
+            later(this::passOn);
+        }
+        queued.add(bytes);
+        queuedBytes += bytes.length;
     }
 
     @Override
     public long unsentBytes() {
         Wire real = wire;
-        return queuedBytes.get() + (real == null ? 0 : real.unsentBytes());
+        return queuedBytes + (real == null ? 0 : real.unsentBytes());
     }
 
     @Override
@@ -80,6 +85,15 @@ final class SharedWire implements Wire, Wire.Listener {
     @Override
     public void closed(String reason) {
         tell(target -> target.closed(reason));
+    }
+
+    private void passOn(Wire real) {
+        real.sendAll(cluster.ask(_ -> {
+            List<byte[]> packets = List.copyOf(queued);
+            queued.clear();
+            queuedBytes = 0;
+            return packets;
+        }));
     }
 
     private void later(Consumer<Wire> action) {

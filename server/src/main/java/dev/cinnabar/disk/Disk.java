@@ -26,7 +26,7 @@ public interface Disk {
     /** An existing file, from its start. */
     DiskFile openToRead(Path file) throws IOException;
 
-    /** An existing file, at its end. */
+    /** An existing file, whose writes all go to its end. An interrupt does not disturb them, so any thread may write. */
     DiskFile openToAppend(Path file) throws IOException;
 
     boolean exists(Path path);

@@ -1,6 +1,7 @@
 package dev.cinnabar.disk;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
@@ -10,6 +11,7 @@ import dev.cinnabar.system.FileHints;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -40,7 +42,12 @@ public final class SystemDisk implements Disk {
     @Override
     public DiskFile openToAppend(Path file) throws IOException {
         FileChannel channel = FileChannel.open(file, READ, WRITE);
-        return new OpenFile(channel.position(channel.size()));
+        try {
+            return new AppendedFile(channel, Files.newOutputStream(file, APPEND));
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
     }
 
     /** A file that may not be looked at counts as present, so that opening it reports why. */
@@ -136,7 +143,13 @@ public final class SystemDisk implements Disk {
         return locked ? channel : null;
     }
 
-    private record OpenFile(FileChannel channel) implements DiskFile {
+    private static class OpenFile implements DiskFile {
+        private final FileChannel channel;
+
+        OpenFile(FileChannel channel) {
+            this.channel = channel;
+        }
+
         @Override
         public int read(ByteBuffer target) throws IOException {
             return channel.read(target);
@@ -193,6 +206,54 @@ public final class SystemDisk implements Disk {
         @Override
         public void close() throws IOException {
             channel.close();
+        }
+    }
+
+    /** An interrupt closes a channel that is being written, but not the stream that {@link Files} gives. */
+    private static final class AppendedFile extends OpenFile {
+        private final OutputStream end;
+        private long size;
+
+        AppendedFile(FileChannel channel, OutputStream end) throws IOException {
+            super(channel);
+            this.end = end;
+            size = channel.size();
+        }
+
+        /** As a channel does, it reports a failure only to a call that has written nothing. */
+        @Override
+        public int write(ByteBuffer source) throws IOException {
+            int length = Math.min(source.remaining(), MOST_BYTES_PER_WRITE);
+            try {
+                end.write(source.array(), source.arrayOffset() + source.position(), length);
+            } catch (IOException failure) {
+                length = (int) (size() - size);
+                if (length <= 0) {
+                    throw failure;
+                }
+            }
+            size += length;
+            source.position(source.position() + length);
+            return length;
+        }
+
+        @Override
+        public long position() {
+            return size;
+        }
+
+        @Override
+        public DiskFile truncate(long shorter) throws IOException {
+            super.truncate(shorter);
+            size = size();
+            return this;
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (end) {
+                super.close();
+            }
         }
     }
 }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is an ordinary {@link Connection} on a {@link Pipe}, with a short cut: the caller borrows the loop's {@link Baton} and
  * dispatches a plain command itself. Whatever cannot end there and then carries on as a socket's request would: a command
- * that blocks, misses a lock or waits for the disk. The caller never does I/O for the server, which an interrupt would break.
+ * that blocks, misses a lock or waits for a sync. The caller appends to the log's file, but does no other I/O for the server,
+ * which an interrupt would break.
  */
 public final class LocalClient {
     private static final Peer PEER = new Peer("in-process:0", "in-process:0", false, true);
@@ -148,12 +149,13 @@ public final class LocalClient {
         }
 
         private boolean run(Command command, Arguments words) {
-            long logged = loggedBytes();
+            long forwarded = forwardedBytes();
             dispatcher.readClock();
             connection.client.noteActivity(loop.workspace().keys().now());
             loop.workspace().counters().increment(Counter.TOTAL_READS_PROCESSED); // Or the server would seem idle.
             boolean done = dispatcher.dispatch(connection, command, words, reply);
-            if (loop.hasWork() || loggedBytes() != logged) {
+            log.file().drain();
+            if (loop.hasWork() || forwardedBytes() != forwarded || !isSafe()) {
                 loop.wake();
             }
             return done;
@@ -164,17 +166,19 @@ public final class LocalClient {
             if (bytes.length == 0) {
                 return;
             }
-            if (log.durability().allows(log.file().position(), connection.client.filePosition())) {
+            if (isSafe()) {
                 directReply = bytes;
             } else {
                 loop.execute(() -> connection.accept(bytes, bytes.length));
             }
         }
 
-        private long loggedBytes() {
-            return log.file().position()
-                    + log.replicas().position()
-                    + log.departures().position();
+        private boolean isSafe() {
+            return log.durability().allows(log.file().position(), connection.client.filePosition());
+        }
+
+        private long forwardedBytes() {
+            return log.replicas().position() + log.departures().position();
         }
     }
 }

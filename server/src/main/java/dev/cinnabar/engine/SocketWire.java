@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection with another server, owned by one thread. */
 final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
+    private static final int MOST_JOINED_BYTES = 64 * 1024;
+
     private final SocketOwner loop;
     private final Listener listener;
     private final List<byte[]> early = new ArrayList<>();
@@ -77,9 +79,14 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
 
     @Override
     public void send(byte[] bytes) {
+        sendAll(List.of(bytes));
+    }
+
+    @Override
+    public void sendAll(List<byte[]> pieces) {
         if (open) {
-            unsentBytes += bytes.length;
-            write(bytes);
+            unsentBytes += bytesOf(pieces);
+            write(pieces);
         }
     }
 
@@ -150,17 +157,32 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
 
     private void start() {
         peer = Peer.of(Objects.requireNonNull(channel), "");
-        early.forEach(this::write);
+        write(early);
         early.clear();
         listener.connected();
     }
 
-    private void write(byte[] bytes) {
-        if (peer != null && channel != null) {
-            whenDone(channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)), () -> unsentBytes -= bytes.length);
-        } else {
-            early.add(bytes);
+    private void write(List<byte[]> pieces) {
+        if (peer == null || channel == null) {
+            early.addAll(pieces);
+            return;
         }
+        for (int from = 0; from < pieces.size(); ) {
+            int to = from + 1;
+            long joined = pieces.get(from).length;
+            while (to < pieces.size() && joined + pieces.get(to).length <= MOST_JOINED_BYTES) {
+                joined += pieces.get(to++).length;
+            }
+            ByteBuf bytes = Unpooled.wrappedBuffer(pieces.subList(from, to).toArray(byte[][]::new));
+            int length = bytes.readableBytes();
+            whenDone(channel.write(bytes), () -> unsentBytes -= length);
+            from = to;
+        }
+        channel.flush();
+    }
+
+    private static long bytesOf(List<byte[]> pieces) {
+        return pieces.stream().mapToLong(piece -> piece.length).sum();
     }
 
     /** A write can fail inside {@link #send}, so the listener hears of the end in a task of its own. */

@@ -1,6 +1,7 @@
 package dev.cinnabar.net;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** One end of an ordered stream of bytes. It belongs to one thread, on which its listener is called too. */
 public interface Wire {
@@ -18,6 +19,11 @@ public interface Wire {
 
     /** The wire keeps the array. What is sent before the connection is made waits for it. */
     void send(byte[] bytes);
+
+    /** The same for several, which may then share a write. */
+    default void sendAll(List<byte[]> pieces) {
+        pieces.forEach(this::send);
+    }
 
     /** A wire queues without bound, so its user must stop sending, or close it, when this grows too large. */
     long unsentBytes();

@@ -106,8 +106,11 @@ final class Messenger {
         if (toShard) {
             receivers.add(primary);
         }
-        PacketType type = toShard ? PacketType.SHARD_PUBLISH : PacketType.PUBLISH;
-        broadcast(receivers, type, encode(type, new Packet.Publication(channel, message), false));
+        receivers.remove(topology.myself());
+        if (!receivers.isEmpty()) {
+            PacketType type = toShard ? PacketType.SHARD_PUBLISH : PacketType.PUBLISH;
+            broadcast(receivers, type, encode(type, new Packet.Publication(channel, message), false));
+        }
     }
 
     private void gossip(Link link, PacketType type, int rumours) {

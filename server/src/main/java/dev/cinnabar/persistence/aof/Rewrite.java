@@ -70,7 +70,8 @@ final class Rewrite {
     void run() throws IOException {
         try {
             if (increment != null) {
-                draft = new Segment(disk, folder.layout().file(increment), disk.create(temporary(increment)));
+                disk.create(temporary(increment)).close();
+                draft = new Segment(disk, folder.layout().file(increment), disk.openToAppend(temporary(increment)));
             }
             Snapshots.of(server).take(snapshot);
             Waiting.until(server, snapshot.result());
