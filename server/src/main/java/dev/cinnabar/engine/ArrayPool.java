@@ -6,65 +6,83 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One loop's spare byte arrays, in powers of two, so that even large requests give the garbage collector no work. The
- * last one returned is lent first, while it is still in the cache.
+ * One loop's spare byte arrays, so that even large requests give the garbage collector no work. Their sizes rise in four
+ * steps for each doubling, as a value of a megabyte comes with a few bytes more. The last one returned is lent first, while
+ * it is still in the cache.
  */
 public final class ArrayPool {
     private static final int SMALLEST_SHIFT = 13;
-    private static final int ROOMIEST_SHIFT = 22;
-    private static final int LARGEST_SHIFT = 24;
+    private static final int STEP_SHIFT = 2;
+    private static final int STEPS = 1 << STEP_SHIFT;
+    private static final int ROOMIEST_BYTES = 1 << 22;
+    private static final int LARGEST_BYTES = 1 << 24;
     private static final long MOST_SPARE_BYTES = 128L * 1024 * 1024;
 
     private final List<Deque<byte[]>> spares = Stream.<Deque<byte[]>>generate(ArrayDeque::new)
-            .limit(LARGEST_SHIFT - SMALLEST_SHIFT + 1)
+            .limit(sizeOf(LARGEST_BYTES) + 1)
             .toList();
 
     private long spareBytes;
 
     /** A bit for each size that was borrowed since the last {@link #trim}. */
-    private int wantedSizes;
+    private long wantedSizes;
 
     /** Returns an array of at least this length. */
     public byte[] borrow(int length) {
-        int shift = Math.max(Integer.SIZE - Integer.numberOfLeadingZeros(length - 1), SMALLEST_SHIFT);
-        if (shift > LARGEST_SHIFT) {
-            return new byte[length];
-        }
-        wantedSizes |= 1 << shift;
-        byte[] spare = spares.get(shift - SMALLEST_SHIFT).pollFirst();
-        if (spare == null) {
-            return new byte[1 << shift];
-        }
-        spareBytes -= spare.length;
-        return spare;
+        return length > LARGEST_BYTES ? new byte[length] : borrow(sizeOf(length), sizeOf(length) + STEPS);
     }
 
     /** For input that is pouring in: a larger array that is at hand spares it the copies of growing. */
     byte[] borrowRoomy(int length) {
-        for (int shift = ROOMIEST_SHIFT; 1 << shift > length && shift >= SMALLEST_SHIFT; shift--) {
-            if (!spares.get(shift - SMALLEST_SHIFT).isEmpty()) {
-                return borrow(1 << shift);
+        for (int size = sizeOf(ROOMIEST_BYTES); size > sizeOf(length); size--) {
+            if (!spares.get(size).isEmpty()) {
+                return borrow(size, size);
             }
         }
         return borrow(length);
     }
 
     public void giveBack(byte[] array) {
-        if (array.length > 0 && array.length <= 1 << LARGEST_SHIFT && spareBytes < MOST_SPARE_BYTES) {
-            spares.get(Integer.numberOfTrailingZeros(array.length) - SMALLEST_SHIFT)
-                    .addFirst(array);
+        if (array.length > 0 && array.length <= LARGEST_BYTES && spareBytes < MOST_SPARE_BYTES) {
+            spares.get(sizeOf(array.length)).addFirst(array);
             spareBytes += array.length;
         }
     }
 
     /** Drops the sizes that nobody has wanted since the last call. */
     public void trim() {
-        for (int shift = SMALLEST_SHIFT; shift <= LARGEST_SHIFT; shift++) {
-            if ((wantedSizes & (1 << shift)) == 0) {
-                spareBytes -= (long) spares.get(shift - SMALLEST_SHIFT).size() << shift;
-                spares.get(shift - SMALLEST_SHIFT).clear();
+        for (int size = 0; size < spares.size(); size++) {
+            if ((wantedSizes & (1L << size)) == 0) {
+                spareBytes -= (long) spares.get(size).size() * lengthOf(size);
+                spares.get(size).clear();
             }
         }
         wantedSizes = 0;
+    }
+
+    private byte[] borrow(int leastSize, int mostSize) {
+        for (int size = leastSize; size <= mostSize && size < spares.size(); size++) {
+            byte[] spare = spares.get(size).pollFirst();
+            if (spare != null) {
+                wantedSizes |= 1L << size;
+                spareBytes -= spare.length;
+                return spare;
+            }
+        }
+        wantedSizes |= 1L << leastSize;
+        return new byte[lengthOf(leastSize)];
+    }
+
+    /** The number of the least size that holds so much. */
+    private static int sizeOf(int length) {
+        if (length <= 1 << SMALLEST_SHIFT) {
+            return 0;
+        }
+        int shift = Integer.SIZE - 1 - Integer.numberOfLeadingZeros(length - 1);
+        return (shift - SMALLEST_SHIFT) * STEPS + ((length - 1) >>> (shift - STEP_SHIFT)) - STEPS + 1;
+    }
+
+    private static int lengthOf(int size) {
+        return (STEPS + size % STEPS) << (SMALLEST_SHIFT - STEP_SHIFT + size / STEPS);
     }
 }

@@ -177,6 +177,9 @@ abstract sealed class ClientSocket extends ChannelInboundHandlerAdapter implemen
     }
 
     void addInput(ByteBuf data) {
+        if (input.isAboutToOutgrow(data) && parser.neededBytes() == 0) {
+            parser.skim(input.array(), input.start(), input.end());
+        }
         input.append(data, parser.neededBytes());
         leadBytes += data.readableBytes();
     }

@@ -13,6 +13,11 @@ public final class QueryBuffer {
 
     private static final int ALWAYS_KEPT_BYTES = 128 * 1024;
     private static final int PIECE_BYTES = 48 * 1024;
+
+    /** An announced length is believed up to so many times what has arrived, which spares most values the copies of growing. */
+    private static final int MOST_TRUST = 64;
+
+    private static final int MOST_TRUSTED_BYTES = 1 << 22;
     private static final byte[] NO_BYTES = {};
 
     private final ArrayPool pool;
@@ -38,6 +43,11 @@ public final class QueryBuffer {
 
     public int size() {
         return end - start;
+    }
+
+    /** Whether it is still small, and the data would move it. That is the time to learn how large it will get. */
+    boolean isAboutToOutgrow(ByteBuf data) {
+        return data.readableBytes() > array.length - end && end > start && size() <= ALWAYS_KEPT_BYTES;
     }
 
     /**
@@ -91,12 +101,15 @@ public final class QueryBuffer {
         }
         // Doubling keeps growth linear, but would waste half a gigabyte on the largest value.
         long doubled = array.length == 0 ? needed : 2L * needed;
-        long wanted = expectedBytes >= needed ? Math.min(doubled, expectedBytes + expectedBytes / 8) : doubled;
-        int length = (int) Math.min(wanted, MOST_BYTES);
-        moveTo(
-                length <= array.length
-                        ? array
-                        : length > ALWAYS_KEPT_BYTES ? pool.borrowRoomy(length) : pool.borrow(length));
+        boolean isAnnounced = expectedBytes >= needed;
+        long believed = Math.max(doubled, Math.min((long) needed * MOST_TRUST, MOST_TRUSTED_BYTES));
+        int length = (int)
+                Math.min(isAnnounced ? Math.min(believed, expectedBytes + expectedBytes / 8) : doubled, MOST_BYTES);
+        if (length <= array.length) {
+            moveTo(array);
+        } else {
+            moveTo(!isAnnounced && length > ALWAYS_KEPT_BYTES ? pool.borrowRoomy(length) : pool.borrow(length));
+        }
     }
 
     @SuppressWarnings("ReferenceEquality")

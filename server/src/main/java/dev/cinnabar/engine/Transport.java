@@ -52,12 +52,14 @@ public enum Transport {
     NIO;
 
     private static final short BUFFER_GROUP = 1;
-    private static final short RING_BUFFERS = 256;
+    private static final short RING_BUFFERS = 64;
 
     /** The ring grows by this many when it runs out. A larger one than needed only churns the cache. */
-    private static final int RING_BUFFERS_PER_STEP = 16;
+    private static final int RING_BUFFERS_PER_STEP = 4;
 
-    private static final int RING_BUFFER_BYTES = 16 * 1024;
+    /** From Linux 6.12 on, small reads share a buffer. */
+    private static final int RING_BUFFER_BYTES = 64 * 1024;
+
     private static final int SUBMISSION_ENTRIES = 1024;
     private static final int COMPLETION_ENTRIES = 16 * 1024;
     private static final int ACCEPTING_ENTRIES = 64;

@@ -81,6 +81,15 @@ public final class RequestParser {
         return readArguments(bytes, from, at, to, (int) Math.max(number, 0), request);
     }
 
+    /** Only learns the {@link #neededBytes} of the request at {@code from}. What is wrong with it is left for later. */
+    public void skim(byte[] bytes, int from, int to) {
+        try {
+            parse(bytes, from, to, new Arguments());
+        } catch (ProtocolException e) {
+            forgetProgress();
+        }
+    }
+
     private int readArguments(byte[] bytes, int requestStart, int from, int to, int count, @Nullable Arguments request)
             throws ProtocolException {
         int at = from;
