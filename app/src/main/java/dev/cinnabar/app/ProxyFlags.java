@@ -1,8 +1,10 @@
 package dev.cinnabar.app;
 
+import dev.cinnabar.app.proxy.core.Proxy;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.LogLevel;
 import dev.cinnabar.config.Settings;
+import dev.cinnabar.config.Sizes;
 import dev.cinnabar.config.Supervisor;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-/** The proxy's command line: twemproxy's flags, then three of its own. */
+/** The proxy's command line: twemproxy's flags, then its own. */
 @Command(
         name = "cinnabar proxy",
         abbreviateSynopsis = true,
@@ -23,6 +25,7 @@ import picocli.CommandLine.ParameterException;
 final class ProxyFlags {
     private static final int MAX_PORT = 65_535;
     private static final int MAX_THREADS = 128;
+    private static final long LEAST_BUFFER_BYTES = 1 << 20;
 
     @Option(
             names = {"-c", "--conf-file"},
@@ -90,6 +93,12 @@ final class ProxyFlags {
     @Option(names = "--threads", paramLabel = "N", description = "Event loops (one for each core).")
     int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
 
+    @Option(
+            names = "--max-buffers",
+            paramLabel = "SIZE",
+            description = "What all connections may hold, such as 512mb (an eighth of the memory).")
+    private String mostBuffers = Long.toString(Proxy.DEFAULT_BUFFER_BYTES);
+
     @Option(names = "--metrics-port", paramLabel = "N", description = "The port for Prometheus (none).")
     int metricsPort;
 
@@ -118,7 +127,14 @@ final class ProxyFlags {
         flags.requireWithin("--stats-port", flags.statisticsPort, 0, MAX_PORT);
         flags.requireWithin("--metrics-port", flags.metricsPort, 0, MAX_PORT);
         flags.requireWithin("--threads", flags.threads, 1, MAX_THREADS);
+        if (flags.mostBufferBytes() < LEAST_BUFFER_BYTES) {
+            throw new ParameterException(flags.parser, "--max-buffers must be a size of at least 1mb");
+        }
         return flags;
+    }
+
+    long mostBufferBytes() {
+        return Sizes.parse(mostBuffers);
     }
 
     String usage() {

@@ -77,8 +77,8 @@ final class ProxyProgram {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private int serve() {
-        Transport transport = Transport.fastest();
-        try (Pools pools = new Pools(flags.threads, transport, log)) {
+        Transport transport = Transport.fastestThatPolls(); // Large values would pass through io_uring's cold buffers.
+        try (Pools pools = new Pools(flags.threads, flags.mostBufferBytes(), transport, log)) {
             Statistics statistics = new Statistics(pools.proxy());
             try (var _ = flags.statisticsPort == 0
                             ? null

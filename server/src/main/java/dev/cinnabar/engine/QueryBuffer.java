@@ -78,6 +78,14 @@ public final class QueryBuffer {
         return length;
     }
 
+    /** Adds stale bytes for the caller to overwrite. If what is already here must move, it makes room for {@code later} more. */
+    public void extend(int length, int later) {
+        if (length > array.length - end) {
+            makeRoom(size() + length + later, 0);
+        }
+        end += length;
+    }
+
     public void consume(int length) {
         start += length;
     }

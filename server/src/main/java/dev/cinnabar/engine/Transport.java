@@ -86,6 +86,11 @@ public enum Transport {
         if (IoUring.isAvailable() && IoUring.isRegisterBufferRingSupported()) {
             return IO_URING;
         }
+        return fastestThatPolls();
+    }
+
+    /** Such a one reads only once a socket is ready, and into any buffer. */
+    public static Transport fastestThatPolls() {
         return Epoll.isAvailable() ? EPOLL : KQueue.isAvailable() ? KQUEUE : NIO;
     }
 

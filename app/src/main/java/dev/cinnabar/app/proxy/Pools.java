@@ -42,9 +42,9 @@ public final class Pools implements AutoCloseable {
     private boolean closed;
 
     /** It serves nothing until {@link #follow} is called. */
-    public Pools(int threads, Transport transport, System.Logger log) {
+    public Pools(int threads, long mostBufferBytes, Transport transport, System.Logger log) {
         this.log = log;
-        proxy = new Proxy(threads, transport, log);
+        proxy = new Proxy(threads, mostBufferBytes, transport, log);
     }
 
     /** Throws {@link ConfigException} if a file that the settings name is of no use. */

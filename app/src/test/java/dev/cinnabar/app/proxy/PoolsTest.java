@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cinnabar.Cinnabar;
 import dev.cinnabar.app.SelfSigned;
+import dev.cinnabar.app.proxy.core.Proxy;
 import dev.cinnabar.app.proxy.settings.ProxyFile;
 import dev.cinnabar.app.proxy.statistics.Statistics;
 import dev.cinnabar.engine.Transport;
@@ -27,7 +28,7 @@ class PoolsTest {
     private final Cinnabar two = Cinnabar.embedded().set("io-threads", "1").start();
 
     @AutoClose
-    private final Pools pools = new Pools(2, Transport.NIO, System.getLogger("proxy"));
+    private final Pools pools = new Pools(2, Proxy.DEFAULT_BUFFER_BYTES, Transport.NIO, System.getLogger("proxy"));
 
     @TempDir
     Path directory;

@@ -26,8 +26,16 @@ import java.util.stream.IntStream;
 /** A proxy with two loops in front of embedded servers, all on loopback. A key's shard is its first digit, else 0. */
 public final class TestProxy implements AutoCloseable {
     private final List<AutoCloseable> opened = new ArrayList<>();
-    private final Proxy proxy =
-            new Proxy(2, Transport.valueOf(System.getProperty("transport", "NIO")), System.getLogger("test"));
+    private final Proxy proxy;
+
+    public TestProxy() {
+        this(Proxy.DEFAULT_BUFFER_BYTES);
+    }
+
+    public TestProxy(long mostBufferBytes) {
+        Transport transport = Transport.valueOf(System.getProperty("transport", "NIO"));
+        proxy = new Proxy(2, mostBufferBytes, transport, System.getLogger("test"));
+    }
 
     public Proxy proxy() {
         return proxy;

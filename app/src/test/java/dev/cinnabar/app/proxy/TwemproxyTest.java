@@ -3,6 +3,7 @@ package dev.cinnabar.app.proxy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cinnabar.app.proxy.core.Proxy;
 import dev.cinnabar.app.proxy.placement.Hash;
 import dev.cinnabar.app.proxy.settings.ProxyFile;
 import dev.cinnabar.app.proxy.statistics.Statistics;
@@ -82,7 +83,7 @@ class TwemproxyTest {
     @EnumSource
     void eachFindsTheKeysOfTheOther(Kind kind) throws Exception {
         try (Peers peers = new Peers(directory);
-                Pools ours = new Pools(2, Transport.NIO, System.getLogger("proxy"))) {
+                Pools ours = new Pools(2, Proxy.DEFAULT_BUFFER_BYTES, Transport.NIO, System.getLogger("proxy"))) {
             List<String> addresses = new ArrayList<>();
             addresses.add((kind == Kind.REDIS ? peers.redisSocket() : peers.memcachedSocket()).toString());
             for (int server = 0; server < 4; server++) {

@@ -2,31 +2,24 @@ package dev.cinnabar.app.proxy.core;
 
 import static java.lang.System.Logger.Level.WARNING;
 
-import dev.cinnabar.engine.QueryBuffer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * One client's connection, owned by one loop. Its requests go out as they are parsed, and wait here in their order; a reply
- * leaves when all before it have.
+ * One client's connection, owned by one loop. Its requests go out as they are parsed, and their replies leave in order.
  *
  * <p>Reading pauses while the servers catch up. It never waits for the client, as many send a whole pipeline before they read.
  */
-public final class Client extends ChannelInboundHandlerAdapter {
+public final class Client extends ChannelInboundHandlerAdapter implements Budget.Holder {
     public static final int MOST_INPUT_BYTES = 1 << 30;
 
-    private static final int MOST_PENDING_REQUESTS = 256;
-    private static final long MOST_PENDING_BYTES = 4L << 20;
     private static final int MOST_LEAD_BYTES = 1 << 20;
-
     private static final long MOST_BACKLOG_BYTES = 16L << 20;
     private static final long MOST_PUSHED_BYTES = 32L << 20;
     private static final long MOST_HELD_BYTES = 1L << 30;
@@ -45,17 +38,15 @@ public final class Client extends ChannelInboundHandlerAdapter {
     private final Loop loop;
     private final Channel channel;
     private final int number;
-    private final QueryBuffer input;
+    private final Input input;
     private final Sender sender;
-    private final Deque<Request> pending = new ArrayDeque<>();
+    private final Window window = new Window();
     private final Map<Backend, Link> dedicated = new HashMap<>();
     private final Session session;
 
     private Stall stall = Stall.NONE;
     private int dialect;
     private int mostInputBytes = MOST_INPUT_BYTES;
-    private long pendingBytes;
-    private long heldReplyBytes;
     private boolean inputEnded;
     private boolean leaving;
     private boolean open = true;
@@ -75,13 +66,18 @@ public final class Client extends ChannelInboundHandlerAdapter {
         this.channel = channel;
         this.number = number;
         loop = lane.loop();
-        input = new QueryBuffer(lane.arrays());
-        sender = new Sender(channel, lane.arrays());
+        input = new Input(loop.arrays(), loop.readBuffers());
+        sender = new Sender(channel, loop);
+        loop.holders().add(this);
         session = lane.pool().protocol().newSession(this);
     }
 
     public Lane lane() {
         return lane;
+    }
+
+    public Input input() {
+        return input;
     }
 
     public boolean isOpen() {
@@ -90,13 +86,13 @@ public final class Client extends ChannelInboundHandlerAdapter {
 
     /** Whether all its requests have been answered. */
     public boolean isIdle() {
-        return pending.isEmpty();
+        return window.isEmpty();
     }
 
     /** Its next request, whose reply follows those of the earlier ones. The caller dispatches or finishes it. */
     public Request newRequest() {
         Request request = lane.newRequest().of(this);
-        pending.add(request);
+        window.add(request);
         return request;
     }
 
@@ -178,13 +174,24 @@ public final class Client extends ChannelInboundHandlerAdapter {
     }
 
     @Override
+    public long heldBytes() {
+        return input.size() + window.replyBytes() + sender.backlogBytes() + session.heldBytes();
+    }
+
+    @Override
+    public void evict(String reason) {
+        drop(reason);
+    }
+
+    @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf data = (ByteBuf) message;
         try {
             if (data.readableBytes() > mostInputBytes - input.size()) {
                 drop("more than " + (mostInputBytes >> 20) + " MB of its requests is waiting");
             } else if (open && !leaving) {
-                input.append(data, 0);
+                input.append(data);
+                loop.countBuffered(data.readableBytes());
                 loop.serveLater(this);
             }
         } finally {
@@ -203,6 +210,7 @@ public final class Client extends ChannelInboundHandlerAdapter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         close(Pool.Count.CLIENT_EOF);
+        input.clear(); // No sooner, as a request that is being served may close its client.
     }
 
     @Override
@@ -212,7 +220,7 @@ public final class Client extends ChannelInboundHandlerAdapter {
     }
 
     boolean isLast(Request request) {
-        return request.equals(pending.peekLast());
+        return window.isLast(request);
     }
 
     Session session() {
@@ -236,35 +244,38 @@ public final class Client extends ChannelInboundHandlerAdapter {
             dispatchInput();
         }
         boolean pause =
-                input.size() > MOST_LEAD_BYTES && (stall == Stall.WINDOW || stall == Stall.IDLE) && !isBlocked();
+                input.size() > MOST_LEAD_BYTES && (stall == Stall.WINDOW || stall == Stall.IDLE) && !window.isBlocked();
         if (pause != paused) {
             paused = pause;
             channel.config().setAutoRead(!pause);
         }
-        if (inputEnded && isBlocked()) {
+        if (inputEnded && window.isBlocked()) {
             close(Pool.Count.CLIENT_EOF); // Or it would take an element that nobody will get.
         } else if (inputEnded && stall == Stall.NONE) {
             leave();
         }
     }
 
+    void countReplyBytes(int change) {
+        window.countReplyBytes(change);
+    }
+
     void answered(Request request) {
-        heldReplyBytes += request.reply().size();
+        if (!open) {
+            request.reply().clear();
+        }
         boolean batchEnded = false;
         boolean any = false;
-        for (Request first; (first = pending.peek()) != null && first.finished; any = true) {
-            pending.remove();
+        for (Request first; (first = window.pollFinished()) != null; any = true) {
             if (open) {
                 sender.add(first.reply());
             }
             batchEnded |= first.endsBatch;
-            pendingBytes -= first.chargedBytes;
-            heldReplyBytes -= first.reply().size();
             first.recycle();
         }
         if (any) {
             progressed(batchEnded);
-        } else if (heldReplyBytes > MOST_HELD_BYTES) {
+        } else if (window.replyBytes() > MOST_HELD_BYTES) {
             drop("more than 1 GB of its replies is waiting for an earlier one");
         }
     }
@@ -288,6 +299,8 @@ public final class Client extends ChannelInboundHandlerAdapter {
         if (open) {
             open = false;
             channel.close();
+            loop.holders().remove(this);
+            window.dropReplies();
             lane.pool().clientLeft(reason);
             session.closed();
             closeLinks();
@@ -308,9 +321,17 @@ public final class Client extends ChannelInboundHandlerAdapter {
             awaitDrain();
             return;
         }
-        byte[] bytes = input.array();
-        int at = input.start();
-        for (int to = input.end(); at < to && stall == Stall.NONE && open && !leaving; ) {
+        do {
+            input.consumeUpTo(dispatch(input.array(), input.start(), input.end()));
+        } while (takesRequests() && input.reveal(session.neededBytes()));
+        input.trim();
+        window.endBatch();
+    }
+
+    /** Returns where the first request starts that it has not taken. */
+    private int dispatch(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && takesRequests()) {
             int end = session.serve(bytes, at, to);
             if (end < 0) {
                 stall = end == Session.WHEN_IDLE ? Stall.IDLE : Stall.NONE;
@@ -319,20 +340,17 @@ public final class Client extends ChannelInboundHandlerAdapter {
             charge(end - at);
             at = end;
         }
-        input.consume(at - input.start());
-        input.trim();
-        if (!isIdle()) {
-            pending.getLast().endsBatch = true;
-        }
+        return at;
+    }
+
+    private boolean takesRequests() {
+        return stall == Stall.NONE && open && !leaving;
     }
 
     private void charge(int bytes) {
-        Request last = pending.peekLast();
-        if (last != null) {
-            last.chargedBytes += bytes;
-            pendingBytes += bytes;
-            if (stall == Stall.NONE
-                    && (pending.size() >= MOST_PENDING_REQUESTS || pendingBytes >= MOST_PENDING_BYTES)) {
+        if (!isIdle()) {
+            window.charge(bytes);
+            if (stall == Stall.NONE && window.isFull()) {
                 stall = Stall.WINDOW;
             }
         } else if (sender.backlogBytes() > MOST_BACKLOG_BYTES) { // The proxy's own replies count too.
@@ -364,8 +382,7 @@ public final class Client extends ChannelInboundHandlerAdapter {
         } else {
             loop.flushSoon(this);
         }
-        boolean hasRoom = pending.size() <= MOST_PENDING_REQUESTS / 2 && pendingBytes < MOST_PENDING_BYTES;
-        if ((stall == Stall.WINDOW && hasRoom) || (stall == Stall.IDLE && isIdle())) {
+        if ((stall == Stall.WINDOW && window.hasRoom()) || (stall == Stall.IDLE && isIdle())) {
             resume();
         }
     }
@@ -375,14 +392,10 @@ public final class Client extends ChannelInboundHandlerAdapter {
         loop.serveLater(this);
     }
 
-    private boolean isBlocked() {
-        return !isIdle() && pending.getFirst().path() == Request.Path.BLOCKING;
-    }
-
     private void closeLinks() {
         List<Link> links = List.copyOf(dedicated.values());
         dedicated.clear();
-        links.forEach(isBlocked() ? Link::close : Link::retire);
+        links.forEach(window.isBlocked() ? Link::close : Link::retire);
     }
 
     private void forgetIfDone() {

@@ -59,7 +59,7 @@ final class Dialer {
             return;
         }
         channel.config().setOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0);
-        ChannelFuture registered = loop.register(channel);
+        ChannelFuture registered = loop.registerConnection(channel, tls != null);
         SslHandler secured = tls == null ? null : tls.connecting(helpers);
         if (secured != null) {
             channel.pipeline().addLast(secured);

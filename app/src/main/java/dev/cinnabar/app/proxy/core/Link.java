@@ -4,15 +4,12 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.cinnabar.engine.QueryBuffer;
 import dev.cinnabar.resp.ProtocolException;
 import dev.cinnabar.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  * One pipelined connection to a server, owned by one loop. Requests wait until the greeting has been answered, so none runs
  * without its password or in the wrong database. A link that fails is never used again, and sends nothing twice.
  */
-public final class Link extends ChannelInboundHandlerAdapter {
+public final class Link extends ChannelInboundHandlerAdapter implements Budget.Holder {
     /** Hears what a server sends unasked. */
     public interface Listener {
         /** Offered every reply first. Returns false if it is the answer to the oldest request. */
-        boolean takes(byte[] bytes, int from, int to);
+        boolean takes(Input input, int from, int to);
 
         /** The link has failed. */
         void lost();
@@ -51,10 +48,10 @@ public final class Link extends ChannelInboundHandlerAdapter {
     private final int dialect;
     private final boolean dedicated;
     private final Protocol.Framer framer;
-    private final QueryBuffer input;
-    private final Queue<Request> greetings = new ArrayDeque<>();
-    private final Queue<Request> waiting = new ArrayDeque<>();
-    private final Queue<Request> sent = new ArrayDeque<>();
+    private final Input input;
+    private final RequestQueue greetings;
+    private final RequestQueue waiting;
+    private final RequestQueue sent;
 
     private State state = State.CONNECTING;
     private @Nullable Channel channel;
@@ -63,10 +60,6 @@ public final class Link extends ChannelInboundHandlerAdapter {
     private @Nullable Future<?> timer;
     private boolean unflushed;
     private boolean retired;
-    private long waitingBytes;
-    private long sentBytes;
-    private final QueueLevel waitingLevel;
-    private final QueueLevel sentLevel;
 
     Link(Lane lane, Backend backend, int dialect, boolean dedicated) {
         this.lane = lane;
@@ -77,9 +70,10 @@ public final class Link extends ChannelInboundHandlerAdapter {
         counts = backend.counts();
         options = lane.pool().options().servers();
         framer = lane.pool().protocol().newFramer();
-        input = new QueryBuffer(lane.arrays());
-        waitingLevel = new QueueLevel(counts, Backend.Count.IN_QUEUE, Backend.Count.IN_QUEUE_BYTES);
-        sentLevel = new QueueLevel(counts, Backend.Count.OUT_QUEUE, Backend.Count.OUT_QUEUE_BYTES);
+        input = new Input(loop.arrays(), loop.readBuffers());
+        greetings = new RequestQueue(counts, Backend.Count.IN_QUEUE, Backend.Count.IN_QUEUE_BYTES);
+        waiting = new RequestQueue(counts, Backend.Count.IN_QUEUE, Backend.Count.IN_QUEUE_BYTES);
+        sent = new RequestQueue(counts, Backend.Count.OUT_QUEUE, Backend.Count.OUT_QUEUE_BYTES);
     }
 
     public Backend backend() {
@@ -136,12 +130,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
 
     /** Closes it at once, and fails what it carries. */
     public void close() {
-        end("the proxy closed its connection to " + backend);
-    }
-
-    /** The same, with the failure that its unsent requests get. */
-    public void close(String cause) {
-        end(cause);
+        close("the proxy closed its connection to " + backend);
     }
 
     /** Closes it once it carries nothing. */
@@ -150,7 +139,21 @@ public final class Link extends ChannelInboundHandlerAdapter {
         closeIfDone();
     }
 
+    @Override
+    public long heldBytes() {
+        return queuedBytes() + input.size();
+    }
+
+    @Override
+    public void evict(String reason) {
+        if (state != State.CLOSED) {
+            lane.pool().log(WARNING, "closing a connection to " + backend + ": " + reason);
+            close("the proxy's buffers are full, so it closed its connection to " + backend);
+        }
+    }
+
     void open() {
+        loop.holders().add(this);
         long millis = options.timeoutMillis() > 0 ? options.timeoutMillis() : DEFAULT_OPENING_MILLIS;
         timer = loop.after(millis, () -> fail(Backend.Count.SERVER_TIMEDOUT, "timed out connecting"));
         loop.dialer().dial(backend.address(), options.tls(), this);
@@ -159,7 +162,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
     /** After a fault of the proxy's own, which may have left half a request written. */
     void abandon(Throwable fault) {
         lane.pool().logIfUnexpected(fault);
-        end("the proxy could not send to " + backend);
+        close("the proxy could not send to " + backend);
     }
 
     PoolOptions.Servers options() {
@@ -177,7 +180,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
     void connected() {
         if (state == State.CONNECTING) {
             state = State.GREETING;
-            sender = new Sender(requireNonNull(channel), lane.arrays());
+            sender = new Sender(requireNonNull(channel), loop);
             counts.add(Backend.Count.SERVER_CONNECTIONS, 1);
             send(greetings);
             becomeReadyIfGreeted();
@@ -187,12 +190,10 @@ public final class Link extends ChannelInboundHandlerAdapter {
     void add(Request request) {
         if (state == State.CLOSED) {
             request.fail("the connection to " + backend + " is closed");
-        } else if (waitingBytes + sentBytes + (long) BYTES_FOR_EACH_REQUEST * (waiting.size() + sent.size())
-                > MOST_QUEUED_BYTES) {
+        } else if (queuedBytes() > MOST_QUEUED_BYTES) {
             request.fail("too many requests are waiting for " + backend);
         } else {
             waiting.add(request);
-            waitingBytes += request.bytes().size();
             flushLater();
         }
     }
@@ -201,8 +202,7 @@ public final class Link extends ChannelInboundHandlerAdapter {
         unflushed = false;
         if (state == State.READY && !waiting.isEmpty()) {
             counts.add(Backend.Count.REQUESTS, waiting.size());
-            counts.add(Backend.Count.REQUEST_BYTES, waitingBytes);
-            waitingBytes = 0;
+            counts.add(Backend.Count.REQUEST_BYTES, waiting.bytes());
             send(waiting);
             if (timer == null && options.timeoutMillis() > 0) {
                 checkDeadline();
@@ -228,12 +228,17 @@ public final class Link extends ChannelInboundHandlerAdapter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         fail(Backend.Count.SERVER_EOF, "it closed the connection");
+        input.clear(); // No sooner, as a reply that is being read may close its link.
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         lane.pool().logIfUnexpected(cause);
         fail(Tls.explain(cause));
+    }
+
+    private long queuedBytes() {
+        return waiting.bytes() + sent.bytes() + (long) BYTES_FOR_EACH_REQUEST * (waiting.size() + sent.size());
     }
 
     private void flushLater() {
@@ -243,13 +248,13 @@ public final class Link extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void send(Queue<Request> requests) {
+    private void send(RequestQueue requests) {
         Sender to = requireNonNull(sender);
         long now = System.nanoTime();
-        for (Request request; (request = requests.poll()) != null; ) {
+        while (!requests.isEmpty()) {
+            Request request = requests.remove();
             request.markSent(now);
             sent.add(request);
-            sentBytes += request.bytes().size();
             framer.write(request.bytes(), to);
         }
         framer.endWrites(to);
@@ -261,9 +266,12 @@ public final class Link extends ChannelInboundHandlerAdapter {
         if (data.readableBytes() > LONGEST_REPLY - input.size()) {
             throw new ProtocolException("a reply is longer than 1 GB");
         }
-        input.append(data, 0);
+        input.append(data);
+        loop.countBuffered(data.readableBytes());
         int due = sent.size();
-        input.consume(takeReplies(input.array(), input.start(), input.end()) - input.start());
+        do {
+            input.consumeUpTo(takeReplies(input.array(), input.start(), input.end()));
+        } while (state != State.CLOSED && input.reveal(framer.neededBytes()));
         input.trim();
         if (ready) {
             counts.add(Backend.Count.RESPONSES, due - sent.size());
@@ -281,18 +289,16 @@ public final class Link extends ChannelInboundHandlerAdapter {
     private int takeReplies(byte[] bytes, int from, int to) throws ProtocolException {
         int at = from;
         for (int end; at < to && state != State.CLOSED && (end = framer.frame(bytes, at, to)) >= 0; at = end) {
-            if (listener != null && state == State.READY && listener.takes(bytes, at, end)) {
+            if (listener != null && state == State.READY && listener.takes(input, at, end)) {
                 continue;
             }
             Request request = sent.peek();
             if (request == null) {
                 throw new ProtocolException("a reply came that nothing asked for");
             }
-            framer.copyReply(bytes, at, end, request.reply());
+            framer.copyReply(input, at, end, request.reply());
             if (--request.repliesDue == 0) {
-                sent.remove();
-                sentBytes -= request.bytes().size();
-                request.returned();
+                sent.remove().returned();
             }
         }
         return at;
@@ -342,11 +348,12 @@ public final class Link extends ChannelInboundHandlerAdapter {
             }
             lane.router().failed(backend);
         }
-        end("server " + backend + " failed: " + reason);
+        close("server " + backend + " failed: " + reason);
     }
 
+    /** Closes it at once. The cause is the failure of what it carries. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void end(String cause) {
+    public void close(String cause) {
         if (state == State.CLOSED) {
             return;
         }
@@ -354,24 +361,16 @@ public final class Link extends ChannelInboundHandlerAdapter {
         state = State.CLOSED;
         cancelTimer();
         lane.forget(this);
+        loop.holders().remove(this);
         if (channel != null) {
             channel.close();
         }
-        failAll(greetings, cause);
-        failAll(sent, cause + "; the request may or may not have run");
-        failAll(waiting, cause);
-        waitingBytes = 0;
-        sentBytes = 0;
+        greetings.failAll(cause);
+        sent.failAll(cause + "; the request may or may not have run");
+        waiting.failAll(cause);
         reportLevels();
         if (listener != null) {
             listener.lost();
-        }
-    }
-
-    private static void failAll(Queue<Request> requests, String cause) {
-        for (Request request; (request = requests.poll()) != null; ) {
-            request.noteFailure(cause);
-            request.returned();
         }
     }
 
@@ -383,8 +382,8 @@ public final class Link extends ChannelInboundHandlerAdapter {
     }
 
     private void reportLevels() {
-        loop.countRequestsUnderWay(dedicated ? 0 : sent.size() - sentLevel.requests());
-        waitingLevel.set(waiting.size(), waitingBytes);
-        sentLevel.set(sent.size(), sentBytes);
+        waiting.report();
+        int growth = sent.report();
+        loop.countRequestsUnderWay(dedicated ? 0 : growth);
     }
 }

@@ -9,12 +9,13 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.ManualIoEventLoop;
-import io.netty.channel.ServerChannel;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -38,8 +39,9 @@ final class Loop {
 
     private static final long TRIM_MILLIS = 5000;
 
-    private final Transport transport;
-
+    private final Budget budget;
+    private final Set<Budget.Holder> holders = new HashSet<>();
+    private final ReadBuffers readBuffers;
     private final Thread thread;
     private final ManualIoEventLoop io;
     private final Dialer dialer;
@@ -48,15 +50,16 @@ final class Loop {
     private final Queue<Link> linksToFlush = new ArrayDeque<>();
     private final Queue<Client> clientsToFlush = new ArrayDeque<>();
     private final List<Client> lingering = new ArrayList<>();
+    private long bytesUntilCensus;
     private int requestsUnderWay;
     private boolean justNapped;
     private int stillLingering;
     private long lingerEndNanos;
     private volatile boolean stopping;
 
-    Loop(int index, Transport transport, Executor helpers) {
-        this.transport = transport;
-
+    Loop(int index, Transport transport, Executor helpers, Budget budget) {
+        this.budget = budget;
+        readBuffers = new ReadBuffers(budget.sharedBytesForEachLoop());
         thread = new FastThreadLocalThread(this::run, "cinnabar-proxy-" + index);
         thread.setDaemon(true);
         io = new ManualIoEventLoop(thread, transport.newHandlerFactory());
@@ -75,12 +78,20 @@ final class Loop {
         return arrays;
     }
 
+    ReadBuffers readBuffers() {
+        return readBuffers;
+    }
+
+    /** Any thread may call it. TLS keeps what it has read until a record is whole, and so needs buffers of its own. */
+    ChannelFuture registerConnection(Channel channel, boolean encrypted) {
+        channel.config()
+                .setRecvByteBufAllocator(
+                        encrypted ? new AdaptiveRecvByteBufAllocator(512, 4096, 256 * 1024) : readBuffers);
+        return register(channel);
+    }
+
     /** Any thread may call it. */
     ChannelFuture register(Channel channel) {
-        if (!(channel instanceof ServerChannel)) {
-            transport.prepare(channel);
-            channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 4096, 256 * 1024));
-        }
         return ((EventLoopGroup) io).register(channel);
     }
 
@@ -95,6 +106,20 @@ final class Loop {
 
     Future<?> after(long millis, Runnable task) {
         return io.schedule(task, millis, MILLISECONDS);
+    }
+
+    /** Its clients and links that are open. */
+    Set<Budget.Holder> holders() {
+        return holders;
+    }
+
+    /** For bytes that have entered a connection's buffers. */
+    void countBuffered(int bytes) {
+        bytesUntilCensus -= bytes;
+        if (bytesUntilCensus < 0) {
+            bytesUntilCensus = budget.strideBytes();
+            budget.check();
+        }
     }
 
     /** For those on shared links, which are soon answered. */
@@ -140,7 +165,7 @@ final class Loop {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private void run() {
-        io.scheduleWithFixedDelay(arrays::trim, TRIM_MILLIS, TRIM_MILLIS, MILLISECONDS);
+        io.scheduleWithFixedDelay(this::trim, TRIM_MILLIS, TRIM_MILLIS, MILLISECONDS);
         while (!stopping) {
             read();
             serve();
@@ -150,6 +175,12 @@ final class Loop {
         while (!io.isTerminated()) {
             io.runNow();
         }
+        readBuffers.close();
+    }
+
+    private void trim() {
+        arrays.trim();
+        readBuffers.trim();
     }
 
     private void read() {
@@ -163,7 +194,7 @@ final class Loop {
         }
     }
 
-    /** That saves waking for each packet of a server that sends many small ones. The poll also submits the last writes. */
+    /** That saves waking for each packet of a server that sends many small ones.*/
     private void napIfNothingIsReady() {
         if (io.runNow() == 0) {
             LockSupport.parkNanos(NAP_NANOS);

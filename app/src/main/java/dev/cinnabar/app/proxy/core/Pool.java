@@ -155,7 +155,7 @@ public final class Pool implements AutoCloseable {
         Lane lane = lanes.get(nextLane);
         nextLane = (nextLane + 1) % lanes.size();
         channel.config().setAutoRead(false);
-        lane.loop().register(channel).addListener(registered -> {
+        lane.loop().registerConnection(channel, terms.tls() != null).addListener(registered -> {
             if (registered.isSuccess()) {
                 admit(lane, channel, terms);
             } else {

@@ -14,9 +14,12 @@ public interface Protocol {
          */
         int frame(byte[] bytes, int from, int to) throws ProtocolException;
 
+        /** If the incomplete reply ends in a value that it will not read, its length with all of that and a line's end. Else 0. */
+        long neededBytes();
+
         /** Gives its request the reply that has just been framed. */
-        default void copyReply(byte[] bytes, int from, int end, Buffer reply) {
-            reply.add(bytes, from, end - from);
+        default void copyReply(Input input, int from, int end, Buffer reply) {
+            input.copy(from, end - from, reply);
         }
 
         /** The request stays as it is until it has its reply. */

@@ -3,19 +3,22 @@ package dev.cinnabar.app.proxy.core;
 import static java.lang.System.Logger.Level.ERROR;
 
 import dev.cinnabar.engine.Transport;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
 
 /** The loops, and the pools that they serve. Closing it ends all its threads. */
 public final class Proxy implements AutoCloseable {
+    /** The launcher lets the heap have half of the machine's memory, and a byte in a buffer may cost several. */
+    public static final long DEFAULT_BUFFER_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
     private final Transport transport;
     private final System.Logger log;
-    private final List<Loop> loops;
+    private final List<Loop> loops = new ArrayList<>();
     private final List<Pool> pools = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Throwable> fault = new CompletableFuture<>();
 
@@ -23,12 +26,17 @@ public final class Proxy implements AutoCloseable {
     private final ExecutorService helpers = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("cinnabar-proxy-helper").factory());
 
-    public Proxy(int threads, Transport transport, System.Logger log) {
+    /** All connections together may hold {@code mostBufferBytes}. */
+    public Proxy(int threads, long mostBufferBytes, Transport transport, System.Logger log) {
+        if (transport == Transport.IO_URING) {
+            throw new IllegalArgumentException("a loop's sockets take turns at one buffer, so its transport must poll");
+        }
         this.transport = transport;
         this.log = log;
-        loops = IntStream.range(0, threads)
-                .mapToObj(index -> new Loop(index, transport, helpers))
-                .toList();
+        Budget budget = new Budget(mostBufferBytes, threads, loops);
+        while (loops.size() < threads) {
+            loops.add(new Loop(loops.size(), transport, helpers, budget));
+        }
         for (Loop loop : loops) {
             loop.thread().setUncaughtExceptionHandler((_, cause) -> {
                 log.log(ERROR, "An event loop failed", cause);

@@ -3,8 +3,6 @@ package dev.cinnabar.app.proxy.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.bytes.Slice;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,35 +21,33 @@ public final class Request {
         BLOCKING
     }
 
-    private static final int[] NO_ORDER = {};
-    private static final int MOST_KEPT_KEYS = 256;
-
     private final Lane lane;
     private final Buffer bytes;
     private final Buffer reply;
-    private final List<Request> parts = new ArrayList<>(0);
 
+    private @Nullable Parts parts;
     private @Nullable Client client;
     private @Nullable Request whole;
     private @Nullable Router router;
-    private @Nullable Backend backend;
     private @Nullable Link requiredLink;
     private @Nullable Link link;
     private @Nullable Consumer<Request> finisher;
     private @Nullable String failure;
     private Path path = Path.SHARED;
-    private int shard = NO_SHARD;
     private int replies = 1;
     private boolean readOnly;
     private boolean sent;
-    private int openParts;
     private int detours;
+    private int heldBytes;
 
-    /** For each key of a split request, the index of its part; for a part, its own index. */
-    private int[] partOfKey = NO_ORDER;
+    // What its whole notes on a part.
+    int shard = NO_SHARD;
 
-    private int keys;
-    private int partIndex;
+    @Nullable
+    Backend backend;
+
+    int partIndex;
+    int keyCount;
 
     // What its client and its link note on it.
     boolean finished;
@@ -215,58 +211,17 @@ public final class Request {
         }
     }
 
-    /** The part for the next key, which is new and empty if that is the first of its shard. */
-    public Request partFor(int keyShard) {
-        Request part = lane.partsByShard.get(keyShard);
-        if (part == null) {
-            part = newPart();
-            part.shard = keyShard;
-            lane.partsByShard.put(keyShard, part);
+    /** What it is split into, which is nothing at first. They last until its finisher has run. */
+    public Parts parts() {
+        if (parts == null) {
+            parts = new Parts(this);
         }
-        if (keys == partOfKey.length) {
-            partOfKey = Arrays.copyOf(partOfKey, Math.max(16, 2 * keys));
-        }
-        partOfKey[keys++] = part.partIndex;
-        part.keys++;
-        return part;
-    }
-
-    /** A new, empty part for a server. */
-    public Request partFor(Backend to) {
-        Request part = newPart();
-        part.backend = to;
-        return part;
-    }
-
-    /** Dispatches the parts, and finishes when they all have. It must follow {@link #partFor} in the same call of a session. */
-    public void dispatchParts() {
-        openParts = parts.size() + 1;
-        for (int i = 0; i < parts.size(); i++) {
-            lane.partsByShard.remove(parts.get(i).shard);
-        }
-        for (int i = 0; i < parts.size(); i++) {
-            Request part = parts.get(i);
-            if (part.backend == null) {
-                part.dispatch(part.shard);
-            } else {
-                part.dispatch(part.backend);
-            }
-        }
-        partFinished();
-    }
-
-    public List<Request> parts() {
         return parts;
     }
 
-    /** How many keys {@link #partFor} was called for, or gave this part for. */
+    /** For a part: how many keys it was given. */
     public int keyCount() {
-        return keys;
-    }
-
-    /** The index among {@link #parts} of the part for the key with this index. */
-    public int partOfKey(int keyIndex) {
-        return partOfKey[keyIndex];
+        return keyCount;
     }
 
     /** Ends it with the protocol's error. */
@@ -287,8 +242,13 @@ public final class Request {
             finisher.accept(this);
         }
         finished = true;
+        bytes.clear();
+        if (parts != null) {
+            parts.recycle();
+        }
+        hold(reply.size());
         if (whole != null) {
-            whole.partFinished();
+            whole.parts().oneFinished();
         } else if (client != null) {
             client.answered(this);
         } else {
@@ -301,15 +261,21 @@ public final class Request {
         return this;
     }
 
+    Request partOf(Request split) {
+        whole = split;
+        client = split.client;
+        return readOnly(split.readOnly).by(split.path);
+    }
+
     void markSent(long nowNanos) {
         sent = true;
         sentAtNanos = nowNanos;
         repliesDue = replies;
     }
 
-    void noteFailure(String cause) {
-        failure = cause;
-        lane.pool().protocol().writeFailure(reply.clear(), cause);
+    void returnUnanswered(String cause) {
+        noteFailure(cause);
+        returned();
     }
 
     /** Its link is done with it. A fault from here on, such as a merged reply too large for the heap, costs only its client. */
@@ -327,15 +293,10 @@ public final class Request {
         }
     }
 
+    /** Once it has finished. */
     void recycle() {
-        if (keys > 0 || !parts.isEmpty()) {
-            parts.forEach(Request::recycle);
-            parts.clear();
-            partOfKey = keys > MOST_KEPT_KEYS ? NO_ORDER : partOfKey;
-            keys = 0;
-        }
+        hold(0);
         forgetOutcome();
-        bytes.clear();
         client = null;
         whole = null;
         router = null;
@@ -347,6 +308,7 @@ public final class Request {
         shard = NO_SHARD;
         replies = 1;
         detours = 0;
+        keyCount = 0;
         readOnly = false;
         finished = false;
         endsBatch = false;
@@ -354,28 +316,21 @@ public final class Request {
         lane.takeBack(this);
     }
 
+    private void hold(int replyBytes) {
+        if (client != null) {
+            client.countReplyBytes(replyBytes - heldBytes);
+            heldBytes = replyBytes;
+        }
+    }
+
+    private void noteFailure(String cause) {
+        failure = cause;
+        lane.pool().protocol().writeFailure(reply.clear(), cause);
+    }
+
     private void forgetOutcome() {
         reply.clear();
         failure = null;
         sent = false;
-    }
-
-    private Request newPart() {
-        if (parts.isEmpty()) {
-            keys = 0; // A part that is split again counts its keys anew.
-        }
-        Request part = lane.newRequest().readOnly(readOnly).by(path);
-        part.client = client;
-        part.whole = this;
-        part.partIndex = parts.size();
-        parts.add(part);
-        return part;
-    }
-
-    private void partFinished() {
-        if (--openParts == 0) {
-            lane.pool().counts().add(Pool.Count.FRAGMENTS, parts.size());
-            finish();
-        }
     }
 }

@@ -1,38 +1,45 @@
 package dev.cinnabar.app.proxy.core;
 
-import dev.cinnabar.engine.ArrayPool;
 import dev.cinnabar.engine.Output;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import java.util.List;
 
 /** Gathers what goes to one socket in a turn, so that it costs one system call. */
 public final class Sender {
     private static final int PIECE_BYTES = 32 * 1024;
 
+    private final Channel channel;
+    private final Loop loop;
     private final Output output;
     private final Buffer gathered;
 
-    Sender(Channel channel, ArrayPool arrays) {
+    Sender(Channel channel, Loop loop) {
+        this.channel = channel;
+        this.loop = loop;
         output = new Output(channel);
-        gathered = new Buffer(arrays);
+        gathered = new Buffer(loop.arrays());
     }
 
     public void add(Buffer bytes) {
-        if (gathered.size() > PIECE_BYTES - bytes.size()) {
+        if (bytes.hasRope()) {
             handOver();
-        }
-        if (bytes.size() >= PIECE_BYTES) {
-            output.write(bytes.array(), bytes.size());
+            share(bytes.rope());
+            add(bytes.tail(), 0, bytes.size() - bytes.rope().size());
         } else {
-            gathered.add(bytes);
+            add(bytes.array(), 0, bytes.size());
         }
     }
 
-    /** For a few bytes. */
     public void add(byte[] bytes, int offset, int length) {
         if (gathered.size() > PIECE_BYTES - length) {
             handOver();
         }
-        gathered.add(bytes, offset, length);
+        if (length >= PIECE_BYTES && offset == 0) {
+            write(bytes, length);
+        } else {
+            gathered.add(bytes, offset, length);
+        }
     }
 
     /** What has left the gathering, and the socket has not taken. */
@@ -54,8 +61,22 @@ public final class Sender {
 
     private void handOver() {
         if (gathered.size() > 0) {
-            output.write(gathered.array(), gathered.size());
+            write(gathered.array(), gathered.size());
             gathered.clear();
+        }
+    }
+
+    private void write(byte[] bytes, int length) {
+        output.write(bytes, length);
+        loop.countBuffered(length);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline as an exception.
+    private void share(Rope rope) {
+        loop.countBuffered(rope.size());
+        List<ByteBuf> pieces = rope.pieces();
+        for (int i = 0; i < pieces.size(); i++) {
+            channel.write(pieces.get(i).retainedSlice(), channel.voidPromise());
         }
     }
 }

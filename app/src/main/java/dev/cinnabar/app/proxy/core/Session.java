@@ -12,10 +12,18 @@ public interface Session {
     int WHEN_IDLE = -2;
 
     /**
-     * Takes the request that starts at {@code from}, and returns its end. The bytes are valid only during the call. After
-     * {@link #INCOMPLETE} it is called again with more of the same request, which may have moved.
+     * Takes the request that starts at {@code from}, and returns its end. The bytes are those of the client's {@link Input}, and
+     * valid only during the call. After {@link #INCOMPLETE} it is called again with more of the same request, which may have moved.
      */
     int serve(byte[] bytes, int from, int to);
+
+    /** If the incomplete request ends in a word that parsing passes over, its length with all of that and a line's end. Else 0. */
+    long neededBytes();
+
+    /** What it keeps from one request to the next. */
+    default long heldBytes() {
+        return 0;
+    }
 
     /** Copies of the keys of a request or part that this session has dispatched. */
     default List<Slice> keysOf(Request request) {

@@ -3,6 +3,7 @@ package dev.cinnabar.app.proxy.memcached;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.cinnabar.app.proxy.core.Buffer;
+import dev.cinnabar.app.proxy.core.Input;
 import dev.cinnabar.app.proxy.core.Protocol;
 import dev.cinnabar.app.proxy.core.Sender;
 import dev.cinnabar.resp.ProtocolException;
@@ -102,15 +103,20 @@ final class GetJoiner implements Protocol.Framer {
     }
 
     @Override
-    public void copyReply(byte[] bytes, int from, int end, Buffer reply) {
+    public long neededBytes() {
+        return framer.neededBytes();
+    }
+
+    @Override
+    public void copyReply(Input input, int from, int end, Buffer reply) {
         if (count == 0) {
-            reply.add(bytes, from, length);
+            input.copy(from, length, reply);
         } else {
             int lastLine = from + framer.lastLineStart();
-            if (ReplyFramer.startsEnd(bytes, lastLine)) {
-                reply.add(bytes, from + valueStarts[dealt], valueLengths[dealt]);
+            if (ReplyFramer.startsEnd(input.array(), lastLine)) {
+                input.copy(from + valueStarts[dealt], valueLengths[dealt], reply);
             }
-            reply.add(bytes, lastLine, from + length - lastLine);
+            reply.add(input.array(), lastLine, from + length - lastLine);
         }
         reading = ++dealt < count;
     }
@@ -146,6 +152,9 @@ final class GetJoiner implements Protocol.Framer {
 
     /** Only "get key", with one space and a full line break, is joinable. */
     private static int hashOfKey(Buffer request) {
+        if (request.size() > RequestParser.MOST_LINE_BYTES) {
+            return NOT_JOINABLE;
+        }
         byte[] bytes = request.array();
         int size = request.size();
         if (!Arrays.equals(bytes, 0, GET.length, GET, 0, GET.length) || !Line.isBreakBefore(bytes, size)) {

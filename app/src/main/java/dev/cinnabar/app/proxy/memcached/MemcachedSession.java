@@ -44,6 +44,11 @@ final class MemcachedSession implements Session {
         };
     }
 
+    @Override
+    public long neededBytes() {
+        return parser.neededBytes();
+    }
+
     /**
      * The server never sees {@code noreply}, as it would still report some errors, and nobody could tell whose they were. Its
      * reply is dropped here instead.
@@ -53,11 +58,11 @@ final class MemcachedSession implements Session {
         if (parser.isNoreply()) {
             request.bytes()
                     .add(bytes, parser.start(), parser.argumentsEnd() - parser.start())
-                    .endLine()
-                    .add(bytes, parser.lineEnd(), parser.end() - parser.lineEnd());
+                    .endLine();
+            client.input().copy(parser.lineEnd(), parser.end() - parser.lineEnd(), request.bytes());
             request.then(answered -> answered.reply().clear());
         } else {
-            request.bytes().add(bytes, parser.start(), parser.end() - parser.start());
+            client.input().copy(parser.start(), parser.end() - parser.start(), request.bytes());
         }
         int shard =
                 client.lane().router().shardOf(key.wrap(bytes, parser.keyStart(), parser.keyEnd() - parser.keyStart()));

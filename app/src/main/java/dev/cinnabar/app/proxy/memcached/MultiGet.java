@@ -29,7 +29,7 @@ final class MultiGet {
             commandBytes--;
         }
         for (keys.open(bytes, parsed.keyStart(), parsed.lineEnd()); keys.next(); ) {
-            Request part = request.partFor(router.shardOf(keys.word()));
+            Request part = request.parts().forKey(router.shardOf(keys.word()));
             if (part.keyCount() == 1) {
                 part.bytes().add(bytes, parsed.start(), commandBytes);
             }
@@ -40,7 +40,7 @@ final class MultiGet {
         for (int index = 0; index < parts.size(); index++) {
             parts.get(index).bytes().endLine();
         }
-        request.then(merger).dispatchParts();
+        request.then(merger).parts().dispatch();
     }
 
     private void merge(Request request) {
@@ -51,7 +51,7 @@ final class MultiGet {
         Arrays.fill(merged, 0, parts.size(), 0);
         keys.open(request.bytes().array(), 0, request.bytes().size());
         for (int index = 0; keys.next(); index++) {
-            int part = request.partOfKey(index);
+            int part = request.parts().indexOfKey(index);
             Buffer values = parts.get(part).reply();
             Slice key = keys.word();
             if (ReplyFramer.isValueOf(

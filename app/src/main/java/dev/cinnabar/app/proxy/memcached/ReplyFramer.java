@@ -21,6 +21,7 @@ final class ReplyFramer implements Protocol.Framer {
     /** The length of the whole values of an incomplete reply. */
     private int passed;
 
+    private long neededBytes;
     private int lastLineStart;
 
     ReplyFramer(Visitor visitor) {
@@ -29,6 +30,7 @@ final class ReplyFramer implements Protocol.Framer {
 
     @Override
     public int frame(byte[] bytes, int from, int to) throws ProtocolException {
+        neededBytes = 0;
         while (true) {
             int at = from + passed;
             int lineEnd = Line.endOf(bytes, at, at + Math.min(to - at, MOST_LINE_BYTES));
@@ -45,6 +47,7 @@ final class ReplyFramer implements Protocol.Framer {
             long length = dataLength(line, bytes, at, lineEnd);
             require(length != Line.NO_NUMBER);
             if (to - lineEnd < length + 2) {
+                neededBytes = lineEnd - from + length + 2;
                 return INCOMPLETE;
             }
             int end = lineEnd + (int) length + 2;
@@ -52,6 +55,11 @@ final class ReplyFramer implements Protocol.Framer {
             visitor.value(bytes, from, at, end);
             passed = end - from;
         }
+    }
+
+    @Override
+    public long neededBytes() {
+        return neededBytes;
     }
 
     /** Of the last whole reply, from its start. */

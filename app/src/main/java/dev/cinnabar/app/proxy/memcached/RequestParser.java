@@ -47,6 +47,7 @@ final class RequestParser {
     /** How much of an incomplete line has been searched for its end. */
     private int searched;
 
+    private long neededBytes;
     private int start;
     private int keyStart;
     private int keyEnd;
@@ -57,6 +58,7 @@ final class RequestParser {
 
     /** After {@link Outcome#INCOMPLETE} it must be given more of the same request. */
     Outcome parse(byte[] bytes, int from, int to) {
+        neededBytes = 0;
         if (bytes[from] == BINARY_MAGIC) {
             return Outcome.OTHER_PROTOCOL;
         }
@@ -73,6 +75,11 @@ final class RequestParser {
         Outcome outcome = command(bytes, from, to);
         line.close();
         return outcome;
+    }
+
+    /** The length of an incomplete request whose line has arrived, or 0. */
+    long neededBytes() {
+        return neededBytes;
     }
 
     /** After any spaces. */
@@ -119,7 +126,7 @@ final class RequestParser {
             case null -> namesHttp() ? Outcome.OTHER_PROTOCOL : Outcome.UNKNOWN;
             case GET, GETS -> retrieval();
             case GAT, GATS -> expiry() ? retrieval() : Outcome.MALFORMED;
-            case SET, ADD, REPLACE, APPEND, PREPEND, CAS -> storage(verb, bytes, to);
+            case SET, ADD, REPLACE, APPEND, PREPEND, CAS -> storage(verb, bytes, from, to);
             case INCR, DECR, TOUCH -> singleIf(firstKey() && amount() && ending());
             case DELETE -> singleIf(firstKey() && (ending() || (line.number(0) == 0 && !noreply && ending())));
             case VERSION -> singleIf(!line.next());
@@ -156,7 +163,7 @@ final class RequestParser {
         return outcome;
     }
 
-    private Outcome storage(Verb verb, byte[] bytes, int to) {
+    private Outcome storage(Verb verb, byte[] bytes, int from, int to) {
         if (!(firstKey() && line.next() && line.number(0) <= MOST_FLAGS && expiry() && line.next())) {
             return Outcome.MALFORMED_STORAGE;
         }
@@ -168,6 +175,7 @@ final class RequestParser {
             return Outcome.VALUE_TOO_LONG;
         }
         if (to - lineEnd < length + 2) {
+            neededBytes = lineEnd - from + length + 2;
             return Outcome.INCOMPLETE;
         }
         end = lineEnd + (int) length + 2;

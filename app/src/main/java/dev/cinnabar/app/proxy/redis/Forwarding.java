@@ -1,7 +1,11 @@
 package dev.cinnabar.app.proxy.redis;
 
 import dev.cinnabar.app.proxy.core.Backend;
+import dev.cinnabar.app.proxy.core.Buffer;
+import dev.cinnabar.app.proxy.core.Client;
+import dev.cinnabar.app.proxy.core.Input;
 import dev.cinnabar.app.proxy.core.Lane;
+import dev.cinnabar.app.proxy.core.Parts;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Router;
 import dev.cinnabar.app.proxy.reshard.Ledger;
@@ -22,11 +26,13 @@ final class Forwarding {
 
     private final RedisProtocol protocol;
     private final Lane lane;
+    private final Input input;
     private final CommonShard commonShard;
 
-    Forwarding(RedisProtocol protocol, Lane lane) {
+    Forwarding(RedisProtocol protocol, Client client) {
         this.protocol = protocol;
-        this.lane = lane;
+        lane = client.lane();
+        input = client.input();
         commonShard = new CommonShard(lane);
     }
 
@@ -54,22 +60,22 @@ final class Forwarding {
     void split(Request whole, Command command, Arguments args) {
         int step = wordsForEachKey(command);
         Router router = lane.router();
+        Parts parts = whole.parts();
         for (int index = 1; index < args.count(); index += step) {
-            whole.partFor(router.shardOf(args.get(index)));
+            parts.forKey(router.shardOf(args.get(index)));
         }
-        List<Request> parts = whole.parts();
         for (int i = 0; i < parts.size(); i++) {
-            Resp.bulk(
-                    Resp.header(
-                            parts.get(i).bytes(),
-                            '*',
-                            1 + (long) step * parts.get(i).keyCount()),
-                    args.get(0));
+            Request part = parts.get(i);
+            Resp.header(part.bytes(), '*', 1 + (long) step * part.keyCount());
+            Resp.bulk(part.bytes(), args.get(0));
         }
         for (int index = 1; index < args.count(); index++) {
-            Resp.bulk(parts.get(whole.partOfKey((index - 1) / step)).bytes(), args.get(index));
+            Buffer part = parts.get(parts.indexOfKey((index - 1) / step)).bytes();
+            Resp.header(part, '$', args.get(index).length());
+            input.copy(args.get(index), part);
+            part.endLine();
         }
-        whole.then(protocol.mergeOf(command)).dispatchParts();
+        whole.then(protocol.mergeOf(command)).parts().dispatch();
     }
 
     static int wordsForEachKey(Command splittable) {
@@ -91,8 +97,9 @@ final class Forwarding {
         if (command.name().equals("flushall")) {
             args.get(0).wrap(Slice.of("FLUSHDB")); // A pool is one database; the servers' others may be other pools'.
         }
-        primaries.forEach(backend -> Resp.request(whole.partFor(backend).bytes(), args));
-        whole.then(protocol.mergeOf(command)).dispatchParts();
+        primaries.forEach(
+                backend -> Resp.request(whole.parts().forServer(backend).bytes(), args));
+        whole.then(protocol.mergeOf(command)).parts().dispatch();
     }
 
     /** A server's libraries are common to its databases, so even a pool with no plans could erase another's. */

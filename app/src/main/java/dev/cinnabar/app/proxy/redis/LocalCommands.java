@@ -44,6 +44,10 @@ final class LocalCommands {
         return loggedIn;
     }
 
+    long heldBytes() {
+        return name.length();
+    }
+
     void run(Command command, Arguments args) {
         switch (command.name()) {
             case "ping" -> ping(args);

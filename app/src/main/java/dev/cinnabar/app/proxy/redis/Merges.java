@@ -1,6 +1,7 @@
 package dev.cinnabar.app.proxy.redis;
 
 import dev.cinnabar.app.proxy.core.Buffer;
+import dev.cinnabar.app.proxy.core.Parts;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.commands.Command;
 import java.util.Collections;
@@ -102,7 +103,7 @@ final class Merges {
             Resp.header(whole.reply(), '*', count);
             for (Request part : whole.parts()) {
                 int start = Resp.afterLine(part.reply(), 0);
-                whole.reply().add(part.reply().array(), start, part.reply().size() - start);
+                whole.reply().add(part.reply(), start, part.reply().size() - start);
             }
         }
     }
@@ -111,7 +112,7 @@ final class Merges {
         if (!allAre('*', whole)) {
             return;
         }
-        List<Request> parts = whole.parts();
+        Parts parts = whole.parts();
         int[] next = new int[parts.size()];
         for (int i = 0; i < next.length; i++) {
             if (Resp.number(parts.get(i).reply(), 0) != parts.get(i).keyCount()) {
@@ -120,13 +121,18 @@ final class Merges {
             }
             next[i] = Resp.afterLine(parts.get(i).reply(), 0);
         }
-        Resp.header(whole.reply(), '*', whole.keyCount());
-        RespFramer framer = new RespFramer();
-        for (int key = 0; key < whole.keyCount(); key++) {
-            int part = whole.partOfKey(key);
+        Resp.header(whole.reply(), '*', parts.keyCount());
+        for (int key = 0; key < parts.keyCount(); key++) {
+            int part = parts.indexOfKey(key);
             Buffer reply = parts.get(part).reply();
-            int end = framer.endOf(reply, next[part]);
-            whole.reply().add(reply.array(), next[part], end - next[part]);
+            byte marker = reply.byteAt(next[part]);
+            if (marker != '$' && marker != '_') {
+                unexpected(whole);
+                return;
+            }
+            long length = Resp.number(reply, next[part]);
+            int end = Resp.afterLine(reply, next[part]) + (length < 0 ? 0 : (int) length + 2);
+            whole.reply().add(reply, next[part], end - next[part]);
             next[part] = end;
         }
     }
@@ -147,7 +153,7 @@ final class Merges {
             return false;
         }
         for (Request part : whole.parts()) {
-            if (part.reply().array()[0] != marker) {
+            if (part.reply().byteAt(0) != marker) {
                 unexpected(whole);
                 return false;
             }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Client;
+import dev.cinnabar.app.proxy.core.Input;
 import dev.cinnabar.app.proxy.core.Link;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Session;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.commands.CommandFlag;
+import dev.cinnabar.commands.UsedKeys;
 import dev.cinnabar.resp.Arguments;
 import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ProtocolException;
@@ -38,7 +40,7 @@ final class RedisSession implements Session {
     RedisSession(RedisProtocol protocol, Client client, long id) {
         this.protocol = protocol;
         this.client = client;
-        forwarding = new Forwarding(protocol, client.lane());
+        forwarding = new Forwarding(protocol, client);
         transaction = new Transaction(client, forwarding);
         blocked = new Blocked(client, forwarding);
         subscriber = new Subscriber(client);
@@ -60,6 +62,9 @@ final class RedisSession implements Session {
             return INCOMPLETE;
         }
         wire.wrap(bytes, from, end - from);
+        if (client.input().hasGaps(from) && !passesUnread()) {
+            client.input().fillGaps();
+        }
         try {
             return args.count() == 0 || run() ? end : WHEN_IDLE;
         } catch (CommandException e) {
@@ -72,6 +77,16 @@ final class RedisSession implements Session {
                 wire.clear();
             }
         }
+    }
+
+    @Override
+    public long neededBytes() {
+        return parser.neededBytes();
+    }
+
+    @Override
+    public long heldBytes() {
+        return transaction.heldBytes() + subscriber.heldBytes() + local.heldBytes();
     }
 
     @Override
@@ -126,6 +141,26 @@ final class RedisSession implements Session {
     @Override
     public void closed() {
         subscriber.reset();
+    }
+
+    /** Whether the request's long words only have to reach a server, so that nothing here looks at them. */
+    private boolean passesUnread() {
+        Command command = protocol.commands().find(args);
+        if (command == null
+                || !command.accepts(args.count())
+                || transaction.isOpen()
+                || !Resp.isWellFormed(wire, args)) {
+            return false;
+        }
+        return switch (protocol.handlingOf(command)) {
+            case KEYED, SPLIT -> command.usedKeys().firstFailing(args, (key, _) -> isShort(key)) == UsedKeys.ALL_PASS;
+            case PUBLISH -> isShort(args.get(1));
+            default -> false;
+        };
+    }
+
+    private static boolean isShort(Slice word) {
+        return word.length() < Input.SHORTEST_GAP;
     }
 
     /** Returns false if the request must wait until the client is idle. */
@@ -234,7 +269,7 @@ final class RedisSession implements Session {
     private Request copyOf(Command command) {
         Request request = newRequest(command);
         if (Resp.isWellFormed(wire, args)) {
-            request.bytes().add(wire);
+            client.input().copy(wire.offset(), wire.length(), request.bytes());
         } else {
             Resp.request(request.bytes(), args);
         }

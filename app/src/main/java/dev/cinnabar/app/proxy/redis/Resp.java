@@ -7,6 +7,9 @@ import dev.cinnabar.resp.Arguments;
 
 /** Writes requests and replies, and reads replies that are known to be whole. */
 final class Resp {
+    /** So many cannot overflow, and no count has more. */
+    private static final int MOST_DIGITS = 18;
+
     private Resp() {}
 
     static Buffer header(Buffer to, char marker, long number) {
@@ -48,7 +51,7 @@ final class Resp {
     }
 
     static boolean isError(Buffer reply) {
-        return reply.array()[0] == '-' || reply.array()[0] == '!';
+        return reply.byteAt(0) == '-' || reply.byteAt(0) == '!';
     }
 
     static boolean startsWith(Buffer reply, String prefix) {
@@ -58,7 +61,7 @@ final class Resp {
     /** Where the next line starts. */
     static int afterLine(Buffer reply, int at) {
         int end = at;
-        while (end < reply.size() && reply.array()[end] != '\n') {
+        while (end < reply.size() && reply.byteAt(end) != '\n') {
             end++;
         }
         return Math.min(end + 1, reply.size());
@@ -67,6 +70,18 @@ final class Resp {
     /** The integer or length on the line at this place, or {@link Integers#INVALID}. */
     static long number(Buffer reply, int at) {
         int end = afterLine(reply, at) - 2;
-        return end <= at + 1 ? Integers.INVALID : Integers.parse(reply.array(), at + 1, end);
+        int first = at + 1 < end && reply.byteAt(at + 1) == '-' ? at + 2 : at + 1;
+        if (end <= first || end - first > MOST_DIGITS) {
+            return Integers.INVALID;
+        }
+        long number = 0;
+        for (int index = first; index < end; index++) {
+            int digit = reply.byteAt(index) - '0';
+            if (digit < 0 || digit > 9) {
+                return Integers.INVALID;
+            }
+            number = 10 * number + digit;
+        }
+        return first == at + 1 ? number : -number;
     }
 }

@@ -17,9 +17,13 @@ final class RespFramer implements Protocol.Framer {
     private int framedBytes;
     private int searchedBytes;
 
+    /** Of the string that is still arriving, with its header and its line's end. */
+    private long openStringBytes;
+
     @Override
     public int frame(byte[] bytes, int from, int to) throws ProtocolException {
         int at = from + framedBytes;
+        openStringBytes = 0;
         while (owed > 0) {
             int end = at < to ? value(bytes, at, to) : INCOMPLETE;
             if (end == INCOMPLETE) {
@@ -31,6 +35,11 @@ final class RespFramer implements Protocol.Framer {
         owed = 1;
         framedBytes = 0;
         return at;
+    }
+
+    @Override
+    public long neededBytes() {
+        return openStringBytes == 0 ? 0 : framedBytes + openStringBytes;
     }
 
     /** The end of the value that starts here, in a reply that has arrived whole. */
@@ -54,6 +63,7 @@ final class RespFramer implements Protocol.Framer {
             case '$', '=', '!' -> {
                 long length = length(bytes, from, end);
                 if (length >= 0 && length + 2 > to - end) {
+                    openStringBytes = end - from + length + 2;
                     return INCOMPLETE;
                 }
                 end += length < 0 ? 0 : (int) length + 2;

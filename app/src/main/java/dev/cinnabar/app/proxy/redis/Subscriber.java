@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Client;
+import dev.cinnabar.app.proxy.core.Input;
 import dev.cinnabar.app.proxy.core.Link;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Router;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Subscriber {
     private static final long RECONNECT_NANOS = SECONDS.toNanos(1);
     private static final int MOST_HELD_BYTES = 32 << 20;
+    private static final long BYTES_FOR_EACH_TOPIC = 128;
     private static final List<Slice> MESSAGE_STARTS = Stream.of(
                     "3\r\n$7\r\nmessage", "4\r\n$8\r\npmessage", "3\r\n$8\r\nsmessage")
             .map(Slice::of)
@@ -118,6 +120,13 @@ final class Subscriber {
 
     boolean restrictsCommands() {
         return !topics.isEmpty() && client.dialect() == RedisProtocol.RESP2;
+    }
+
+    long heldBytes() {
+        return (messages == null ? 0 : messages.size())
+                + topics.stream()
+                        .mapToLong(topic -> BYTES_FOR_EACH_TOPIC + topic.name.length())
+                        .sum();
     }
 
     void run(Command command, Arguments args) {
@@ -278,12 +287,12 @@ final class Subscriber {
         }
 
         @Override
-        public boolean takes(byte[] bytes, int from, int to) {
-            start.wrap(bytes, from + 1, to - from - 1);
+        public boolean takes(Input input, int from, int to) {
+            start.wrap(input.array(), from + 1, to - from - 1);
             for (int i = 0; i < MESSAGE_STARTS.size(); i++) {
                 if (start.startsWith(MESSAGE_STARTS.get(i))) {
                     messages = messages == null ? new Buffer(client.lane().arrays()) : messages;
-                    messages.add(pushMarker()).add(start);
+                    input.copy(start, messages.add(pushMarker()));
                     passOnMessages();
                     return true;
                 }

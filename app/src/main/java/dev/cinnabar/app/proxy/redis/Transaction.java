@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transaction {
     private static final long MOST_QUEUED_BYTES = 512L << 20;
+    private static final long BYTES_FOR_EACH_KEY = 48;
     private static final String ABORTED_BECAUSE = "EXECABORT Transaction discarded because of: ";
     private static final String NOT_ATOMIC =
             "ERR proxy: the server refused MULTI, so the commands may have run one by one: ";
@@ -57,6 +58,13 @@ final class Transaction {
 
     boolean isWatching() {
         return watchLink != null;
+    }
+
+    long heldBytes() {
+        return (queue == null ? 0 : queue.size())
+                + keys.stream()
+                        .mapToLong(key -> BYTES_FOR_EACH_KEY + key.length())
+                        .sum();
     }
 
     /** A command was refused, so that EXEC must be. */

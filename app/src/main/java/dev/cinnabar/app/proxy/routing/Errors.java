@@ -2,6 +2,7 @@ package dev.cinnabar.app.proxy.routing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -14,20 +15,20 @@ final class Errors {
      * command ran, so that none has.
      */
     static @Nullable String of(Request request) {
-        byte[] reply = request.reply().array();
-        int size = request.reply().size();
+        Buffer reply = request.reply();
+        int size = reply.size();
         int at = 0;
-        while (request.replies() > 1 && at < size && reply[at] == '+') {
-            at = lineEnd(reply, at, size) + 2;
+        while (request.replies() > 1 && at < size && reply.byteAt(at) == '+') {
+            at = lineEnd(reply, at) + 2;
         }
-        return at < size && reply[at] == '-'
-                ? new String(reply, at + 1, lineEnd(reply, at, size) - at - 1, ISO_8859_1)
+        return at < size && reply.byteAt(at) == '-'
+                ? new String(reply.array(), at + 1, lineEnd(reply, at) - at - 1, ISO_8859_1)
                 : null;
     }
 
-    private static int lineEnd(byte[] bytes, int from, int to) {
+    private static int lineEnd(Buffer reply, int from) {
         int at = from;
-        while (at < to && bytes[at] != '\r') {
+        while (at < reply.size() && reply.byteAt(at) != '\r') {
             at++;
         }
         return at;

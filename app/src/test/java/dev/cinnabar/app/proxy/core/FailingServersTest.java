@@ -156,6 +156,11 @@ class FailingServersTest {
                 }
 
                 @Override
+                public long neededBytes() {
+                    return framer.neededBytes();
+                }
+
+                @Override
                 public void write(Buffer request, Sender to) {
                     if (request.toString().contains("huge")) {
                         throw new OutOfMemoryError("as the test wants");

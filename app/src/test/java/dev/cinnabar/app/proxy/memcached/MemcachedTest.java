@@ -8,11 +8,13 @@ import dev.cinnabar.app.proxy.Peers;
 import dev.cinnabar.app.proxy.Pools;
 import dev.cinnabar.app.proxy.TextClient;
 import dev.cinnabar.app.proxy.core.Backend;
+import dev.cinnabar.app.proxy.core.Proxy;
 import dev.cinnabar.app.proxy.memcached.RequestParser.Outcome;
 import dev.cinnabar.app.proxy.settings.ProxyFile;
 import dev.cinnabar.engine.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -32,7 +34,7 @@ class MemcachedTest {
     private static final String MARK = "set mark 0 0 4\r\nMARK\r\nget mark\r\n";
     private static final String MARKED = "STORED\r\nVALUE mark 0 4\r\nMARK\r\nEND\r\n";
 
-    private final Pools pools = new Pools(1, Transport.NIO, System.getLogger("proxy"));
+    private final Pools pools = new Pools(1, Proxy.DEFAULT_BUFFER_BYTES, Transport.NIO, System.getLogger("proxy"));
     private Peers peers;
     private Path door;
     private String file;
@@ -73,6 +75,25 @@ class MemcachedTest {
                         .isEqualTo(alone.send(requests)
                                 .readThrough(MARKED)
                                 .replaceAll("CLIENT_ERROR cannot incr.*\r\n", ""));
+            }
+        }
+    }
+
+    @Test
+    void longValuesPassWhole() throws IOException {
+        Random random = new Random(1);
+        try (TextClient client = TextClient.to(door)) {
+            for (int round = 0; round < 30; round++) {
+                byte[] noise = new byte[1000 + random.nextInt(1 << random.nextInt(12, 17))];
+                random.nextBytes(noise);
+                String data = HexFormat.of().formatHex(noise);
+                String requests = "set a 0 0 #\r\n@\r\nset b 0 0 # noreply\r\n@\r\nget a\r\nget b\r\nget b a\r\n";
+                String replies =
+                        "STORED\r\n<a>END\r\n<b>END\r\n<b><a>END\r\n".replaceAll("<(.)>", "VALUE $1 0 #\r\n@\r\n");
+                client.send(requests.replace("#", "" + data.length()).replace("@", data) + MARK);
+                assertThat(client.readThrough(MARKED).replace(data, "@"))
+                        .as("round %d", round)
+                        .isEqualTo(replies.replace("#", "" + data.length()) + MARKED);
             }
         }
     }

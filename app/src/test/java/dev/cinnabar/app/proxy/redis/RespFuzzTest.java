@@ -14,6 +14,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -93,6 +94,52 @@ class RespFuzzTest {
             assertThat(both.getFirst().read(400))
                     .as("seed " + seed)
                     .isEqualTo(both.getLast().sendRaw(requests).read(400));
+        }
+    }
+
+    /** The proxy does not copy a long word that it need not read, so here one takes each place in turn. */
+    @Test
+    void longWordsAreWholeWhereverTheyStand() {
+        int port = kit.start(
+                PoolOptions.DEFAULTS, kit.newServer().port(), kit.newServer().port());
+        List<Talk> both = List.of(kit.connect(port), kit.connect(kit.newServer().port()));
+        Talk listener = kit.connect(port);
+        String[] templates = {
+            "SET k0 @",
+            "GET k0",
+            "MSET k0 @ k1 @ j1 short j0 @",
+            "MGET k1 none k0 j1 j0",
+            "SET @ v",
+            "EXISTS k0 @",
+            "RPUSH l @ a @",
+            "LPOP l 3",
+            "ECHO @",
+            "NOPE @",
+            "@",
+            "GET @ @",
+            "MULTI",
+            "APPEND k0 @",
+            "GET k0",
+            "EXEC",
+            "RPUSH l @",
+            "BLPOP l 1"
+        };
+        for (int seed = 0; seed < 20; seed++) {
+            Random random = new Random(seed);
+            byte[] noise = new byte[1000 + random.nextInt(1 << random.nextInt(12, 17))];
+            random.nextBytes(noise);
+            String word = "x".repeat(random.nextInt(1000)) + HexFormat.of().formatHex(noise);
+            String[] commands =
+                    Stream.of(templates).map(each -> each.replace("@", word)).toArray(String[]::new);
+            assertThat(both.getFirst().pipeline(commands).equals(both.getLast().pipeline(commands)))
+                    .as("seed " + seed)
+                    .isTrue();
+            listener.call("SUBSCRIBE " + seed + word);
+            assertThat(both.getFirst().call("PUBLISH " + seed + word + " " + word))
+                    .isEqualTo(":1");
+            assertThat(listener.read().equals("[message, " + seed + word + ", " + word + "]"))
+                    .as("seed " + seed)
+                    .isTrue();
         }
     }
 

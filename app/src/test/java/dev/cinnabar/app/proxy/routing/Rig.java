@@ -16,6 +16,7 @@ import dev.cinnabar.app.client.Terminal;
 import dev.cinnabar.app.cluster.ClusterTool;
 import dev.cinnabar.app.proxy.Pools;
 import dev.cinnabar.app.proxy.Talk;
+import dev.cinnabar.app.proxy.core.Proxy;
 import dev.cinnabar.app.proxy.reshard.ReshardTool;
 import dev.cinnabar.app.proxy.settings.ProxyFile;
 import dev.cinnabar.engine.Transport;
@@ -120,7 +121,7 @@ abstract class Rig {
 
     int proxy(String pool) {
         int port = freePort();
-        Pools pools = new Pools(2, Transport.NIO, System.getLogger("test"));
+        Pools pools = new Pools(2, Proxy.DEFAULT_BUFFER_BYTES, Transport.NIO, System.getLogger("test"));
         keep(port, pools);
         reload(port, pool);
         return port;
