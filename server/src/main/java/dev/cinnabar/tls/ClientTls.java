@@ -46,6 +46,7 @@ public final class ClientTls {
             throw new ConfigException("Failed to configure TLS: " + e.getMessage());
         }
         parameters = context.getDefaultSSLParameters();
+        parameters.setProtocols(Protocols.choose(config.get(TLS.protocols), parameters.getProtocols()));
         parameters.setCipherSuites(new Ciphers(parameters.getCipherSuites())
                 .choose(config.get(TLS.ciphersuites), config.get(TLS.ciphers)));
         if (!hasAuthorities && !trustsAnyone) {

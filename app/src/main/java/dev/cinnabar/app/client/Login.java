@@ -35,6 +35,9 @@ public record Login(@Nullable String user, @Nullable String password) {
             return;
         }
         Reply reply = user == null ? connection.attempt("AUTH", password) : connection.attempt("AUTH", user, password);
+        ToolException.require( // That refusal would quote the password.
+                !reply.text().startsWith("ERR unknown command"),
+                connection.address() + " refused AUTH: it has no such command");
         if (!reply.text().contains("without any password configured")) {
             connection.accept("AUTH", reply);
         }
