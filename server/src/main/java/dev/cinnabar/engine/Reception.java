@@ -17,7 +17,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelOption;
 import io.netty.handler.ssl.SslHandler;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -106,7 +105,7 @@ final class Reception {
     }
 
     private void configure(Channel channel, Peer peer) {
-        channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+        transport.allowHalfClosure(channel);
         channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 4096, 256 * 1024));
         if (!peer.isUnixSocket() && config.get(Settings.TCP_KEEPALIVE) > 0) {
             transport.keepAlive(channel, config.get(Settings.TCP_KEEPALIVE));

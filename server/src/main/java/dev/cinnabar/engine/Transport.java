@@ -164,6 +164,14 @@ public enum Transport {
         }
     }
 
+    /** Lets replies go out after the peer has stopped sending. */
+    public void allowHalfClosure(Channel connection) {
+        connection.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+        if (this == EPOLL) {
+            EpollHalfClosure.guard(connection);
+        }
+    }
+
     /** A silent peer is probed after this long, and given up after twice as long. Kqueue keeps the system's times. */
     public void keepAlive(Channel connection, int seconds) {
         connection.config().setOption(ChannelOption.SO_KEEPALIVE, true);

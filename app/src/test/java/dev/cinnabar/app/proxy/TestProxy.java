@@ -33,7 +33,8 @@ public final class TestProxy implements AutoCloseable {
     }
 
     public TestProxy(long mostBufferBytes) {
-        Transport transport = Transport.valueOf(System.getProperty("transport", "NIO"));
+        Transport transport = Transport.valueOf(
+                System.getProperty("transport", Transport.fastestThatPolls().name()));
         proxy = new Proxy(2, mostBufferBytes, transport, System.getLogger("test"));
     }
 

@@ -4,7 +4,6 @@ import static java.lang.System.Logger.Level.ERROR;
 
 import dev.cinnabar.tls.Tls;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelOption;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -176,7 +175,7 @@ public final class Pool implements AutoCloseable {
             channel.pipeline().addLast(tls.acceptingClient(proxy.helpers()));
         }
         lane.admit(channel);
-        channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+        proxy.transport().allowHalfClosure(channel);
         if (terms.keepAlive() && channel.isOpen() && channel.localAddress() instanceof InetSocketAddress) {
             proxy.transport().keepAlive(channel, Loop.KEEPALIVE_SECONDS);
         }

@@ -130,6 +130,16 @@ class ClientsTest {
         assertThat(client.isClosed()).isTrue();
     }
 
+    /** The reply comes after the end of the input, and is more than the socket takes at once. */
+    @Test
+    void aClientThatHasStoppedSendingGetsALongReplyWhole() throws IOException {
+        Talk client =
+                kit.connect(kit.start(PoolOptions.DEFAULTS, kit.newServer().port()));
+        client.send("SETRANGE k 19999999 v", "GET k").socket().shutdownOutput();
+        assertThat(client.read()).isEqualTo(":20000000");
+        assertThat(client.read().length()).isEqualTo(20_000_000);
+    }
+
     @Test
     void closesASubscriberThatDoesNotRead() {
         int port = kit.start(
