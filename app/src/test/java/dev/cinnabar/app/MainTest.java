@@ -97,6 +97,7 @@ class MainTest {
             sentinel none.conf | 1 | none.conf': No such file or directory
             proxy -c none.yml -t | 1 | cinnabar: cannot read none.yml: No such file or directory
             proxy -s 70000 | 2 | cinnabar: --stats-port must be between 0 and 65535
+            proxy --max-buffers 5xb | 2 | cinnabar: --max-buffers must be a size of at least 1mb
             proxy -x | 2 | cinnabar: Unknown option: '-x'
             proxy -d -s TAKEN | 1 | cinnabar: Could not serve statistics on 127.0.0.1:
             check | 2 | cinnabar: check takes the name of one file
@@ -251,8 +252,8 @@ class MainTest {
         int metrics = Ports.free();
         String pool = "NAME: {listen: " + directory + "/NAME, redis: true, servers: ['" + directory + "/none:1']}\n";
         Path file = Files.writeString(directory.resolve("pools.yml"), pool.replace("NAME", "old"));
-        Process proxy =
-                start("proxy -c pools.yml -p pid -m 512 -i 1000 -s" + statistics + " --metrics-port=" + metrics);
+        Process proxy = start("proxy -c pools.yml -p pid --max-buffers 64mb -m 512 -i 1000 -s" + statistics
+                + " --metrics-port=" + metrics);
         awaitLine(proxy, "Ready to accept");
         assertThat(directory.resolve("pid")).hasContent(Long.toString(proxy.pid()));
         try (TextClient client = TextClient.to(directory.resolve("old"))) {

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Who to be on a server. Without a password nothing is sent. */
 public record Login(@Nullable String user, @Nullable String password) {
+    public static final Login NONE = new Login(null, null);
+
     public Login {
         ToolException.require(user == null || password != null, "the user " + user + " needs a password");
     }

@@ -2,8 +2,8 @@ package dev.cinnabar.app.proxy;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.proxy.core.PoolOptions;
-import dev.cinnabar.app.proxy.settings.Login;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.app.proxy.settings.TlsOptions;
 import dev.cinnabar.config.ByteText;
@@ -18,21 +18,21 @@ record Blueprint(PoolSettings settings, PoolOptions options, PoolOptions.Door do
     static Blueprint of(PoolSettings settings) {
         PoolSettings.Front front = settings.front();
         PoolSettings.Back back = settings.back();
-        Login login = Objects.requireNonNullElse(back.login(), new Login(null, ""));
+        Login login = Objects.requireNonNullElse(back.login(), Login.NONE);
         var clients = new PoolOptions.Clients(
                 front.maxClients(),
                 front.passwords().entrySet().stream()
                         .collect(toUnmodifiableMap(
                                 user -> ByteText.encode(user.getKey()),
-                                user -> ByteText.encode(user.getValue().password()))),
+                                user -> bytesOf(user.getValue().password()))),
                 front.keepAlive(),
                 tls(settings, "tls", front.tls()));
         var servers = new PoolOptions.Servers(
                 back.connections(),
                 back.timeoutMillis(),
                 back.preconnect(),
-                ByteText.encode(Objects.requireNonNullElse(login.user(), "")),
-                ByteText.encode(login.password()),
+                bytesOf(login.user()),
+                bytesOf(login.password()),
                 back.database(),
                 tls(settings, "server_tls", back.tls()));
         return new Blueprint(
@@ -53,6 +53,10 @@ record Blueprint(PoolSettings settings, PoolOptions options, PoolOptions.Door do
         return settings.name().equals(other.settings.name())
                 && settings.redis() == other.settings.redis()
                 && mine.cluster() == theirs.cluster();
+    }
+
+    private static String bytesOf(@Nullable String text) {
+        return text == null ? "" : ByteText.encode(text);
     }
 
     private static @Nullable Tls tls(PoolSettings settings, String key, @Nullable TlsOptions options) {

@@ -19,12 +19,17 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** A proxy with two loops in front of embedded servers, all on loopback. A key's shard is its first digit, else 0. */
 public final class TestProxy implements AutoCloseable {
+    /** No passwords, TLS or limits. */
+    public static final PoolOptions DEFAULTS = new PoolOptions(
+            new PoolOptions.Clients(0, Map.of(), true, null), new PoolOptions.Servers(1, 0, false, "", "", 0, null));
+
     private final List<AutoCloseable> opened = new ArrayList<>();
     private final Proxy proxy;
 

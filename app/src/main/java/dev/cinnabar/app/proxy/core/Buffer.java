@@ -49,6 +49,15 @@ public final class Buffer {
         return position < ropeBytes ? rope().byteAt(position) : array[position - ropeBytes];
     }
 
+    /** Where the next line starts, or its size. */
+    public int afterLine(int position) {
+        int at = position;
+        while (at < size() && byteAt(at) != '\n') {
+            at++;
+        }
+        return Math.min(at + 1, size());
+    }
+
     public Buffer add(byte[] bytes, int offset, int length) {
         reserve(length);
         System.arraycopy(bytes, offset, array, used, length);

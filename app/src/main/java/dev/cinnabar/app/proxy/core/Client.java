@@ -11,28 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * One client's connection, owned by one loop. Its requests go out as they are parsed, and their replies leave in order.
- *
- * <p>Reading pauses while the servers catch up. It never waits for the client, as many send a whole pipeline before they read.
- */
+/** One client's connection, owned by one loop. Its requests go out as they are parsed, and their replies leave in order. */
 public final class Client extends ChannelInboundHandlerAdapter implements Budget.Holder {
     public static final int MOST_INPUT_BYTES = 1 << 30;
 
-    private static final int MOST_LEAD_BYTES = 1 << 20;
-    private static final long MOST_BACKLOG_BYTES = 16L << 20;
     private static final long MOST_PUSHED_BYTES = 32L << 20;
     private static final long MOST_HELD_BYTES = 1L << 30;
-
-    private enum Stall {
-        NONE,
-        /** Until some of its requests have been answered. */
-        WINDOW,
-        /** Until all have. */
-        IDLE,
-        /** Until it has read its replies. */
-        BACKLOG
-    }
 
     private final Lane lane;
     private final Loop loop;
@@ -42,16 +26,14 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
     private final Sender sender;
     private final Window window = new Window();
     private final Map<Backend, Link> dedicated = new HashMap<>();
+    private final Throttle throttle;
     private final Session session;
 
-    private Stall stall = Stall.NONE;
     private int dialect;
     private int mostInputBytes = MOST_INPUT_BYTES;
     private boolean inputEnded;
     private boolean leaving;
     private boolean open = true;
-    private boolean paused;
-    private boolean awaitsDrain;
 
     /** The lane's epoch when its pending requests were dispatched. */
     int epoch;
@@ -68,6 +50,7 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
         loop = lane.loop();
         input = new Input(loop.arrays(), loop.readBuffers());
         sender = new Sender(channel, loop);
+        throttle = new Throttle(channel, window, sender, () -> loop.serveLater(this));
         loop.holders().add(this);
         session = lane.pool().protocol().newSession(this);
     }
@@ -115,9 +98,7 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
 
     /** Takes no further request until all that it has have been answered. */
     public void waitUntilIdle() {
-        if (!isIdle()) {
-            stall = Stall.IDLE;
-        }
+        throttle.stallUntilIdle();
     }
 
     /** Its pending requests are where the present router would send them, so a change of router need not wait for them. */
@@ -240,18 +221,14 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
             waitUntilIdle();
             epoch = isIdle() ? lane.epoch() : epoch;
         }
-        if (stall == Stall.NONE) {
+        throttle.stallIfBackedUp();
+        if (!throttle.isStalled()) {
             dispatchInput();
         }
-        boolean pause =
-                input.size() > MOST_LEAD_BYTES && (stall == Stall.WINDOW || stall == Stall.IDLE) && !window.isBlocked();
-        if (pause != paused) {
-            paused = pause;
-            channel.config().setAutoRead(!pause);
-        }
+        throttle.paceReading(input.size());
         if (inputEnded && window.isBlocked()) {
             close(Pool.Count.CLIENT_EOF); // Or it would take an element that nobody will get.
-        } else if (inputEnded && stall == Stall.NONE) {
+        } else if (inputEnded && !throttle.isStalled()) {
             leave();
         }
     }
@@ -317,10 +294,6 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
     }
 
     private void dispatchInput() {
-        if (sender.backlogBytes() > MOST_BACKLOG_BYTES) {
-            awaitDrain();
-            return;
-        }
         do {
             input.consumeUpTo(dispatch(input.array(), input.start(), input.end()));
         } while (takesRequests() && input.reveal(session.neededBytes()));
@@ -333,42 +306,20 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
         int at = from;
         while (at < to && takesRequests()) {
             int end = session.serve(bytes, at, to);
+            if (end == Session.WHEN_IDLE) {
+                waitUntilIdle();
+            }
             if (end < 0) {
-                stall = end == Session.WHEN_IDLE ? Stall.IDLE : Stall.NONE;
                 break;
             }
-            charge(end - at);
+            throttle.took(end - at);
             at = end;
         }
         return at;
     }
 
     private boolean takesRequests() {
-        return stall == Stall.NONE && open && !leaving;
-    }
-
-    private void charge(int bytes) {
-        if (!isIdle()) {
-            window.charge(bytes);
-            if (stall == Stall.NONE && window.isFull()) {
-                stall = Stall.WINDOW;
-            }
-        } else if (sender.backlogBytes() > MOST_BACKLOG_BYTES) { // The proxy's own replies count too.
-            awaitDrain();
-        }
-    }
-
-    private void awaitDrain() {
-        stall = Stall.BACKLOG;
-        if (!awaitsDrain) {
-            awaitsDrain = true;
-            sender.whenDrained(() -> {
-                awaitsDrain = false;
-                if (stall == Stall.BACKLOG) {
-                    resume();
-                }
-            });
-        }
+        return !throttle.isStalled() && open && !leaving;
     }
 
     /** Requests that came together are answered together, if their servers keep pace, as each send is dear. */
@@ -382,14 +333,7 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
         } else {
             loop.flushSoon(this);
         }
-        if ((stall == Stall.WINDOW && window.hasRoom()) || (stall == Stall.IDLE && isIdle())) {
-            resume();
-        }
-    }
-
-    private void resume() {
-        stall = Stall.NONE;
-        loop.serveLater(this);
+        throttle.progressed();
     }
 
     private void closeLinks() {

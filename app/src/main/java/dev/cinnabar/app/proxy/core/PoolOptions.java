@@ -18,8 +18,6 @@ public record PoolOptions(Clients clients, Servers servers) {
             Map<String, String> passwords,
             boolean keepAlive,
             @Nullable Tls tls) {
-        public static final Clients ANY = new Clients(0, Map.of(), true, null);
-
         @Override
         public String toString() {
             return "Clients[secrets hidden]";
@@ -43,8 +41,6 @@ public record PoolOptions(Clients clients, Servers servers) {
             String password,
             int database,
             @Nullable Tls tls) {
-        public static final Servers PLAIN = new Servers(1, 0, false, "", "", 0, null);
-
         @Override
         public String toString() {
             return "Servers[secrets hidden]";
@@ -57,6 +53,4 @@ public record PoolOptions(Clients clients, Servers servers) {
      * @param unixMode the permissions of a Unix socket, or 0 to leave them
      */
     public record Door(SocketAddress address, int backlog, int unixMode, boolean reusePort) {}
-
-    public static final PoolOptions DEFAULTS = new PoolOptions(Clients.ANY, Servers.PLAIN);
 }

@@ -3,14 +3,15 @@ package dev.cinnabar.app.proxy.discovery;
 import dev.cinnabar.app.client.Address;
 import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.Dialer;
+import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.client.ToolException;
 import dev.cinnabar.app.proxy.settings.Endpoint;
-import dev.cinnabar.app.proxy.settings.Login;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.app.proxy.settings.TlsOptions;
 import dev.cinnabar.config.ConfigException;
 import dev.cinnabar.tls.ClientTls;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,11 @@ public final class Caller {
     /** For connecting, and for the answer to a question that costs the server nothing. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private final dev.cinnabar.app.client.Login login;
+    private final Login login;
     private final @Nullable TlsOptions tls;
 
     private Caller(PoolSettings.Back back, @Nullable Login as) {
-        login = new dev.cinnabar.app.client.Login(as == null ? null : as.user(), as == null ? null : as.password());
+        login = Objects.requireNonNullElse(as, Login.NONE);
         tls = back.tls();
     }
 

@@ -13,11 +13,12 @@ final class MemcachedSession implements Session {
 
     private final Client client;
     private final RequestParser parser = new RequestParser();
-    private final MultiGet multiGet = new MultiGet();
+    private final MultiGet multiGet;
     private final Slice key = new Slice();
 
     MemcachedSession(Client client) {
         this.client = client;
+        multiGet = new MultiGet(client.lane().arrays());
     }
 
     @Override

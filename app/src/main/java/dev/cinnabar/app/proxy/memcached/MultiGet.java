@@ -4,6 +4,7 @@ import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Router;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.engine.ArrayPool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,10 +16,15 @@ import java.util.function.Consumer;
 final class MultiGet {
     private final Line keys = new Line();
     private final Line header = new Line();
+    private final Buffer line;
     private final Consumer<Request> merger = this::merge;
 
     /** For each part, how much of its reply has been merged. */
     private int[] merged = {};
+
+    MultiGet(ArrayPool arrays) {
+        line = new Buffer(arrays);
+    }
 
     /** The whole request keeps the keys, for the merging. */
     void split(Request request, byte[] bytes, RequestParser parsed) {
@@ -54,8 +60,8 @@ final class MultiGet {
             int part = request.parts().indexOfKey(index);
             Buffer values = parts.get(part).reply();
             Slice key = keys.word();
-            if (ReplyFramer.isValueOf(
-                    key.array(), key.offset(), keys.wordEnd(), values.array(), merged[part], values.size())) {
+            readLine(values, merged[part]);
+            if (ReplyFramer.isValueOf(key.array(), key.offset(), keys.wordEnd(), line.array(), 0, line.size())) {
                 merged[part] = copyValue(values, merged[part], request.reply());
             }
         }
@@ -68,22 +74,26 @@ final class MultiGet {
         for (int part = 0; part < parts.size(); part++) {
             Buffer values = parts.get(part).reply();
             int at = merged[part];
-            while (ReplyFramer.startsValue(values.array(), at)) {
+            while (ReplyFramer.startsValue(readLine(values, at), 0)) {
                 at = copyValue(values, at, reply);
             }
-            boolean failed = !ReplyFramer.startsEnd(values.array(), at);
+            boolean failed = !ReplyFramer.startsEnd(line.array(), 0);
             if (failed || part == parts.size() - 1) {
-                (failed ? reply.clear() : reply).add(values.array(), at, values.size() - at);
+                (failed ? reply.clear() : reply).add(values, at, values.size() - at);
                 return;
             }
         }
     }
 
-    /** Returns where the value ends. */
+    /** Copies out only the line, so that long values can stay where they arrived. */
+    private byte[] readLine(Buffer values, int at) {
+        return line.clear().add(values, at, values.afterLine(at) - at).array();
+    }
+
+    /** For the line that was read last. Returns where the value ends. */
     private int copyValue(Buffer values, int at, Buffer reply) {
-        int lineEnd = Line.endOf(values.array(), at, values.size());
-        int end = lineEnd + (int) ReplyFramer.dataLength(header, values.array(), at, lineEnd) + 2;
-        reply.add(values.array(), at, end - at);
-        return end;
+        int length = line.size() + (int) ReplyFramer.dataLength(header, line.array(), 0, line.size()) + 2;
+        reply.add(values, at, length);
+        return at + length;
     }
 }

@@ -3,6 +3,7 @@ package dev.cinnabar.app.proxy.redis;
 import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Parts;
 import dev.cinnabar.app.proxy.core.Request;
+import dev.cinnabar.bytes.Integers;
 import dev.cinnabar.commands.Command;
 import java.util.Collections;
 import java.util.Comparator;
@@ -102,7 +103,7 @@ final class Merges {
                     .sum();
             Resp.header(whole.reply(), '*', count);
             for (Request part : whole.parts()) {
-                int start = Resp.afterLine(part.reply(), 0);
+                int start = part.reply().afterLine(0);
                 whole.reply().add(part.reply(), start, part.reply().size() - start);
             }
         }
@@ -119,7 +120,7 @@ final class Merges {
                 unexpected(whole);
                 return;
             }
-            next[i] = Resp.afterLine(parts.get(i).reply(), 0);
+            next[i] = parts.get(i).reply().afterLine(0);
         }
         Resp.header(whole.reply(), '*', parts.keyCount());
         for (int key = 0; key < parts.keyCount(); key++) {
@@ -131,7 +132,8 @@ final class Merges {
                 return;
             }
             long length = Resp.number(reply, next[part]);
-            int end = Resp.afterLine(reply, next[part]) + (length < 0 ? 0 : (int) length + 2);
+            int framing = Integers.length(length) + "$\r\n\r\n".length();
+            int end = length < 0 ? reply.afterLine(next[part]) : next[part] + framing + (int) length;
             whole.reply().add(reply, next[part], end - next[part]);
             next[part] = end;
         }

@@ -66,8 +66,8 @@ final class PoolScan {
         if (Resp.isError(reply)) {
             return;
         }
-        int start = Resp.afterLine(reply, Resp.afterLine(reply, 0));
-        int end = Resp.afterLine(reply, start);
+        int start = reply.afterLine(reply.afterLine(0));
+        int end = reply.afterLine(start);
         String inner = new String(reply.array(), start, end - start, ISO_8859_1).strip();
         if (!Resp.startsWith(reply, "*2\r\n$") || !inner.matches("[0-9]{1,20}")) {
             Merges.unexpected(done);

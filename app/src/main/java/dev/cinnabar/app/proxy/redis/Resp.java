@@ -58,29 +58,16 @@ final class Resp {
         return new Slice().wrap(reply.array(), 0, reply.size()).startsWith(Slice.of(prefix));
     }
 
-    /** Where the next line starts. */
-    static int afterLine(Buffer reply, int at) {
-        int end = at;
-        while (end < reply.size() && reply.byteAt(end) != '\n') {
-            end++;
-        }
-        return Math.min(end + 1, reply.size());
-    }
-
     /** The integer or length on the line at this place, or {@link Integers#INVALID}. */
     static long number(Buffer reply, int at) {
-        int end = afterLine(reply, at) - 2;
-        int first = at + 1 < end && reply.byteAt(at + 1) == '-' ? at + 2 : at + 1;
-        if (end <= first || end - first > MOST_DIGITS) {
-            return Integers.INVALID;
-        }
+        int first = reply.byteAt(at + 1) == '-' ? at + 2 : at + 1;
         long number = 0;
-        for (int index = first; index < end; index++) {
-            int digit = reply.byteAt(index) - '0';
-            if (digit < 0 || digit > 9) {
-                return Integers.INVALID;
-            }
+        int index = first;
+        for (int digit; (digit = reply.byteAt(index) - '0') >= 0 && digit <= 9; index++) {
             number = 10 * number + digit;
+        }
+        if (index == first || index - first > MOST_DIGITS || reply.byteAt(index) != '\r') {
+            return Integers.INVALID;
         }
         return first == at + 1 ? number : -number;
     }

@@ -19,18 +19,11 @@ final class Errors {
         int size = reply.size();
         int at = 0;
         while (request.replies() > 1 && at < size && reply.byteAt(at) == '+') {
-            at = lineEnd(reply, at) + 2;
+            at = reply.afterLine(at);
         }
         return at < size && reply.byteAt(at) == '-'
-                ? new String(reply.array(), at + 1, lineEnd(reply, at) - at - 1, ISO_8859_1)
+                ? new String(
+                        reply.array(), at + 1, Math.max(0, reply.afterLine(at) - at - "-\r\n".length()), ISO_8859_1)
                 : null;
-    }
-
-    private static int lineEnd(Buffer reply, int from) {
-        int at = from;
-        while (at < reply.size() && reply.byteAt(at) != '\r') {
-            at++;
-        }
-        return at;
     }
 }

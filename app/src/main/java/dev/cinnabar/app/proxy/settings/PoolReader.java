@@ -2,6 +2,7 @@ package dev.cinnabar.app.proxy.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.proxy.placement.Distribution;
 import dev.cinnabar.app.proxy.placement.Hash;
 import dev.cinnabar.app.proxy.placement.Scheme;

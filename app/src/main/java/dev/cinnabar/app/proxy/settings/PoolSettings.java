@@ -1,5 +1,6 @@
 package dev.cinnabar.app.proxy.settings;
 
+import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.proxy.placement.Scheme;
 import java.util.List;
 import java.util.Map;

@@ -21,7 +21,7 @@ class BudgetTest {
     @AutoClose
     private final TestProxy kit = new TestProxy(8 * MB);
 
-    private final Pool pool = kit.newPool(PoolOptions.DEFAULTS);
+    private final Pool pool = kit.newPool(TestProxy.DEFAULTS);
 
     @Test
     void closesTheClientThatHoldsMostAndNoOther() {

@@ -75,7 +75,7 @@ class ClientsTest {
         String otherPem = SelfSigned.write(directory.resolve("other.pem")).toString();
         Stream.of("cert", "key", "ca-cert").forEach(file -> stranger.set("tls-" + file + "-file", otherPem));
         var distrustful = new PoolOptions.Servers(1, 0, false, "", "", 0, new Tls(stranger, System.getLogger("test")));
-        assertThat(kit.connect(kit.start(new PoolOptions(PoolOptions.Clients.ANY, distrustful), securePort))
+        assertThat(kit.connect(kit.start(new PoolOptions(TestProxy.DEFAULTS.clients(), distrustful), securePort))
                         .call("GET k"))
                 .startsWith("-ERR proxy:")
                 .doesNotContain("may or may not");
@@ -84,7 +84,7 @@ class ClientsTest {
     @Test
     void bothSidesCanUseUnixSockets(@TempDir Path directory) throws IOException {
         kit.newServer("unixsocket", directory.resolve("server").toString());
-        Pool pool = kit.newPool(PoolOptions.DEFAULTS);
+        Pool pool = kit.newPool(TestProxy.DEFAULTS);
         Backend server = pool.backend("local", UnixDomainSocketAddress.of(directory.resolve("server")));
         pool.route(_ -> new HashedServers(pool, List.of(server), _ -> _ -> 0, null))
                 .join();
@@ -100,7 +100,7 @@ class ClientsTest {
 
     @Test
     void runsNothingThatComesAsHttp() {
-        int port = kit.start(PoolOptions.DEFAULTS, kit.newServer().port());
+        int port = kit.start(TestProxy.DEFAULTS, kit.newServer().port());
         assertThat(kit.connect(port)
                         .sendRaw(Requests.raw("POST / HTTP/1.1\r\n\r\nSET k v\r\n"))
                         .isClosed())
@@ -112,7 +112,8 @@ class ClientsTest {
     void turnsAwayClientsBeyondTheLimit() {
         var one = new PoolOptions.Clients(1, Map.of(), true, null);
         int port = kit.start(
-                new PoolOptions(one, PoolOptions.Servers.PLAIN), kit.newServer().port());
+                new PoolOptions(one, TestProxy.DEFAULTS.servers()),
+                kit.newServer().port());
         assertThat(kit.connect(port).call("PING")).isEqualTo("+PONG");
         assertThat(kit.connect(port).isClosed()).isTrue();
     }
@@ -120,7 +121,7 @@ class ClientsTest {
     @Test
     void servesAClientThatSendsEverythingBeforeItReads() throws IOException {
         Talk client = kit.connect(kit.start(
-                PoolOptions.DEFAULTS, kit.newServer().port(), kit.newServer().port()));
+                TestProxy.DEFAULTS, kit.newServer().port(), kit.newServer().port()));
         int count = 2000;
         IntStream.range(0, count).forEach(i -> client.send("SET k" + i % 10 + " " + valueOf(i), "GET k" + i % 10));
         client.socket().shutdownOutput();
@@ -133,8 +134,7 @@ class ClientsTest {
     /** The reply comes after the end of the input, and is more than the socket takes at once. */
     @Test
     void aClientThatHasStoppedSendingGetsALongReplyWhole() throws IOException {
-        Talk client =
-                kit.connect(kit.start(PoolOptions.DEFAULTS, kit.newServer().port()));
+        Talk client = kit.connect(kit.start(TestProxy.DEFAULTS, kit.newServer().port()));
         client.send("SETRANGE k 19999999 v", "GET k").socket().shutdownOutput();
         assertThat(client.read()).isEqualTo(":20000000");
         assertThat(client.read().length()).isEqualTo(20_000_000);
@@ -143,7 +143,7 @@ class ClientsTest {
     @Test
     void closesASubscriberThatDoesNotRead() {
         int port = kit.start(
-                PoolOptions.DEFAULTS,
+                TestProxy.DEFAULTS,
                 kit.newServer("client-output-buffer-limit", "pubsub 0 0 0").port());
         kit.connect(port).call("SUBSCRIBE c");
         Talk publisher = kit.connect(port);

@@ -33,7 +33,7 @@ class FailingServersTest {
 
     @Test
     void aLostWriteIsReportedAndNeverSentAgain() throws IOException {
-        Talk client = start(PoolOptions.Servers.PLAIN, null).send("INCR k1", "INCR k0", "MGET k0 k1");
+        Talk client = start(TestProxy.DEFAULTS.servers(), null).send("INCR k1", "INCR k0", "MGET k0 k1");
         Talk first = scripted.accept();
         assertThat(first.read(2)).containsExactly("[INCR, k1]", "[MGET, k1]");
         first.close();
@@ -46,7 +46,7 @@ class FailingServersTest {
 
     @Test
     void aSlowServerHoldsUpOnlyWhatComesAfterItsRequests() throws IOException {
-        Talk client = start(PoolOptions.Servers.PLAIN, null).send("INCR k0", "GET k1", "INCR k0");
+        Talk client = start(TestProxy.DEFAULTS.servers(), null).send("INCR k0", "GET k1", "INCR k0");
         assertThat(client.read()).isEqualTo(":1");
         Talk server = scripted.accept();
         for (int loop = 0; loop < 2; loop++) {
@@ -74,7 +74,7 @@ class FailingServersTest {
 
     @Test
     void nonsenseEndsTheLink() throws IOException {
-        Talk client = start(PoolOptions.Servers.PLAIN, null);
+        Talk client = start(TestProxy.DEFAULTS.servers(), null);
         for (String nonsense : List.of("HTTP/1.1 400\r\n", "$x\r\n", "*-7\r\n", "$99999999999\r\n")) {
             client.send("GET k1");
             Talk server = scripted.accept();
@@ -101,7 +101,7 @@ class FailingServersTest {
 
     @Test
     void ejectsAServerAndTakesItBackWhenItAnswers() throws IOException {
-        Talk client = start(PoolOptions.Servers.PLAIN, new HashedServers.Ejection(2, 10));
+        Talk client = start(TestProxy.DEFAULTS.servers(), new HashedServers.Ejection(2, 10));
         for (int failure = 0; failure < 2; failure++) {
             client.send("INCR k1");
             scripted.accept().close();
@@ -120,7 +120,7 @@ class FailingServersTest {
 
     @Test
     void aScanKeepsItsPlaceWhenAnEarlierServerIsEjected() throws IOException {
-        pool = kit.newPool(PoolOptions.DEFAULTS);
+        pool = kit.newPool(TestProxy.DEFAULTS);
         var ejection = new HashedServers.Ejection(1, 600_000);
         TestProxy.route(pool, ejection, scripted.port(), sound, kit.newServer().port());
         Talk client = kit.connect(TestProxy.listen(pool)).send("SET k1 v", "SCAN 0");
@@ -138,7 +138,7 @@ class FailingServersTest {
 
     @Test
     void aRequestThatThereIsNoRoomToSendCostsOnlyItsLink() {
-        pool = kit.proxy().newPool("test", new ShortOfMemory(new RedisProtocol()), PoolOptions.DEFAULTS);
+        pool = kit.proxy().newPool("test", new ShortOfMemory(new RedisProtocol()), TestProxy.DEFAULTS);
         TestProxy.route(pool, null, sound);
         Talk client = kit.connect(TestProxy.listen(pool));
         assertThat(client.call("SET k huge")).startsWith("-ERR proxy: the proxy could not send");
@@ -188,7 +188,7 @@ class FailingServersTest {
 
     @Test
     void aNewRouterWaitsForEachClientsEarlierRequests() throws IOException {
-        Talk client = start(PoolOptions.Servers.PLAIN, null).send("SET k1 first");
+        Talk client = start(TestProxy.DEFAULTS.servers(), null).send("SET k1 first");
         Talk server = scripted.accept();
         server.read();
         Router next = new HashedServers(pool, pool.backends().subList(0, 1), _ -> _ -> 0, null);
@@ -205,7 +205,7 @@ class FailingServersTest {
 
     @Test
     void aClientHasABoundedNumberOfRequestsUnderWay() throws IOException {
-        Talk client = start(PoolOptions.Servers.PLAIN, null)
+        Talk client = start(TestProxy.DEFAULTS.servers(), null)
                 .send(Collections.nCopies(1000, "INCR k1").toArray(String[]::new));
         Talk server = scripted.accept();
         server.read(256);
@@ -218,7 +218,7 @@ class FailingServersTest {
     @Test
     void aSubscriptionSurvivesOneDeadServer() throws IOException {
         scripted.close();
-        Talk client = start(PoolOptions.Servers.PLAIN, null);
+        Talk client = start(TestProxy.DEFAULTS.servers(), null);
         assertThat(client.call("SUBSCRIBE c0")).isEqualTo("[subscribe, c0, :1]");
         assertThat(kit.connect(port).call("PUBLISH c0 m")).isEqualTo(":1");
         assertThat(client.read()).isEqualTo("[message, c0, m]");
@@ -229,7 +229,7 @@ class FailingServersTest {
     }
 
     private Talk start(PoolOptions.Servers servers, HashedServers.Ejection ejection) {
-        pool = kit.newPool(new PoolOptions(PoolOptions.Clients.ANY, servers));
+        pool = kit.newPool(new PoolOptions(TestProxy.DEFAULTS.clients(), servers));
         TestProxy.route(pool, ejection, sound, scripted.port());
         port = TestProxy.listen(pool);
         return kit.connect(port);

@@ -6,7 +6,6 @@ import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.TestProxy;
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Pool;
-import dev.cinnabar.app.proxy.core.PoolOptions;
 import dev.cinnabar.app.proxy.core.Request;
 import dev.cinnabar.app.proxy.core.Router;
 import dev.cinnabar.bytes.Slice;
@@ -30,7 +29,7 @@ class ProxiedCommandsTest {
             IntStream.range(0, 3).map(_ -> kit.newServer().port()).toArray();
     private final List<Talk> servers =
             IntStream.of(ports).mapToObj(kit::connect).toList();
-    private final Pool pool = kit.newPool(PoolOptions.DEFAULTS);
+    private final Pool pool = kit.newPool(TestProxy.DEFAULTS);
     private int port;
     private Talk client;
 

@@ -7,7 +7,6 @@ import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.TestProxy;
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Pool;
-import dev.cinnabar.app.proxy.core.PoolOptions;
 import dev.cinnabar.net.Requests;
 import dev.cinnabar.resp.ProtocolException;
 import java.io.ByteArrayOutputStream;
@@ -76,7 +75,7 @@ class RespFuzzTest {
     @Test
     void aPipelineCutAnywhereIsAnsweredAsByOneServer() {
         int port = kit.start(
-                PoolOptions.DEFAULTS,
+                TestProxy.DEFAULTS,
                 kit.newServer().port(),
                 kit.newServer().port(),
                 kit.newServer().port());
@@ -101,7 +100,7 @@ class RespFuzzTest {
     @Test
     void longWordsAreWholeWhereverTheyStand() {
         int port = kit.start(
-                PoolOptions.DEFAULTS, kit.newServer().port(), kit.newServer().port());
+                TestProxy.DEFAULTS, kit.newServer().port(), kit.newServer().port());
         List<Talk> both = List.of(kit.connect(port), kit.connect(kit.newServer().port()));
         Talk listener = kit.connect(port);
         String[] templates = {
@@ -145,7 +144,7 @@ class RespFuzzTest {
 
     @Test
     void damagedRequestsHarmNobodyElse() throws IOException {
-        Pool pool = kit.newPool(PoolOptions.DEFAULTS);
+        Pool pool = kit.newPool(TestProxy.DEFAULTS);
         TestProxy.route(pool, null, kit.newServer().port(), kit.newServer().port());
         int port = TestProxy.listen(pool);
         List<Talk> bystanders = List.of(kit.connect(port), kit.connect(port));

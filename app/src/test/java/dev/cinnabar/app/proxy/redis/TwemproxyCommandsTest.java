@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cinnabar.app.proxy.Peers;
 import dev.cinnabar.app.proxy.Talk;
 import dev.cinnabar.app.proxy.TestProxy;
-import dev.cinnabar.app.proxy.core.PoolOptions;
 import dev.cinnabar.commands.Command;
 import dev.cinnabar.net.Requests;
 import java.io.IOException;
@@ -34,7 +33,7 @@ class TwemproxyCommandsTest {
     @Test
     void eachIsAnsweredAsByOneServer() throws IOException {
         Talk proxy = kit.connect(kit.start(
-                PoolOptions.DEFAULTS,
+                TestProxy.DEFAULTS,
                 kit.newServer().port(),
                 kit.newServer().port(),
                 kit.newServer().port()));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cinnabar.app.client.Login;
 import dev.cinnabar.app.proxy.placement.Distribution;
 import dev.cinnabar.app.proxy.placement.Hash;
 import dev.cinnabar.app.proxy.placement.Scheme;
