@@ -80,6 +80,9 @@ public final class QueryBuffer {
 
     /** Adds stale bytes for the caller to overwrite. If what is already here must move, it makes room for {@code later} more. */
     public void extend(int length, int later) {
+        if (start > size()) {
+            moveTo(array); // Now, while there is little of it. The front is also still in the cache.
+        }
         if (length > array.length - end) {
             makeRoom(size() + length + later, 0);
         }

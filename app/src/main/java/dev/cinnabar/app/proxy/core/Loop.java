@@ -34,6 +34,11 @@ final class Loop {
     /** With this many requests at the servers, they have work for longer than a nap, and their replies can gather meanwhile. */
     private static final int BUSY_REQUESTS = 128;
 
+    /** The same for large values, which count as being under way for some turns after one has passed. */
+    private static final int BUSY_LARGE_REQUESTS = 16;
+
+    private static final int TURNS_AFTER_LARGE = 16;
+
     /** Linux adds about 50 µs. */
     private static final long NAP_NANOS = 10_000;
 
@@ -52,6 +57,7 @@ final class Loop {
     private final List<Client> lingering = new ArrayList<>();
     private long bytesUntilCensus;
     private int requestsUnderWay;
+    private int largeTurnsLeft;
     private boolean justNapped;
     private int stillLingering;
     private long lingerEndNanos;
@@ -115,6 +121,9 @@ final class Loop {
 
     /** For bytes that have entered a connection's buffers. */
     void countBuffered(int bytes) {
+        if (bytes >= Rope.LEAST_SHARED_BYTES) {
+            largeTurnsLeft = TURNS_AFTER_LARGE;
+        }
         bytesUntilCensus -= bytes;
         if (bytesUntilCensus < 0) {
             bytesUntilCensus = budget.strideBytes();
@@ -184,9 +193,10 @@ final class Loop {
     }
 
     private void read() {
+        largeTurnsLeft = Math.max(0, largeTurnsLeft - 1);
         if (!toServe.isEmpty() || !linksToFlush.isEmpty()) {
             io.runNow();
-        } else if (requestsUnderWay >= BUSY_REQUESTS && !justNapped) {
+        } else if (requestsUnderWay >= (largeTurnsLeft > 0 ? BUSY_LARGE_REQUESTS : BUSY_REQUESTS) && !justNapped) {
             napIfNothingIsReady();
         } else {
             justNapped = false;

@@ -1,7 +1,6 @@
 package dev.cinnabar.app.proxy.redis;
 
 import dev.cinnabar.app.proxy.core.Backend;
-import dev.cinnabar.app.proxy.core.Buffer;
 import dev.cinnabar.app.proxy.core.Client;
 import dev.cinnabar.app.proxy.core.Input;
 import dev.cinnabar.app.proxy.core.Lane;
@@ -28,6 +27,7 @@ final class Forwarding {
     private final Lane lane;
     private final Input input;
     private final CommonShard commonShard;
+    private final Slice words = new Slice();
 
     Forwarding(RedisProtocol protocol, Client client) {
         this.protocol = protocol;
@@ -56,7 +56,7 @@ final class Forwarding {
         }
     }
 
-    /** The arguments may be the request's own bytes. */
+    /** The arguments must point into a well-formed request, in the client's input or in the whole's own bytes. */
     void split(Request whole, Command command, Arguments args) {
         int step = wordsForEachKey(command);
         Router router = lane.router();
@@ -69,12 +69,12 @@ final class Forwarding {
             Resp.header(part.bytes(), '*', 1 + (long) step * part.keyCount());
             Resp.bulk(part.bytes(), args.get(0));
         }
-        for (int index = 1; index < args.count(); index++) {
-            Buffer part = parts.get(parts.indexOfKey((index - 1) / step)).bytes();
-            Resp.header(part, '$', args.get(index).length());
-            input.copy(args.get(index), part);
-            part.endLine();
+        for (int index = 1; index < args.count(); index += step) {
+            int from = Resp.endOf(args.get(index - 1));
+            words.wrap(args.get(index).array(), from, Resp.endOf(args.get(index + step - 1)) - from);
+            input.copy(words, parts.get(parts.indexOfKey((index - 1) / step)).bytes());
         }
+        words.clear();
         whole.then(protocol.mergeOf(command)).parts().dispatch();
     }
 

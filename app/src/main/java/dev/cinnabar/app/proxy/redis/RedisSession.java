@@ -250,10 +250,13 @@ final class RedisSession implements Session {
             throw CommandException.wrongArity(command.name());
         }
         int shard = forwarding.shardOf(command, args);
-        if (shard == CommonShard.SEVERAL) {
+        if (shard != CommonShard.SEVERAL) {
+            forwarding.send(copyOf(command), shard);
+        } else if (Resp.isWellFormed(wire, args)) {
             forwarding.split(newRequest(command), command, args);
         } else {
-            forwarding.send(copyOf(command), shard);
+            Request rewritten = copyOf(command);
+            forwarding.split(rewritten, command, parse(rewritten.bytes()).getFirst());
         }
     }
 

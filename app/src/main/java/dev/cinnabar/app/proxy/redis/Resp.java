@@ -50,6 +50,11 @@ final class Resp {
         return true;
     }
 
+    /** Where the next word's header starts, for a word of a well-formed request. */
+    static int endOf(Slice word) {
+        return word.offset() + word.length() + 2;
+    }
+
     static boolean isError(Buffer reply) {
         return reply.byteAt(0) == '-' || reply.byteAt(0) == '!';
     }
