@@ -5,16 +5,18 @@ public final class Scratch {
     private static final int KEPT_BYTES = 1024;
 
     private final int mostKeptBytes;
-    private byte[] kept = new byte[KEPT_BYTES];
+    private byte[] kept;
     private final Slice slice = new Slice();
 
     public Scratch() {
-        this(KEPT_BYTES);
+        mostKeptBytes = KEPT_BYTES;
+        kept = new byte[KEPT_BYTES];
     }
 
-    /** It grows to this size when a string first needs that. */
+    /** One that is cheap to make. It grows to this size when a string first needs more room than a number. */
     public Scratch(int mostKeptBytes) {
         this.mostKeptBytes = mostKeptBytes;
+        kept = new byte[Integers.MAX_LENGTH];
     }
 
     /** A slice of {@code length} bytes for the caller to fill. A long one gets a new array, which nothing here keeps. */

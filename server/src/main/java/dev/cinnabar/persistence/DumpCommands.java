@@ -93,7 +93,7 @@ public final class DumpCommands {
         if (entry == null) {
             call.reply().nil();
         } else {
-            call.reply().bulk(dumper.dump(entry));
+            dumper.dump(entry, call.reply());
         }
     }
 

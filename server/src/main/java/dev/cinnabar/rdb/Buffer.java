@@ -3,7 +3,6 @@ package dev.cinnabar.rdb;
 import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Memory;
-import dev.cinnabar.resp.CommandException;
 import java.util.Arrays;
 
 /** Bytes that are being put together on the Java heap. */
@@ -75,14 +74,7 @@ final class Buffer {
 
     private void reserve(int more) {
         if (more > bytes.length - size) {
-            grow((long) size + more);
+            bytes = Arrays.copyOf(bytes, Rdb.roomFor((long) size + more, bytes.length));
         }
-    }
-
-    private void grow(long needed) {
-        if (needed > Rdb.LONGEST_STRING) {
-            throw new CommandException("ERR the serialized value would exceed 2 GB");
-        }
-        bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, Rdb.LONGEST_STRING));
     }
 }

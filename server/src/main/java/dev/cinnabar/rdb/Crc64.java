@@ -1,8 +1,7 @@
 package dev.cinnabar.rdb;
 
+import dev.cinnabar.bytes.LittleEndian;
 import dev.cinnabar.bytes.Slice;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /** CRC-64/Jones: reflected, starting from 0, with no final XOR. So the CRC of two texts' XOR is the XOR of their CRCs. */
 public final class Crc64 {
@@ -27,7 +26,7 @@ public final class Crc64 {
 
     public static long of(Slice bytes) {
         Crc64 crc = new Crc64();
-        crc.update(bytes.array(), bytes.offset(), bytes.length());
+        crc.update(bytes);
         return crc.getValue();
     }
 
@@ -44,42 +43,46 @@ public final class Crc64 {
         return result;
     }
 
-    public void update(byte[] bytes, int offset, int length) {
-        update(ByteBuffer.wrap(bytes, offset, length));
+    public void update(Slice bytes) {
+        update(bytes.array(), bytes.offset(), bytes.length());
     }
 
-    /** Leaves the buffer's position as it is. */
-    public void update(ByteBuffer source) {
-        ByteBuffer bytes = source.slice().order(ByteOrder.LITTLE_ENDIAN);
-        int at = 0;
-        if (bytes.limit() >= 2 * ROUND_BYTES) {
-            at = bytes.limit() & -ROUND_BYTES;
-            updateInStrands(bytes, at - ROUND_BYTES);
+    public void update(byte[] bytes, int offset, int length) {
+        int end = offset + length;
+        int at = offset;
+        if (length >= 2 * ROUND_BYTES) {
+            at += length & -ROUND_BYTES;
+            updateInStrands(bytes, offset, at - ROUND_BYTES);
         }
-        for (; bytes.limit() - at >= Long.BYTES; at += Long.BYTES) {
-            value = remainder(PAST_A_WORD, value ^ bytes.getLong(at));
+        for (; end - at >= Long.BYTES; at += Long.BYTES) {
+            value = remainder(PAST_A_WORD, value ^ LittleEndian.getLong(bytes, at));
         }
-        for (; at < bytes.limit(); at++) {
-            value = PAST_A_WORD[((int) value ^ bytes.get(at)) & 0xff] ^ (value >>> Byte.SIZE);
+        int bits = (end - at) * Byte.SIZE;
+        if (bits > 0) {
+            value = (value >>> bits) ^ remainder(PAST_A_WORD, (value ^ LittleEndian.getPadded(bytes, at)) << -bits);
         }
     }
 
     /** The last round joins the strands. */
-    private void updateInStrands(ByteBuffer bytes, int lastRound) {
+    private void updateInStrands(byte[] bytes, int from, int lastRound) {
         long first = value;
         long second = 0;
         long third = 0;
         long fourth = 0;
-        for (int at = 0; at < lastRound; at += ROUND_BYTES) {
-            first = remainder(PAST_A_ROUND, first ^ bytes.getLong(at));
-            second = remainder(PAST_A_ROUND, second ^ bytes.getLong(at + Long.BYTES));
-            third = remainder(PAST_A_ROUND, third ^ bytes.getLong(at + 2 * Long.BYTES));
-            fourth = remainder(PAST_A_ROUND, fourth ^ bytes.getLong(at + 3 * Long.BYTES));
+        for (int at = from; at < lastRound; at += ROUND_BYTES) {
+            first = remainder(PAST_A_ROUND, first ^ word(bytes, at, 0));
+            second = remainder(PAST_A_ROUND, second ^ word(bytes, at, 1));
+            third = remainder(PAST_A_ROUND, third ^ word(bytes, at, 2));
+            fourth = remainder(PAST_A_ROUND, fourth ^ word(bytes, at, 3));
         }
-        long joined = remainder(PAST_A_WORD, first ^ bytes.getLong(lastRound));
-        joined = remainder(PAST_A_WORD, joined ^ second ^ bytes.getLong(lastRound + Long.BYTES));
-        joined = remainder(PAST_A_WORD, joined ^ third ^ bytes.getLong(lastRound + 2 * Long.BYTES));
-        value = remainder(PAST_A_WORD, joined ^ fourth ^ bytes.getLong(lastRound + 3 * Long.BYTES));
+        long joined = remainder(PAST_A_WORD, first ^ word(bytes, lastRound, 0));
+        joined = remainder(PAST_A_WORD, joined ^ second ^ word(bytes, lastRound, 1));
+        joined = remainder(PAST_A_WORD, joined ^ third ^ word(bytes, lastRound, 2));
+        value = remainder(PAST_A_WORD, joined ^ fourth ^ word(bytes, lastRound, 3));
+    }
+
+    private static long word(byte[] bytes, int round, int strand) {
+        return LittleEndian.getLong(bytes, round + strand * Long.BYTES);
     }
 
     private static long remainder(long[] table, long word) {

@@ -10,8 +10,14 @@ public record Dump(int version, RdbReader content) {
 
     /** Adds the footer to what has been written, and returns the whole. */
     public static Slice seal(RdbWriter content, int version) {
+        return seal(content, version, new Crc64());
+    }
+
+    /** The same for the last piece of the content. The checksum has seen the others. */
+    public static Slice seal(RdbWriter content, int version, Crc64 checksum) {
         content.writeLittleEndian(version, Short.BYTES);
-        content.writeLittleEndian(Crc64.of(content.contents()), Long.BYTES);
+        checksum.update(content.contents());
+        content.writeLittleEndian(checksum.getValue(), Long.BYTES);
         return content.contents();
     }
 

@@ -148,11 +148,17 @@ final class Lzf {
 
     private int putRepeat(int length, int distance, int at) {
         int stated = length - UNSTATED_LENGTH;
-        int end = at + (stated < LONG_REPEAT ? 2 : 3);
-        output[at] = (byte) (Math.min(stated, LONG_REPEAT) << LENGTH_SHIFT | (distance - 1) >>> Byte.SIZE);
-        output[at + 1] = (byte) (stated - LONG_REPEAT);
-        output[end - 1] = (byte) (distance - 1);
-        return end;
+        int high = (distance - 1) >>> Byte.SIZE;
+        int low = (distance - 1) & 0xff;
+        if (stated < LONG_REPEAT) {
+            LittleEndian.putInt(output, at, stated << LENGTH_SHIFT | high | low << Byte.SIZE);
+            return at + 2;
+        }
+        LittleEndian.putInt(
+                output,
+                at,
+                LONG_REPEAT << LENGTH_SHIFT | high | (stated - LONG_REPEAT) << Byte.SIZE | low << Short.SIZE);
+        return at + 3;
     }
 
     /** The compressed bytes must not lie in the scratch space. */

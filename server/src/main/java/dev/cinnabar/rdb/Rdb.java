@@ -1,5 +1,7 @@
 package dev.cinnabar.rdb;
 
+import dev.cinnabar.resp.CommandException;
+
 /** The numbers of the RDB format. */
 public final class Rdb {
     /** Redis 7.2 and later, and Valkey, all read this version. */
@@ -30,6 +32,14 @@ public final class Rdb {
     private static final int NEWEST_REDIS_VERSION = 14;
 
     private Rdb() {}
+
+    /** The size to which a buffer for output grows. Throws if no payload can be so long. */
+    public static int roomFor(long neededBytes, int presentBytes) {
+        if (neededBytes > LONGEST_STRING) {
+            throw new CommandException("ERR the serialized value would exceed 2 GB");
+        }
+        return Math.clamp(2L * presentBytes, (int) neededBytes, LONGEST_STRING);
+    }
 
     public static boolean isReadable(int version) {
         return version <= NEWEST_REDIS_VERSION || version == VALKEY_VERSION;

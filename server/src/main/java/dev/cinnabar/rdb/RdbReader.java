@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RdbReader {
     private static final int BUFFER_BYTES = 1 << 18;
+    private static final int USUAL_COMPRESSED_BYTES = 1 << 13;
     private static final int UNMARKED = -1;
     private static final String CUT_SHORT = "the data ends too early";
 
@@ -23,7 +24,7 @@ public final class RdbReader {
     private final @Nullable InputStream input;
 
     private final @Nullable Crc64 checksum;
-    private final Scratch compressed = new Scratch();
+    private final Scratch compressed = new Scratch(USUAL_COMPRESSED_BYTES);
     private byte[] buffer;
     private long size;
     private int position;

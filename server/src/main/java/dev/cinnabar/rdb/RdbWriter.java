@@ -36,6 +36,7 @@ public final class RdbWriter implements StringSink {
     }
 
     public void clear() {
+        plainBytes -= output.size();
         output.clear();
     }
 

@@ -17,6 +17,7 @@ public final class SnapshotWriter {
     private final WritableByteChannel file;
     private final boolean checksummed;
     private final Crc64 checksum = new Crc64();
+    private final byte[] summed = new byte[1 << 13];
     private long size;
 
     /** The file must be empty. */
@@ -36,7 +37,11 @@ public final class SnapshotWriter {
 
     public void append(ByteBuffer bytes) throws IOException {
         if (checksummed) {
-            checksum.update(bytes);
+            for (int at = bytes.position(), step; at < bytes.limit(); at += step) {
+                step = Math.min(bytes.limit() - at, summed.length);
+                bytes.get(at, summed, 0, step);
+                checksum.update(summed, 0, step);
+            }
         }
         size += bytes.remaining();
         write(bytes);

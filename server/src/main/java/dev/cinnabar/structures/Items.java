@@ -46,6 +46,11 @@ public final class Items {
         return head == LONG_TEXT ? at + 1 + Integer.BYTES + memory.getInt(at + 1) : at + 1 + bodyBytes(head);
     }
 
+    /** As {@link #end}. Items in a run tend to be like the one sought, and a step of a known size need not wait for a load. */
+    public static long endExpecting(Memory memory, long at, int head, int size) {
+        return memory.getByte(at) == head && head != LONG_TEXT ? at + size : end(memory, at);
+    }
+
     public static void write(Memory memory, long at, Item item) {
         if (item.isNumber()) {
             writeNumber(memory, at, item.number());
@@ -84,8 +89,7 @@ public final class Items {
             if (equals(memory, at, head, item)) {
                 return at;
             }
-            // Items in a run tend to be alike, and a step of a known size need not wait for a load.
-            at = memory.getByte(at) == head && head != LONG_TEXT ? at + size : end(memory, at);
+            at = endExpecting(memory, at, head, size);
         }
         return Memory.NULL;
     }

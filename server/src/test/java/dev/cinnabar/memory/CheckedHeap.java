@@ -47,6 +47,7 @@ public final class CheckedHeap implements Heap {
     private final Queue<Block> quarantine = new ArrayDeque<>();
     private int quarantinedBlocks = 256;
     private long usedBytes;
+    private long allocationsBeforeRefusal = Long.MAX_VALUE;
     private boolean leaksExcused;
 
     public void markAllBlocks() {
@@ -58,6 +59,17 @@ public final class CheckedHeap implements Heap {
                 .filter(block -> block.marked)
                 .map(block -> block.size)
                 .toList();
+    }
+
+    /** One allocation fails, after so many have succeeded. Shrinking a block does not count. */
+    public synchronized void refuseOnceAfter(long allocations) {
+        allocationsBeforeRefusal = allocations;
+    }
+
+    private synchronized void countAllocation() {
+        if (allocationsBeforeRefusal-- == 0) {
+            throw new OutOfSpaceException();
+        }
     }
 
     /** From now on the system backs only so much more than it does now, and freed blocks are reused at once. */
@@ -237,6 +249,11 @@ public final class CheckedHeap implements Heap {
 
         @Override
         public long allocate(long size) {
+            countAllocation();
+            return take(size);
+        }
+
+        private long take(long size) {
             long block = allocateBlock(size);
             balanceBytes += Allocator.capacity(size);
             return block;
@@ -253,7 +270,7 @@ public final class CheckedHeap implements Heap {
 
         @Override
         public long resize(long block, long oldSize, long newSize) {
-            long moved = allocate(newSize);
+            long moved = newSize > oldSize ? allocate(newSize) : take(newSize);
             checked.copy(block, moved, Math.min(oldSize, newSize));
             free(block, oldSize);
             return moved;

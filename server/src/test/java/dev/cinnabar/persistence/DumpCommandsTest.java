@@ -62,7 +62,10 @@ class DumpCommandsTest {
         client.call("SET", "long", "0123456789".repeat(70_000));
         client.ask("BF.RESERVE large-bloom 0.01 400000");
         client.ask("BF.ADD large-bloom a");
-        for (String key : fill()) {
+        Samples.run(client, "EVAL", "for i = 1, 30000 do redis.call('rpush', KEYS[1], i .. 'x') end", 1, "long-list");
+        List<String> keys = new ArrayList<>(fill());
+        keys.addAll(List.of("long", "long-list"));
+        for (String key : keys) {
             String before = Samples.describe(client, key);
             Samples.run(client, "RESTORE", key, 0, client.call("DUMP", key).bytes(), "REPLACE");
             assertThat(Samples.describe(client, key)).as(key).isEqualTo(before);

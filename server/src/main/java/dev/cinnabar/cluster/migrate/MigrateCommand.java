@@ -136,7 +136,7 @@ public final class MigrateCommand {
         out.bulk(workspace.server().isCluster() ? "RESTORE-ASKING" : "RESTORE");
         out.bulk(key);
         out.bulk(entry.deadline() == Entry.NO_DEADLINE ? 0 : Math.max(1, entry.deadline() - keys.now()));
-        out.bulk(dumper.dump(entry));
+        dumper.dump(entry, out);
         if (order.replace()) {
             out.bulk("REPLACE");
         }

@@ -121,7 +121,7 @@ public final class SortCommands {
 
     private void store(SortRequest request, @Nullable Entry entry, Slice destination) {
         BlockLimits limits = lists.limits();
-        result.begin(resultBytes);
+        result.create(resultBytes);
         try {
             produce(request, entry, value -> result.append(value == null ? EMPTY : value, limits));
             result.finish(limits);

@@ -30,6 +30,7 @@ final class Algebra {
 
     void union(Source[] sources, Aggregate aggregate, Draft result) {
         Arrays.sort(sources, SMALLEST_FIRST);
+        result.reserve(sources[sources.length - 1].size());
         for (Source source : sources) {
             walked.walk(source, (member, score) -> {
                 result.accumulate(member, Aggregate.orZero(aggregate.weigh(score, source.weight())), aggregate);

@@ -5,40 +5,77 @@ import dev.cinnabar.commands.Workspace;
 import dev.cinnabar.config.Config;
 import dev.cinnabar.config.Settings;
 import dev.cinnabar.keyspace.Entry;
+import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.rdb.Crc64;
 import dev.cinnabar.rdb.Dump;
 import dev.cinnabar.rdb.Encoding;
+import dev.cinnabar.rdb.Rdb;
 import dev.cinnabar.rdb.RdbWriter;
+import dev.cinnabar.resp.ReplyWriter;
 import dev.cinnabar.structures.Budget;
+import dev.cinnabar.structures.LoosePayload;
 
-/** One loop's tool for putting a value in the form that RESTORE takes. */
+/**
+ * One loop's tool for putting a value in the form that RESTORE takes. A long payload gathers off the Java heap, piece by
+ * piece, and is lent to the socket.
+ */
 public final class Dumper {
-    /** A writer holds on to its buffers, so one that has served a larger value is dropped. */
-    private static final int KEPT_BYTES = 1 << 16;
+    private static final int UNITS_PER_PIECE = 1024;
 
     /** Compressing a shorter payload would take most of the command's time, and save a packet or two. */
     private static final int UNCOMPRESSED_BYTES = 1 << 12;
 
     private final Config config;
+    private final Allocator allocator;
     private final ValueWriter writer;
-    private RdbWriter output = new RdbWriter(true);
+    private final RdbWriter piece = new RdbWriter(true);
+    private final Budget budget = new Budget();
+    private final LoosePayload gathered;
+    private int gatheredBytes;
 
     public Dumper(Workspace workspace) {
         config = workspace.config();
+        allocator = workspace.allocator();
         writer = new ValueWriter(Tools.of(workspace));
+        gathered = new LoosePayload(allocator);
     }
 
-    /** The result holds until the next call. */
-    public Slice dump(Entry entry) {
-        output.reset(config.get(Settings.RDBCOMPRESSION) ? UNCOMPRESSED_BYTES : Long.MAX_VALUE);
+    /** Sends the payload as one string. */
+    public void dump(Entry entry, ReplyWriter target) {
+        piece.reset(config.get(Settings.RDBCOMPRESSION) ? UNCOMPRESSED_BYTES : Long.MAX_VALUE);
+        gatheredBytes = 0;
         try {
+            Crc64 checksum = new Crc64();
             Encoding encoding = writer.begin(entry);
-            output.writeByte(encoding.code());
-            writer.write(entry, output, Budget.unlimited());
-            return Dump.seal(output, encoding.writtenVersion());
-        } finally {
-            if (output.size() > KEPT_BYTES) {
-                output = new RdbWriter(true);
+            piece.writeByte(encoding.code());
+            while (!writer.write(entry, piece, budget.refill(UNITS_PER_PIECE))) {
+                checksum.update(piece.contents());
+                gather(piece.contents());
+                piece.clear();
             }
+            send(Dump.seal(piece, encoding.writtenVersion(), checksum), target);
+        } finally {
+            piece.clear();
+            gathered.resize(0);
         }
+    }
+
+    private void send(Slice lastPiece, ReplyWriter target) {
+        if (gatheredBytes == 0) {
+            target.bulk(lastPiece);
+            return;
+        }
+        gather(lastPiece);
+        gathered.resize(gatheredBytes);
+        target.bulkOfWholeBlock(allocator, gathered.address(), gatheredBytes);
+    }
+
+    private void gather(Slice bytes) {
+        long needed = (long) gatheredBytes + bytes.length();
+        if (needed > gathered.length()) {
+            gathered.resize(Rdb.roomFor(needed, gathered.length()));
+        }
+        allocator.memory().write(gathered.address() + gatheredBytes, bytes);
+        gatheredBytes += bytes.length();
     }
 }

@@ -201,7 +201,7 @@ final class HashCodec implements Encoder, Decoder {
             convert(target);
         }
         if (isTable) {
-            table.add(name.text(), text.text(), deadline);
+            table.add(name.text(), text, deadline);
         } else {
             packed.addAfterTies(name, text, deadline);
         }

@@ -89,7 +89,7 @@ final class ListCodec implements Encoder, Decoder {
     @Override
     public Kind read(Encoding encoding, RdbReader input, Payload target) throws IOException {
         limits = new BlockLimits(config.get(Settings.LIST_MAX_LISTPACK_SIZE));
-        list.begin(target);
+        list.create(target);
         boolean hasNodes = encoding == Encoding.LIST_OF_ZIPLISTS || encoding == Encoding.LIST_OF_LISTPACKS;
         for (long nodes = hasNodes ? input.readCount() : 1; nodes > 0; nodes--) {
             readNode(encoding, input);

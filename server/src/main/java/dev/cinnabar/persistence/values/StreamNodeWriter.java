@@ -35,6 +35,7 @@ final class StreamNodeWriter {
 
     /** Writes the entries from the cursor to the end of its block, and leaves it at the last. */
     void write(EntryCursor cursor, RdbWriter output) {
+        cursor.loadBlock();
         int count = cursor.countInBlock();
         base.set(cursor.id());
         node.begin().bulk(count);

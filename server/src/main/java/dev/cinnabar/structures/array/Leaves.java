@@ -8,6 +8,7 @@ import static dev.cinnabar.structures.array.Nodes.OCCUPIED;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.Mover;
 
 /**
@@ -70,29 +71,43 @@ final class Leaves {
     long create(long index, Item value) {
         int form = formOf(value);
         int width = widthOf(form, value);
-        long leaf = allocator.allocate(size(1, width));
+        long apart = storeApart(form, value);
+        long leaf;
+        try {
+            leaf = allocator.allocate(size(1, width));
+        } catch (OutOfSpaceException e) {
+            freeApart(apart, value.length());
+            throw e;
+        }
         memory.putLong(leaf, Nodes.head(index, 0));
         memory.putLong(leaf + OCCUPIED, 1L << index);
-        fill(leaf, 1, 0, form | width, value);
+        fill(leaf, 1, 0, form | width, value, apart);
         return leaf;
     }
 
+    /** If the leaf cannot grow, it is left as it was. */
     long put(long oldLeaf, int slot, Item value) {
         long occupied = Nodes.occupied(memory, oldLeaf);
         int count = Long.bitCount(occupied);
         int rank = Nodes.rank(occupied, slot);
+        int replaced = Nodes.has(occupied, slot) ? 1 : 0;
         int form = formOf(value);
         int width = widthOf(form, value);
         int start = start(oldLeaf, rank);
+        long oldCell = cells(oldLeaf, count) + start;
+        long oldApart = replaced > 0 && form(oldLeaf, rank) == APART ? apartAddress(oldCell) : NULL;
+        int oldLength = oldApart == NULL ? 0 : apartLength(oldCell);
+        long apart = storeApart(form, value);
         long leaf;
-        if (Nodes.has(occupied, slot)) {
-            freeApart(oldLeaf, count, rank, rank + 1);
-            leaf = splice(oldLeaf, count, rank, 1, 1, width);
-        } else {
-            leaf = splice(oldLeaf, count++, rank, 0, 1, width);
-            memory.putLong(leaf + OCCUPIED, occupied | 1L << slot);
+        try {
+            leaf = splice(oldLeaf, count, rank, replaced, 1, width);
+        } catch (OutOfSpaceException e) {
+            freeApart(apart, value.length());
+            throw e;
         }
-        fill(leaf, count, rank, form | (start + width), value);
+        freeApart(oldApart, oldLength);
+        memory.putLong(leaf + OCCUPIED, occupied | 1L << slot);
+        fill(leaf, count + 1 - replaced, rank, form | (start + width), value, apart);
         return leaf;
     }
 
@@ -120,7 +135,13 @@ final class Leaves {
         memory.putLong(leaf + OCCUPIED, occupied);
         for (int i = from, rank = count; i < end; i++, rank++) {
             int form = formOf(values[i]);
-            fill(leaf, count + end - from, rank, form | (start(leaf, rank) + widthOf(form, values[i])), values[i]);
+            fill(
+                    leaf,
+                    count + end - from,
+                    rank,
+                    form | (start(leaf, rank) + widthOf(form, values[i])),
+                    values[i],
+                    NULL);
         }
         return end;
     }
@@ -235,7 +256,7 @@ final class Leaves {
         }
     }
 
-    private void fill(long leaf, int count, int rank, int tag, Item value) {
+    private void fill(long leaf, int count, int rank, int tag, Item value, long apart) {
         memory.putShort(tag(leaf, rank), tag);
         int start = start(leaf, rank);
         long cell = cells(leaf, count) + start;
@@ -243,11 +264,25 @@ final class Leaves {
             case INTEGER -> memory.putSigned(cell, (tag & END_MASK) - start, value.number());
             case TEXT -> memory.write(cell, value.text());
             default -> {
-                long block = allocator.allocate(value.length());
-                memory.write(block, value.text());
-                memory.putAddress(cell, block);
+                memory.putAddress(cell, apart);
                 memory.putInt(cell + ADDRESS_BYTES, value.length());
             }
+        }
+    }
+
+    /** Returns NULL for a value of another form. */
+    private long storeApart(int form, Item value) {
+        if (form != APART) {
+            return NULL;
+        }
+        long block = allocator.allocate(value.length());
+        memory.write(block, value.text());
+        return block;
+    }
+
+    private void freeApart(long block, int length) {
+        if (block != NULL) {
+            allocator.free(block, length);
         }
     }
 

@@ -9,6 +9,7 @@ import static dev.cinnabar.structures.array.Nodes.SLOT_BITS;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.Mover;
 
 /**
@@ -84,7 +85,7 @@ final class Trie {
         for (long node; (node = memory.getAddress(link)) != NULL; ) {
             long head = memory.getLong(node);
             if (!Nodes.covers(head, index)) {
-                memory.putAddress(link, fork(node, index, leaves.create(index, value)));
+                graft(link, index, value);
                 return true;
             }
             long occupied = Nodes.occupied(memory, node);
@@ -93,13 +94,28 @@ final class Trie {
                 memory.putAddress(link, leaves.put(node, slot, value));
                 return !Nodes.has(occupied, slot);
             } else if (!Nodes.has(occupied, slot)) {
-                memory.putAddress(link, adopt(node, slot, leaves.create(index, value)));
+                graft(link, index, value);
                 return true;
             }
             link = link(node, Nodes.rank(occupied, slot));
         }
         memory.putAddress(link, leaves.create(index, value));
         return true;
+    }
+
+    /** Puts a new leaf under the linked node if that covers the index, and otherwise beside it. */
+    private void graft(long link, long index, Item value) {
+        long node = memory.getAddress(link);
+        long head = memory.getLong(node);
+        long leaf = leaves.create(index, value);
+        try {
+            memory.putAddress(
+                    link,
+                    Nodes.covers(head, index) ? adopt(node, Nodes.slot(head, index), leaf) : fork(node, index, leaf));
+        } catch (OutOfSpaceException e) {
+            leaves.remove(leaf, Nodes.occupied(memory, leaf));
+            throw e;
+        }
     }
 
     /** A branch at the highest slot in which the node and the leaf's index differ. */

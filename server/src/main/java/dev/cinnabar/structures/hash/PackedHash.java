@@ -57,11 +57,12 @@ public final class PackedHash extends Hash {
     @Override
     public long find(Slice field) {
         int head = Items.head(fieldItem.of(field));
-        long end = PackedRun.end(run);
-        for (long entry = PackedRun.start(run); entry < end; entry = next(entry)) {
+        int size = Items.size(fieldItem);
+        for (long entry = PackedRun.start(run), end = PackedRun.end(run); entry < end; ) {
             if (Items.equals(memory, entry, head, fieldItem)) {
                 return entry;
             }
+            entry = Values.end(memory, Items.endExpecting(memory, entry, head, size));
         }
         return NULL;
     }

@@ -5,6 +5,7 @@ import static dev.cinnabar.structures.Table.NEVER;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
@@ -53,8 +54,14 @@ public final class TableHash extends Hash implements Population.Direct {
     public TableHash convert(PackedHash packed, Payload payload) {
         create(underConstruction);
         open(underConstruction);
-        packed.forEach(entry -> add(packed.field(entry), packed.value(entry), packed.deadline(entry)));
-        underConstruction.moveTo(payload);
+        try {
+            packed.forEach(entry -> add(packed.field(entry), packed.value(entry), packed.deadline(entry)));
+            underConstruction.moveTo(payload);
+        } catch (OutOfSpaceException e) {
+            release(Budget.unlimited());
+            underConstruction.resize(0);
+            throw e;
+        }
         return open(payload);
     }
 
@@ -85,8 +92,13 @@ public final class TableHash extends Hash implements Population.Direct {
 
     @Override
     public long add(Slice field, Slice value, long deadline) {
-        long entry = elements.add(root.address(), field, Values.size(valueItem.of(value), deadline));
-        Values.write(memory, afterField(entry), valueItem, deadline);
+        return add(field, valueItem.of(value), deadline);
+    }
+
+    /** The same, without printing a number. */
+    public long add(Slice field, Item value, long deadline) {
+        long entry = elements.add(root.address(), field, Values.size(value, deadline));
+        Values.write(memory, afterField(entry), value, deadline);
         note(root, table.hash(field), deadline);
         return entry;
     }

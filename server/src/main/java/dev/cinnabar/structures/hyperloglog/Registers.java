@@ -20,7 +20,6 @@ final class Registers {
     private static final int PER_GROUP = 8;
     private static final int GROUPS = COUNT / PER_GROUP;
     private static final int GROUP_BYTES = 6;
-    private static final int PAIR_MASK = (1 << (2 * BITS)) - 1;
     private static final long GROUP_MASK = (1L << (PER_GROUP * BITS)) - 1;
     private static final int WORDS = DENSE_BYTES / Long.BYTES;
 
@@ -39,21 +38,29 @@ final class Registers {
     private final byte[] incoming = new byte[DENSE_BYTES];
 
     /** How often each pair of ranks stands side by side. All zero between uses. */
-    private final int[] pairs = new int[PAIR_MASK + 1];
+    private final int[] pairs = new int[1 << (2 * BITS)];
 
+    /** While this is so, the bytes are left from the last use, and count as zeros. */
     private boolean isClear = true;
 
     void clear() {
-        Arrays.fill(dense, (byte) 0);
         isClear = true;
     }
 
+    /** Comes before any use but the overwriting of all registers. */
+    private void settle() {
+        if (isClear) {
+            Arrays.fill(dense, (byte) 0);
+            isClear = false;
+        }
+    }
+
     int get(int index) {
+        settle();
         return (int) (group(index / PER_GROUP) >>> (index % PER_GROUP * BITS)) & MASK;
     }
 
     void raise(int index, int rank) {
-        isClear = false;
         int at = index / PER_GROUP * GROUP_BYTES;
         long increase = (long) Math.max(rank - get(index), 0) << (index % PER_GROUP * BITS);
         LittleEndian.putLong(dense, at, LittleEndian.getLong(dense, at) + increase);
@@ -61,6 +68,7 @@ final class Registers {
 
     /** The first register from {@code from} on that is not zero, or {@link #COUNT}. */
     int nextUsed(int from) {
+        settle();
         int skippedBits = from % PER_GROUP * BITS;
         for (int i = from / PER_GROUP; i < GROUPS; i++, skippedBits = 0) {
             long rest = group(i) & (-1L << skippedBits);
@@ -102,6 +110,7 @@ final class Registers {
     }
 
     void writeDense(Memory memory, long address) {
+        settle();
         memory.write(address, dense, 0, DENSE_BYTES);
     }
 
@@ -112,15 +121,17 @@ final class Registers {
 
     /** Counting pairs halves the increments, and they seldom wait for one another on the same counter. */
     void tally(Estimator estimator) {
+        settle();
+        int mask = pairs.length - 1; // The JIT then needs no range checks.
         long seen = 0;
         int used = 0;
         for (int i = 0; i < GROUPS; i++) {
             long group = group(i);
             if (group != 0) {
-                pairs[(int) group & PAIR_MASK]++;
-                pairs[(int) (group >>> (2 * BITS)) & PAIR_MASK]++;
-                pairs[(int) (group >>> (4 * BITS)) & PAIR_MASK]++;
-                pairs[(int) (group >>> (6 * BITS)) & PAIR_MASK]++;
+                pairs[(int) group & mask]++;
+                pairs[(int) (group >>> (2 * BITS)) & mask]++;
+                pairs[(int) (group >>> (4 * BITS)) & mask]++;
+                pairs[(int) (group >>> (6 * BITS)) & mask]++;
                 seen |= group;
                 used++;
             }

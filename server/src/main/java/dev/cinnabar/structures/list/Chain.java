@@ -131,6 +131,14 @@ final class Chain implements Blocks {
         }
     }
 
+    /** {@link #settle} for a change in the block at one end, which was not empty and still is not. */
+    void settleEnd(End end, long growth) {
+        memory.putLong(root + SIZE, size() + growth);
+        if (end == End.LEFT) {
+            memory.putLong(slot(0) + POSITION, position(0) - growth);
+        }
+    }
+
     /** Opens a new, empty block with this index and this much room. The caller fills it and then settles. */
     Block add(int index, int entryBytes) {
         int count = count();

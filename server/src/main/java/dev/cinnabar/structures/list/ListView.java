@@ -3,6 +3,7 @@ package dev.cinnabar.structures.list;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
@@ -154,6 +155,16 @@ public final class ListView {
             packed.remove(from, (int) count);
             return;
         }
+        Block outermost = chain.open(chain.inwards(from, 0));
+        if (count < outermost.count()) {
+            outermost.remove(from, (int) count);
+            chain.settleEnd(from, -count);
+        } else {
+            removeBlocks(from, count);
+        }
+    }
+
+    private void removeBlocks(End from, long count) {
         Blocks blocks = chain;
         int visited = 0;
         for (long left = count; left > 0; visited++) {
@@ -182,13 +193,12 @@ public final class ListView {
         packIfWithin(SHRUNK_PARTS, limits);
     }
 
-    /** Starts a list that is built as a whole, by {@link #append} and then {@link #finish}. */
-    public void begin(Payload value) {
-        value.resize(FIRST_DRAFT_BYTES);
-        create(value);
-    }
-
+    /** For a list that is built as a whole: after {@link #create}, and before {@link #finish}. */
     public void append(Slice bytes, BlockLimits limits) {
+        if (!chained && packed.count() == 0) {
+            payload.resize(FIRST_DRAFT_BYTES);
+            create(payload);
+        }
         if (!chained && !limits.allowAdding(element.of(bytes), packed)) {
             unpack(limits);
         }
@@ -199,6 +209,10 @@ public final class ListView {
     public boolean appendEntries(Slice entries, int count, BlockLimits limits) {
         if (!limits.allow(count, entries.length())) {
             return false;
+        }
+        if (!chained && packed.count() == 0) {
+            payload.resize(Block.HEADER_BYTES + entries.length());
+            create(payload);
         }
         int index = blockCount() - 1;
         Block block = blocks().open(index);
@@ -250,12 +264,18 @@ public final class ListView {
     private void unpack(BlockLimits limits) {
         long root = allocator.allocate(Chain.ROOT_BYTES);
         chain.at(root).format(limits.setting());
-        if (packed.count() > 0) {
-            chain.appendCopy(packed);
+        try {
+            if (packed.count() > 0) {
+                chain.appendCopy(packed);
+            }
+            payload.resize(Chain.ROOT_BYTES);
+            memory.copy(root, payload.address(), Chain.ROOT_BYTES);
+        } catch (OutOfSpaceException e) {
+            chain.release(Budget.unlimited());
+            throw e;
+        } finally {
+            allocator.free(root, Chain.ROOT_BYTES);
         }
-        payload.resize(Chain.ROOT_BYTES);
-        memory.copy(root, payload.address(), Chain.ROOT_BYTES);
-        allocator.free(root, Chain.ROOT_BYTES);
         open(payload, true);
     }
 
@@ -265,12 +285,15 @@ public final class ListView {
         }
         long root = allocator.allocate(Chain.ROOT_BYTES);
         memory.copy(payload.address(), root, Chain.ROOT_BYTES);
-        Block last = chain.at(root).open(0);
-        payload.resize(Block.HEADER_BYTES + last.entryBytes());
-        create(payload);
-        packed.append(last.start(), last.end(), last.count());
-        chain.release(Budget.unlimited());
-        allocator.free(root, Chain.ROOT_BYTES);
+        try {
+            payload.resize(Block.HEADER_BYTES + chain.open(0).entryBytes());
+            Block last = chain.at(root).open(0);
+            create(payload);
+            packed.append(last.start(), last.end(), last.count());
+            chain.release(Budget.unlimited());
+        } finally {
+            allocator.free(root, Chain.ROOT_BYTES);
+        }
     }
 
     private void settle(End from, int visited, long removed) {

@@ -26,8 +26,15 @@ final class Placement {
     void push(End end, Element element) {
         if (chain.count() == 0) {
             addAlone(0, element);
-        } else if (!offer(chain.inwards(end, 0), end, element)) {
-            addBeside(chain.inwards(end, 0), end, element);
+            return;
+        }
+        int index = chain.inwards(end, 0);
+        Block block = chain.open(index);
+        if (accepts(index, block, element)) {
+            block.push(end, element);
+            chain.settleEnd(end, 1);
+        } else {
+            addBeside(index, end, element);
         }
     }
 

@@ -5,6 +5,7 @@ import static dev.cinnabar.memory.Memory.NULL;
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Allocator;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LongList;
@@ -238,10 +239,20 @@ public final class MemberSet {
 
     private void convert(Encoding wanted) {
         Form old = form;
-        create(underConstruction, wanted);
-        old.forEach(handle -> form.add(old.member(handle, spare)));
-        old.release(Budget.unlimited());
-        underConstruction.moveTo(old.payload);
+        Encoding oldEncoding = encoding;
+        try {
+            create(underConstruction, wanted);
+            old.forEach(handle -> form.add(old.member(handle, spare)));
+            old.release(Budget.unlimited());
+            underConstruction.moveTo(old.payload);
+        } catch (OutOfSpaceException e) {
+            if (underConstruction.length() > 0) {
+                form.release(Budget.unlimited());
+                underConstruction.resize(0);
+            }
+            open(old.payload, oldEncoding);
+            throw e;
+        }
         open(old.payload, wanted);
     }
 }

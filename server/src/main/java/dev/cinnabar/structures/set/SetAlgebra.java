@@ -97,7 +97,13 @@ public final class SetAlgebra implements AutoCloseable {
             result.create(resultPayload, initial);
         }
         for (MemberSet operand : operands) {
-            operand.members().forEach(handle -> result.add(operand.member(handle)));
+            boolean allNew = result.size() == 0;
+            operand.members().forEach(handle -> {
+                Item member = operand.member(handle);
+                if (allNew || !result.contains(member)) {
+                    result.addNew(member);
+                }
+            });
         }
         return result;
     }

@@ -71,6 +71,10 @@ public final class Cursor {
         return Prefixed.read(memory, loadedEntry(), member);
     }
 
+    int memberLength() {
+        return Prefixed.length(memory, loadedEntry());
+    }
+
     public void sendMember(StringSink sink) {
         Prefixed.send(memory, loadedEntry(), sink);
     }

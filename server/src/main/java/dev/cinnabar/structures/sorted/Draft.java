@@ -46,6 +46,11 @@ public final class Draft implements AutoCloseable {
         return view;
     }
 
+    /** For an empty draft that is about to get at least so many members. */
+    public void reserve(long members) {
+        tree.reserve(members);
+    }
+
     /** The member must be new. */
     public void add(Slice member, double score) {
         tree.add(member, score);
@@ -88,7 +93,7 @@ public final class Draft implements AutoCloseable {
     private boolean fits(SortedSet.Limits limits) {
         long bytes = 0;
         for (Cursor cursor = view.all(); cursor.next(); ) {
-            int length = cursor.member().length();
+            int length = cursor.memberLength();
             bytes += length;
             if (!SortedSet.fits(view.size(), length, bytes, limits)) {
                 return false;

@@ -157,7 +157,7 @@ final class PackedForm implements Form {
     void fill(SortedSet source) {
         int entryBytes = 0;
         for (Cursor cursor = source.all(); cursor.next(); ) {
-            entryBytes += Entries.size(cursor.member(), asStored(cursor.score()));
+            entryBytes += Entries.size(cursor.memberLength(), asStored(cursor.score()));
         }
         layOut((int) source.size(), entryBytes);
         long at = start;

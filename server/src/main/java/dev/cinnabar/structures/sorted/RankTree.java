@@ -49,8 +49,9 @@ final class RankTree {
         nodes = new Nodes(memory);
     }
 
+    /** If this or a change runs out of memory, the tree can still be released. */
     void create(long root) {
-        memory.putLong(root + NODE_BYTES, 0);
+        memory.fill(root, ROOT_BYTES, 0);
         memory.putLong(root + TOP, allocate(root, 0));
     }
 
@@ -257,8 +258,8 @@ final class RankTree {
             long above = allocate(root, topHeight + 1);
             nodes.open(above, 0, 1);
             nodes.setChild(above, 0, top);
-            split(root, above, 0);
             memory.putLong(root + TOP, above);
+            split(root, above, 0);
         } else if (topHeight > 0 && nodes.count(top) == 1) {
             memory.putLong(root + TOP, nodes.child(top, 0));
             free(root, top);

@@ -8,6 +8,7 @@ import dev.cinnabar.bytes.Scratch;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.Mover;
@@ -147,8 +148,15 @@ public final class SortedSet implements Population.Direct {
 
     /** The set must be packed. */
     public void unpack() {
-        copyTo(spare);
-        spare.moveTo(payload);
+        spare.resize(TreeForm.ROOT_BYTES);
+        try {
+            copyTo(spare);
+            spare.moveTo(payload);
+        } catch (OutOfSpaceException e) {
+            builder.release(Budget.unlimited());
+            spare.resize(0);
+            throw e;
+        }
         open(payload, false);
     }
 

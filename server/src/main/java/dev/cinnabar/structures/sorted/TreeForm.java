@@ -59,8 +59,8 @@ final class TreeForm implements Form {
     void create(long root) {
         open(root);
         table.create(root);
-        tree.create(root + TREE);
         memory.putLong(root + ENTRY_BYTES, 0);
+        tree.create(root + TREE);
     }
 
     /** For an empty set that is about to get so many members. */

@@ -3,6 +3,7 @@ package dev.cinnabar.structures.stream;
 import dev.cinnabar.bytes.ItemList;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.memory.Prefetcher;
 import dev.cinnabar.memory.StringSink;
 import dev.cinnabar.structures.Prefixed;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +40,12 @@ final class Blocks {
     private static final int OWN_NAMES = 1 << 30;
     private static final int DELETED = 1 << 31;
 
+    private static final int MOST_LOADED_BYTES = 8192;
     private static final int STRIDES = 10;
 
     private final Allocator allocator;
     private final Memory memory;
+    private final Prefetcher lines;
     private final EntryCodec codec;
     private final EntryCodec sharedNames;
     private final StreamId probe = new StreamId();
@@ -50,6 +53,7 @@ final class Blocks {
     Blocks(Allocator allocator) {
         this.allocator = allocator;
         memory = allocator.memory();
+        lines = new Prefetcher(memory);
         codec = new EntryCodec(memory);
         sharedNames = new EntryCodec(memory);
     }
@@ -270,6 +274,11 @@ final class Blocks {
         memory.putLong(copy + CAPACITY, capacity);
         memory.copy(slot(block, count - 1), slot(copy, count - 1), (long) count * SLOT_BYTES);
         return copy;
+    }
+
+    /** Starts the cache misses of a pass over the block, or over the start of a long one, all at once. */
+    void load(long block) {
+        lines.load(block, Math.min(capacity(block), MOST_LOADED_BYTES));
     }
 
     void free(long block) {

@@ -95,7 +95,9 @@ final class Entries {
         if (tail != NULL) {
             closeTail(tail);
         }
-        blocks.append(startBlock(newId, fields, expectedBytes), newId, fields);
+        long block = startBlock(newId, fields, expectedBytes);
+        blocks.load(block);
+        blocks.append(block, newId, fields);
         adjust(LENGTH, 1);
     }
 

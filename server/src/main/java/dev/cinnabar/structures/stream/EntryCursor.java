@@ -87,6 +87,11 @@ public final class EntryCursor {
         return blocks.liveBetween(block, index, blocks.count(block) - 1);
     }
 
+    /** For a caller that will read the whole block. */
+    public void loadBlock() {
+        blocks.load(block);
+    }
+
     public long countToEnd(long limit) {
         return countUpTo(greatest, limit);
     }
