@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * The requests of the soak's busy clients, for one thread.
  *
  * <p>Each line of the menu has a weight, and commands that go together. A word may end in {@code #N}, a random number
- * from 1 to N, or in {@code $}, a number that its whole line shares. {@code @} is a value of the size that is in fashion,
+ * from 1 to N, or in {@code $N}, one that its whole line shares; N is 20,000 if left out. {@code @} is a value of the size that is in fashion,
  * and {@code @N} one of up to N bytes. In a script, {@code ~} is a blank.
  */
 final class SoakMix {
@@ -61,9 +61,9 @@ final class SoakMix {
              20 GEOADD places:#50 13.#9999 52.#9999 place:#1000
               2 GEOSEARCH places:#50 FROMLONLAT 13.5 52.5 BYRADIUS 5 km ASC COUNT 10
              60 XADD log:#200 MAXLEN ~ 500 * kind #9 body @100
-             20 MULTI ; XGROUP CREATE work:$ team 0 MKSTREAM ; XADD work:$ MAXLEN 8 1-* job @40 ; \
-                XREADGROUP GROUP team hand:#3 COUNT 2 STREAMS work:$ > ; XACK work:$ team 1-#20 ; EXEC ; \
-                PEXPIRE work:#100000 #3000
+             20 MULTI ; XGROUP CREATE work:$2000 team 0 MKSTREAM ; XADD work:$2000 MAXLEN 8 1-* job @40 ; \
+                XREADGROUP GROUP team hand:#3 COUNT 2 STREAMS work:$2000 > ; XACK work:$2000 team 1-#20 ; EXEC ; \
+                PEXPIRE work:#20000 #3000
              40 ARSET array:#2000 #1000 @40 ; ARGET array:#2000 #1000 ; ARDEL array:#2000 #1000
              10 ARRING ring:#200 100 @40
              20 BF.ADD seen:#200 #5000 ; BF.EXISTS seen:#200 #5000
@@ -119,7 +119,7 @@ final class SoakMix {
     }
 
     private int put(List<List<Word>> line, Connection connection) {
-        shared = 1 + random.nextInt(SHARED_NUMBERS);
+        shared = random.nextInt(SHARED_NUMBERS);
         for (List<Word> command : line) {
             connection.beginCommand(command.size());
             command.forEach(each -> connection.putWord(word, each.write()));
@@ -147,9 +147,10 @@ final class SoakMix {
         if (parts.length == 1) {
             return () -> writeAt(0, start);
         }
-        int most = parts[1].isEmpty() ? 0 : Integer.parseInt(parts[1]);
+        int most = parts[1].isEmpty() ? SHARED_NUMBERS : Integer.parseInt(parts[1]);
+        boolean isShared = text.contains("$");
         return () -> {
-            int number = most == 0 ? shared : 1 + random.nextInt(most);
+            int number = 1 + (isShared ? shared % most : random.nextInt(most));
             return writeAt(writeAt(0, start), Integer.toString(number).getBytes(US_ASCII));
         };
     }

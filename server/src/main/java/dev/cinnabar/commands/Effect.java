@@ -13,13 +13,14 @@ import dev.cinnabar.resp.ReplyWriter;
  */
 public final class Effect implements StringSink {
     private final Effects effects;
-    final Tape words = new Tape();
+    final Tape words;
     int wordCount;
     boolean removal;
     private boolean on;
 
-    Effect(Effects effects) {
+    Effect(Effects effects, Tape words) {
         this.effects = effects;
+        this.words = words;
     }
 
     Effect start(boolean isRemoval) {

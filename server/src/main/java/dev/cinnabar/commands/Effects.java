@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class Effects {
     private final Workspace workspace;
     private final Log log;
-    private final Unit forFile = new Unit();
-    private final Unit forReplicas = new Unit();
-    private final Unit departing = new Unit();
-    private final Effect effect = new Effect(this);
+    private final Unit forFile;
+    private final Unit forReplicas;
+    private final Unit departing;
+    private final Effect effect;
     private boolean changed;
     private boolean replaced;
     private boolean toFile = true;
@@ -33,6 +33,10 @@ public final class Effects {
     Effects(Workspace workspace) {
         this.workspace = workspace;
         log = workspace.server().writeLog();
+        forFile = new Unit(log);
+        forReplicas = new Unit(log);
+        departing = new Unit(log);
+        effect = new Effect(this, new Tape(log));
     }
 
     /** For a handler whose effect takes work to spell out. */

@@ -17,6 +17,8 @@ public final class ArrayPool {
     private static final int ROOMIEST_BYTES = 1 << 22;
     private static final int LARGEST_BYTES = 1 << 24;
     private static final long MOST_SPARE_BYTES = 128L * 1024 * 1024;
+    private static final long MODEST_BYTES = 32L * 1024 * 1024;
+    private static final int MOST_UNWANTED_TIMES = 600;
 
     private final List<Deque<byte[]>> spares = Stream.<Deque<byte[]>>generate(ArrayDeque::new)
             .limit(sizeOf(LARGEST_BYTES) + 1)
@@ -26,6 +28,9 @@ public final class ArrayPool {
 
     /** A bit for each size that was borrowed since the last {@link #trim}. */
     private long wantedSizes;
+
+    /** For each size, how many calls of {@link #trim} in a row have found it unwanted. */
+    private final int[] unwantedTimes = new int[spares.size()];
 
     /** Returns an array of at least this length. */
     public byte[] borrow(int length) {
@@ -49,10 +54,14 @@ public final class ArrayPool {
         }
     }
 
-    /** Drops the sizes that nobody has wanted since the last call. */
+    /**
+     * Drops the sizes that nobody wants, at once only if there is much to gain. Called once a second. A dropped array stays in
+     * the Java heap until a full collection, so large requests that come now and then should find theirs again.
+     */
     public void trim() {
         for (int size = 0; size < spares.size(); size++) {
-            if ((wantedSizes & (1L << size)) == 0) {
+            unwantedTimes[size] = (wantedSizes & (1L << size)) == 0 ? unwantedTimes[size] + 1 : 0;
+            if (unwantedTimes[size] > (spareBytes > MODEST_BYTES ? 0 : MOST_UNWANTED_TIMES)) {
                 spareBytes -= (long) spares.get(size).size() * lengthOf(size);
                 spares.get(size).clear();
             }

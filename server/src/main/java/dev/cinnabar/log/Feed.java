@@ -35,8 +35,8 @@ public final class Feed {
     private final SpinLock appending = new SpinLock();
 
     private final AtomicLong position = new AtomicLong();
-    private Tape pending = new Tape();
-    private Tape draining = new Tape();
+    private Tape pending;
+    private Tape draining;
     private int database = NO_DATABASE;
     private volatile long drained;
     private volatile @Nullable Sink sink;
@@ -44,6 +44,8 @@ public final class Feed {
 
     Feed(Log log) {
         this.log = log;
+        pending = new Tape(log);
+        draining = new Tape(log);
     }
 
     /** Drains into the old sink, if any. The new one's bytes go on from this position and start with a SELECT. */

@@ -1,7 +1,11 @@
 package dev.cinnabar.log;
 
+import dev.cinnabar.bytes.Spares;
+
 /** A server's feeds of effects. While none is open, writes record nothing. */
 public final class Log {
+    final Spares<byte[]> pieceArrays = Piece.newArrays();
+
     private final Feed file = new Feed(this);
     private final Feed replicas = new Feed(this);
     private final Feed departures = new Feed(this);

@@ -3,18 +3,17 @@ package dev.cinnabar.log;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.resp.ReplyWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Encoded commands of any total length, for one thread at a time: some full pieces, and then what the writer holds. */
 public final class Tape {
-    private final List<byte[]> pieces = new ArrayList<>();
+    private final List<Piece> pieces = new ArrayList<>();
     private final ReplyWriter writer = new ReplyWriter(_ -> {});
     private final Slice tail = new Slice();
     private long start;
 
-    public Tape() {
-        writer.switchTo((bytes, length) -> pieces.add(Arrays.copyOf(bytes, length)));
+    public Tape(Log log) {
+        writer.switchTo((bytes, length) -> pieces.add(new Piece(bytes, length, log.pieceArrays)));
     }
 
     public ReplyWriter writer() {
@@ -29,8 +28,8 @@ public final class Tape {
     public void append(Tape other) {
         if (!other.pieces.isEmpty()) {
             writer.drain();
-            for (byte[] piece : other.pieces) {
-                pieces.add(piece);
+            for (Piece piece : other.pieces) {
+                pieces.add(piece.share());
                 start -= piece.length;
             }
         }
@@ -40,7 +39,7 @@ public final class Tape {
 
     void sendTo(Feed.Sink sink) {
         for (int i = 0; i < pieces.size(); i++) {
-            sink.accept(pieces.get(i), pieces.get(i).length);
+            sink.accept(pieces.get(i).bytes, pieces.get(i).length);
         }
         if (tail().length() > 0) {
             sink.accept(tail.array(), tail.length());
@@ -48,7 +47,9 @@ public final class Tape {
     }
 
     public void clear() {
-        pieces.clear();
+        while (!pieces.isEmpty()) {
+            pieces.removeLast().release();
+        }
         writer.reset();
         start = writer.mark();
     }

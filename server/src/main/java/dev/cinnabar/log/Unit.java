@@ -4,11 +4,15 @@ import dev.cinnabar.resp.ReplyWriter;
 
 /** The effects of one command, transaction or script, which one loop gathers and then appends to a {@link Feed} whole. */
 public final class Unit {
-    final Tape tape = new Tape();
+    final Tape tape;
     int firstDatabase;
     int lastDatabase;
     private int effects;
     private boolean hasCommand;
+
+    public Unit(Log log) {
+        tape = new Tape(log);
+    }
 
     /** Starts the effect of a command. The caller encodes it on the tape. */
     public Tape addCommand(int database) {

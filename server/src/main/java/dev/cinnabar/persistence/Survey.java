@@ -4,6 +4,7 @@ import static dev.cinnabar.rdb.Soundness.require;
 
 import dev.cinnabar.bytes.Item;
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.bytes.Spares;
 import dev.cinnabar.commands.Server;
 import dev.cinnabar.commands.sets.ConfiguredSetLimits;
 import dev.cinnabar.config.Settings;
@@ -11,6 +12,7 @@ import dev.cinnabar.keyspace.Store;
 import dev.cinnabar.keyspace.Type;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.OutOfSpaceException;
+import dev.cinnabar.persistence.loading.LoadBuffers;
 import dev.cinnabar.persistence.loading.NoRoomException;
 import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueReader;
@@ -66,7 +68,11 @@ public final class Survey implements SnapshotReader.Visitor, AutoCloseable {
         Tools tools = new Tools(allocator, store.hasher(), server.config(), store.clock());
         Inspector room = (key, _) -> require(key.database() < store.databaseCount(), "the server has fewer databases");
         try (Survey survey = new Survey(tools, room)) {
-            new SnapshotReader(input, Long.MAX_VALUE, server.config().get(Settings.SNAPSHOTS.checksum)).readAll(survey);
+            Spares<byte[]> buffers = LoadBuffers.of(server).inputs;
+            SnapshotReader reader = new SnapshotReader(
+                    input, Long.MAX_VALUE, server.config().get(Settings.SNAPSHOTS.checksum), buffers.take());
+            reader.readAll(survey);
+            buffers.giveBack(reader.buffer());
             return new Findings(survey.seen.size(), survey.libraries);
         } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
             throw new NoRoomException(noRoom);

@@ -8,7 +8,7 @@ import java.util.Arrays;
 /** Bytes that are being put together on the Java heap. */
 final class Buffer {
     private static final int FIRST_BYTES = 128;
-    private static final int KEPT_BYTES = 1 << 20;
+    private static final int KEPT_BYTES = 4 << 20;
 
     private final Slice view = new Slice();
     private byte[] bytes = new byte[FIRST_BYTES];

@@ -23,13 +23,14 @@ public final class Intset extends Blob {
         int widest =
                 Math.max(Memory.signedWidth(ascending.get(0)), Memory.signedWidth(ascending.get(ascending.size() - 1)));
         int width = widest <= Short.BYTES ? Short.BYTES : widest <= Integer.BYTES ? Integer.BYTES : Long.BYTES;
-        Buffer packed = new Buffer();
+        Buffer packed = target.draft();
         packed.putLittleEndian(width, Integer.BYTES);
         packed.putLittleEndian(ascending.size(), Integer.BYTES);
         for (int i = 0; i < ascending.size(); i++) {
             packed.putLittleEndian(ascending.get(i), width);
         }
         target.writeString(packed.contents());
+        packed.clear();
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * a length in it never claims more memory than the bytes that follow can fill.
  */
 public final class RdbReader {
-    private static final int BUFFER_BYTES = 1 << 18;
+    static final int BUFFER_BYTES = 1 << 18;
     private static final int USUAL_COMPRESSED_BYTES = 1 << 13;
     private static final int UNMARKED = -1;
     private static final String CUT_SHORT = "the data ends too early";
@@ -42,11 +42,11 @@ public final class RdbReader {
     }
 
     /** It never waits for more of the stream than it needs, so the size may be only an upper bound. */
-    RdbReader(InputStream input, long size, boolean checksumming) {
+    RdbReader(InputStream input, long size, boolean checksumming, byte[] buffer) {
         this.input = input;
         this.size = size;
         checksum = checksumming ? new Crc64() : null;
-        buffer = new byte[BUFFER_BYTES];
+        this.buffer = buffer;
     }
 
     /** The strings that it reads may point into these bytes. */
@@ -55,6 +55,10 @@ public final class RdbReader {
         checksum = null;
         buffer = bytes.array();
         pointAt(bytes);
+    }
+
+    byte[] buffer() {
+        return buffer;
     }
 
     /** Starts afresh on other bytes. Only for a reader of memory. */

@@ -16,7 +16,7 @@ public final class RdbWriter implements StringSink {
 
     private final Buffer output = new Buffer();
     private final Scratch scratch = new Scratch();
-    private final Buffer uncompressed = new Buffer();
+    private final Buffer draft = new Buffer();
     private final Lzf compressor = new Lzf();
 
     /** Strings that end within so many bytes of the output's start are not compressed. */
@@ -45,6 +45,11 @@ public final class RdbWriter implements StringSink {
         clear();
         compressor.forgetFailures();
         plainBytes = uncompressedBytes;
+    }
+
+    /** Room to put a string together in. It is empty, and is to be left so. */
+    Buffer draft() {
+        return draft;
     }
 
     /** Keeps only so many bytes from the front. */
@@ -111,9 +116,9 @@ public final class RdbWriter implements StringSink {
         if (length <= LONGEST_INTEGER) {
             writeString(memory.read(address, length, scratch));
         } else if (triesCompressing(length)) {
-            uncompressed.put(memory, address, length);
-            writeText(uncompressed.contents(), compressor.compress(uncompressed.contents()));
-            uncompressed.clear();
+            draft.put(memory, address, length);
+            writeText(draft.contents(), compressor.compress(draft.contents()));
+            draft.clear();
         } else {
             writeLength(length);
             output.put(memory, address, length);

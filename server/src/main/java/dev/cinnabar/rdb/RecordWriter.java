@@ -33,6 +33,13 @@ public final class RecordWriter {
         database = NO_DATABASE;
     }
 
+    /** Makes it as good as new, but for the room that it has. */
+    public void reset(boolean compressing) {
+        output.reset(compressing ? 0 : Long.MAX_VALUE);
+        database = NO_DATABASE;
+        version = Rdb.OLDEST_WRITTEN_VERSION;
+    }
+
     public void field(String name, String value) {
         output.writeByte(Opcodes.FIELD);
         output.writeString(Slice.of(name));

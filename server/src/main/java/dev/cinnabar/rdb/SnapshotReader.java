@@ -46,13 +46,27 @@ public final class SnapshotReader {
 
     /** Reads the header. It may take bytes from the stream that lie beyond the snapshot, but never more than the size. */
     public SnapshotReader(InputStream stream, long size, boolean verifying) throws IOException {
+        this(stream, size, verifying, newBuffer());
+    }
+
+    /** With a {@link #newBuffer}, or the {@link #buffer} of a reader that is done. */
+    public SnapshotReader(InputStream stream, long size, boolean verifying, byte[] buffer) throws IOException {
         this.verifying = verifying;
-        input = new RdbReader(stream, size, verifying);
+        input = new RdbReader(stream, size, verifying, buffer);
         String header =
                 input.readRaw(Math.min(size, HEADER_BYTES), name.scratch()).toString();
         require(header.matches("REDIS\\d{4}|VALKEY\\d{3}"), "at offset 0: this is not an RDB file");
         version = Integer.parseInt(header.replaceFirst("\\D+", ""));
         require(version > 0 && Rdb.isReadable(version), "at offset 0: RDB version " + version + " is unknown");
+    }
+
+    public static byte[] newBuffer() {
+        return new byte[RdbReader.BUFFER_BYTES];
+    }
+
+    /** The present one, as it grows with the values. */
+    public byte[] buffer() {
+        return input.buffer();
     }
 
     public int version() {

@@ -133,7 +133,8 @@ class RdbCodingTest {
             byte[] bytes = sound.clone();
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
             try {
-                new RdbReader(new ByteArrayInputStream(bytes), bytes.length, false).readString();
+                new RdbReader(new ByteArrayInputStream(bytes), bytes.length, false, SnapshotReader.newBuffer())
+                        .readString();
             } catch (IOException damaged) {
                 refused++;
             }

@@ -53,6 +53,7 @@ final class Load implements SnapshotReader.Visitor {
     private final Stripes stripes;
     private final Crew crew;
     private final Manner manner;
+    private final LoadBuffers buffers;
     private final ValueReader longValues;
     private final long now;
     private final long delayNanos;
@@ -75,13 +76,14 @@ final class Load implements SnapshotReader.Visitor {
         this.crew = crew;
         this.manner = manner;
         stripes = server.store().stripes();
+        buffers = LoadBuffers.of(server);
         longValues = new ValueReader(tools);
         now = server.store().clock().millis();
         delayNanos = MICROSECONDS.toNanos(server.config().get(Settings.SNAPSHOTS.keyLoadDelay));
         filling = new int[crew.size()];
         parcels = new Parcel[crew.size()][PARCELS_PER_MEMBER];
         for (Parcel[] ring : parcels) {
-            Arrays.setAll(ring, _ -> new Parcel(manner.replacing()));
+            Arrays.setAll(ring, _ -> buffers.parcels.take());
         }
     }
 
@@ -89,8 +91,8 @@ final class Load implements SnapshotReader.Visitor {
     LoadedSnapshot read(InputStream stream, long size, LongConsumer progress) throws IOException {
         reservableKeys = Math.min(size / SHORTEST_RECORD_BYTES, MOST_RESERVED_KEYS);
         try {
-            SnapshotReader reader =
-                    new SnapshotReader(stream, size, server.config().get(Settings.SNAPSHOTS.checksum));
+            SnapshotReader reader = new SnapshotReader(
+                    stream, size, server.config().get(Settings.SNAPSHOTS.checksum), buffers.inputs.take());
             for (long records = 1; reader.next(this); records++) {
                 if (records % RECORDS_BETWEEN_REPORTS == 0 || delayNanos > 0) {
                     server.lifetime().requireRunning();
@@ -101,6 +103,7 @@ final class Load implements SnapshotReader.Visitor {
                 sendAndAwaitAll(member);
             }
             installLibraries();
+            buffers.inputs.giveBack(reader.buffer());
             return new LoadedSnapshot(fields, reader.offset(), keys, droppedKeys);
         } catch (OutOfSpaceException | OutOfMemoryError noRoom) {
             throw new NoRoomException(noRoom);
@@ -108,6 +111,8 @@ final class Load implements SnapshotReader.Visitor {
             for (Parcel[] ring : parcels) {
                 for (Parcel parcel : ring) {
                     await(parcel.unpacked.exceptionally(_ -> null));
+                    parcel.clear();
+                    buffers.parcels.giveBack(parcel);
                 }
             }
             longValues.discard();
@@ -172,6 +177,7 @@ final class Load implements SnapshotReader.Visitor {
 
     private void send(int member) throws IOException {
         Parcel[] ring = parcels[member];
+        ring[filling[member]].replacing = manner.replacing();
         ring[filling[member]].unpacked = new CompletableFuture<>();
         crew.deliver(member, ring[filling[member]]);
         filling[member] = (filling[member] + 1) % ring.length;

@@ -32,7 +32,8 @@ final class Parcel {
         }
     }
 
-    final boolean replacing;
+    /** Whether its keys may exist already. */
+    boolean replacing;
 
     /** Holds the value of the last key, if that was too long to pass as bytes. */
     @Nullable
@@ -43,11 +44,6 @@ final class Parcel {
     private final RdbWriter bytes = new RdbWriter(false);
     private final List<Slot> slots = new ArrayList<>();
     private int size;
-
-    /** @param replacing whether its keys may exist already */
-    Parcel(boolean replacing) {
-        this.replacing = replacing;
-    }
 
     int size() {
         return size;
@@ -87,5 +83,6 @@ final class Parcel {
         size = 0;
         bytes.clear();
         lastValue = null;
+        unpacked = CompletableFuture.completedFuture(null);
     }
 }

@@ -16,6 +16,7 @@ import java.util.function.IntConsumer;
 public final class Readiness {
     private final Walker walker;
     private final IntConsumer keyChecker = this::checkKey;
+    private final Arguments queued = new Arguments();
     private Arguments args = new Arguments();
     private int database;
     private boolean writing;
@@ -31,11 +32,11 @@ public final class Readiness {
         ready = true;
         Transaction transaction = client.transaction();
         if (transaction != null && Transaction.isExec(command)) {
-            Arguments queued = new Arguments();
             for (int index = 0, position = 0; index < transaction.size(); index++) {
                 position = transaction.read(position, queued);
                 check(transaction.command(index), queued);
             }
+            queued.release();
         } else {
             check(command, request);
         }

@@ -10,7 +10,6 @@ import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Recorder;
 import dev.cinnabar.keyspace.Store.Census;
 import dev.cinnabar.keyspace.Usage;
-import dev.cinnabar.persistence.values.Tools;
 import dev.cinnabar.persistence.values.ValueWriter;
 import dev.cinnabar.rdb.RdbWriter;
 import dev.cinnabar.rdb.RecordWriter;
@@ -32,28 +31,28 @@ final class RunRecorder implements Recorder {
     /** About a tenth of a millisecond's work. */
     static final int UNITS_PER_PIECE = 1024;
 
-    private final Tools tools;
+    private final Pens pens;
+    private final boolean compressing;
     private final Usage usage;
     private final Spool spool;
     private final Scribe scribe;
     private final Map<Integer, Census> sizes;
     private final BitSet sizesStated = new BitSet();
-    private final boolean compressing;
     private final RecordWriter records;
     private final Scratch name = new Scratch();
     private final Budget piece = new Budget();
     private ValueWriter values;
     private int keysInRun;
 
-    RunRecorder(Workspace workspace, Spool spool, Scribe scribe, Map<Integer, Census> sizes) {
+    RunRecorder(Workspace workspace, Pens pens, Spool spool, Scribe scribe, Map<Integer, Census> sizes) {
+        this.pens = pens;
         this.spool = spool;
         this.scribe = scribe;
         this.sizes = sizes;
-        tools = Tools.of(workspace);
         usage = workspace.keys().usage();
         compressing = workspace.config().get(Settings.RDBCOMPRESSION);
-        records = new RecordWriter(compressing);
-        values = new ValueWriter(tools);
+        records = pens.forRecords(compressing);
+        values = pens.forValues();
     }
 
     @Override
@@ -94,6 +93,19 @@ final class RunRecorder implements Recorder {
         }
     }
 
+    /** Nothing is recorded afterwards. */
+    void end() {
+        flush();
+        giveBack(values, records);
+    }
+
+    /** An abort may have left them in the middle of a value. */
+    private void giveBack(ValueWriter valueWriter, RecordWriter recordWriter) {
+        if (!spool.isAborted()) {
+            pens.giveBack(valueWriter, recordWriter);
+        }
+    }
+
     /** They help only before the database's first key, which may come from any loop or be a giant. */
     private void stateSizes(int database, RecordWriter target) {
         Census census = requireNonNull(sizes.get(database));
@@ -111,35 +123,39 @@ final class RunRecorder implements Recorder {
 
     /** Moves the unfinished record out of the run. It takes the value's writer along, which knows where it stopped. */
     private Remainder setAside(int database, int start) {
-        RecordWriter own = new RecordWriter(compressing);
+        RecordWriter own = pens.forRecords(compressing);
         own.select(database);
         stateSizes(database, own);
         Slice run = records.output().contents();
         own.output().writeRaw(new Slice().wrap(run.array(), start, run.length() - start));
         records.output().truncate(start);
-        Giant giant = new Giant(values, own.output());
-        values = new ValueWriter(tools);
+        Giant giant = new Giant(values, own);
+        values = pens.forValues();
         return giant;
     }
 
     private final class Giant implements Remainder {
         private final ValueWriter writer;
-        private final RdbWriter output;
+        private final RecordWriter record;
         private final Aside aside = scribe.newAside();
         private final Budget ownPiece = new Budget();
 
-        Giant(ValueWriter writer, RdbWriter output) {
+        Giant(ValueWriter writer, RecordWriter record) {
             this.writer = writer;
-            this.output = output;
+            this.record = record;
         }
 
         @Override
         public boolean writeSome(Entry entry) {
             try {
+                RdbWriter output = record.output();
                 boolean whole = spool.isAborted() || writer.write(entry, output, ownPiece.refill(UNITS_PER_PIECE));
                 if (whole || output.size() >= RUN_BYTES) {
                     spool.put(output.contents(), aside, whole ? 1 : 0);
                     output.clear();
+                }
+                if (whole) {
+                    giveBack(writer, record);
                 }
                 return whole;
             } catch (OutOfMemoryError | CommandException noRoom) {

@@ -6,7 +6,9 @@ import dev.cinnabar.keyspace.Keyspace;
 import dev.cinnabar.structures.Budget;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ public final class Snapshots {
     private final Queue<Snapshot> queue = new ConcurrentLinkedQueue<>();
     private final List<Snapshot.Cut> atEveryCut = new CopyOnWriteArrayList<>();
     private final List<Step> beforeEveryRename = new CopyOnWriteArrayList<>();
+    private final Map<Workspace, Pens> pens = new ConcurrentHashMap<>();
 
     /** Set under the token, and cleared by the thread that ends it. */
     private volatile @Nullable Take running;
@@ -118,7 +121,7 @@ public final class Snapshots {
     @SuppressWarnings("FutureReturnValueIgnored")
     private void start(Snapshot snapshot, Workspace workspace) {
         long startNanos = System.nanoTime();
-        Take take = new Take(server, snapshot, beforeEveryRename);
+        Take take = new Take(server, snapshot, beforeEveryRename, loop -> pens.computeIfAbsent(loop, Pens::new));
         running = take;
         if (server.lifetime().isOver()) {
             snapshot.cancel();

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,14 +47,16 @@ final class Take {
     private volatile boolean writing = true;
     private volatile long keysAtCut;
 
-    Take(Server server, Snapshot snapshot, List<Snapshots.Step> beforeRename) {
+    Take(Server server, Snapshot snapshot, List<Snapshots.Step> beforeRename, Function<Workspace, Pens> pens) {
         this.server = server;
         this.snapshot = snapshot;
         startMillis = server.store().clock().millis();
         slowed = server.config().get(Settings.SNAPSHOTS.keySaveDelay) > 0;
         spool = new Spool(slowed, this::wakeLoops);
         scribe = new Scribe(server, snapshot, spool, beforeRename);
-        server.workspaces().forEach(workspace -> recorders.add(new RunRecorder(workspace, spool, scribe, sizes)));
+        server.workspaces()
+                .forEach(workspace ->
+                        recorders.add(new RunRecorder(workspace, pens.apply(workspace), spool, scribe, sizes)));
         capture = new Capture(server.store(), recorders, () -> server.roam(this::endWalk));
     }
 
@@ -140,7 +143,7 @@ final class Take {
     private void endWalk(Workspace workspace) {
         if (!walked.isDone()) {
             capture.end(workspace.keys());
-            recorders.forEach(RunRecorder::flush);
+            recorders.forEach(RunRecorder::end);
             spool.close();
             walked.complete(null);
         }
