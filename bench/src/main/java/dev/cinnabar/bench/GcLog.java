@@ -10,18 +10,20 @@ import java.util.regex.Pattern;
 
 /** The pauses in a JVM's log of {@code -Xlog:gc}, in their order. */
 record GcLog(List<Pause> pauses) {
-    private static final Pattern PAUSE = Pattern.compile("Pause (.+?)(?: \\d+M->(\\d+)M\\(\\d+M\\))? (\\d+[.,]\\d+)ms");
+    private static final Pattern PAUSE =
+            Pattern.compile("\\[(\\d+)[.,]\\d+s].*Pause (.+?)(?: \\d+M->(\\d+)M\\(\\d+M\\))? (\\d+[.,]\\d+)ms");
 
     /** @param heapMegabytes in use after it, or 0 if the collector does not tell */
-    record Pause(String kind, int heapMegabytes, double millis) {}
+    record Pause(int second, String kind, int heapMegabytes, double millis) {}
 
     static GcLog parse(String text) {
         return new GcLog(PAUSE.matcher(text)
                 .results()
                 .map(found -> new Pause(
-                        found.group(1),
-                        found.group(2) == null ? 0 : Integer.parseInt(found.group(2)),
-                        Double.parseDouble(found.group(3).replace(',', '.'))))
+                        Integer.parseInt(found.group(1)),
+                        found.group(2),
+                        found.group(3) == null ? 0 : Integer.parseInt(found.group(3)),
+                        Double.parseDouble(found.group(4).replace(',', '.'))))
                 .toList());
     }
 
@@ -33,8 +35,8 @@ record GcLog(List<Pause> pauses) {
         return pauses.isEmpty() ? 0 : pauses.getLast().heapMegabytes();
     }
 
-    long countOver(double millis) {
-        return pauses.stream().filter(pause -> pause.millis() > millis).count();
+    List<Pause> over(double millis) {
+        return pauses.stream().filter(pause -> pause.millis() > millis).toList();
     }
 
     String summary() {

@@ -24,6 +24,7 @@ final class SoakClients {
     private static final int WORKERS_PER_CORE = 4;
     private static final int IDLERS = 100;
     private static final Duration LONGEST_STAY = Duration.ofSeconds(20);
+    private static final Duration LONGEST_IDLING = Duration.ofMinutes(5);
     private static final Duration BETWEEN_VISITS = Duration.ofMillis(10);
     private static final Duration GLANCE = Duration.ofMillis(100);
 
@@ -153,7 +154,7 @@ final class SoakClients {
     /** As a connection in a pool does. */
     private void idle(Connection connection) {
         connection.callAll(commands("HELLO 3", "GET string:1"));
-        rest(someStay());
+        rest(upTo(LONGEST_IDLING));
         connection.call("PING");
     }
 
@@ -161,11 +162,11 @@ final class SoakClients {
     private void stall(Connection connection, String requests) {
         ToolException.require(
                 connection.trySendEncoded(requests.getBytes(US_ASCII), requests.length()), "a client could not send");
-        rest(someStay());
+        rest(upTo(LONGEST_STAY));
     }
 
     private void stay(Runnable step) {
-        long end = System.nanoTime() + someStay().toNanos();
+        long end = System.nanoTime() + upTo(LONGEST_STAY).toNanos();
         while (!stopped && System.nanoTime() - end < 0) {
             step.run();
         }
@@ -183,8 +184,8 @@ final class SoakClients {
         }
     }
 
-    private static Duration someStay() {
-        return Duration.ofNanos(ThreadLocalRandom.current().nextLong(LONGEST_STAY.toNanos()));
+    private static Duration upTo(Duration longest) {
+        return Duration.ofNanos(ThreadLocalRandom.current().nextLong(longest.toNanos()));
     }
 
     private static List<List<String>> commands(String... lines) {

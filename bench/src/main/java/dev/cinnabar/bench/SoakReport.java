@@ -40,9 +40,12 @@ final class SoakReport {
 
     /** A log without pauses was not understood, as this load cannot run without any. */
     void pausesAreShort(String what, GcLog log) {
-        long tooLong = log.countOver(LONGEST_PAUSE_MILLIS);
-        String found = "%s; %d over %.0f ms".formatted(log.summary(), tooLong, LONGEST_PAUSE_MILLIS);
-        judge(what, found, tooLong == 0 && !log.pauses().isEmpty());
+        List<GcLog.Pause> tooLong = log.over(LONGEST_PAUSE_MILLIS);
+        String found = "%s; %d over %.0f ms".formatted(log.summary(), tooLong.size(), LONGEST_PAUSE_MILLIS);
+        String when = tooLong.isEmpty()
+                ? ""
+                : ", the last after %d s".formatted(tooLong.getLast().second());
+        judge(what, found + when, tooLong.isEmpty() && !log.pauses().isEmpty());
     }
 
     void noErrors(Map<String, Long> errors) {

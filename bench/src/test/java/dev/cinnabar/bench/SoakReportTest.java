@@ -32,7 +32,7 @@ class SoakReportTest {
     @Test
     void pausesAreToldApartByKind() {
         GcLog log =
-                GcLog.parse(SHORT + SHORT + "[3s][info][gc] GC(2) Pause Final Mark (unload classes) 0.1ms\n" + LONG);
+                GcLog.parse(SHORT + SHORT + "[3.0s][info][gc] GC(2) Pause Final Mark (unload classes) 0.1ms\n" + LONG);
         assertThat(log.pauses())
                 .extracting(GcLog.Pause::kind)
                 .endsWith("Young (Allocation Failure)", "Final Mark (unload classes)", "Full (System.gc())");

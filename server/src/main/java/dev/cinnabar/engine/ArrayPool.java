@@ -14,6 +14,7 @@ public final class ArrayPool {
     private static final int SMALLEST_SHIFT = 13;
     private static final int STEP_SHIFT = 2;
     private static final int STEPS = 1 << STEP_SHIFT;
+    private static final int SHARING_BYTES = 1 << 17;
     private static final int ROOMIEST_BYTES = 1 << 22;
     private static final int LARGEST_BYTES = 1 << 24;
     private static final long MOST_SPARE_BYTES = 128L * 1024 * 1024;
@@ -34,7 +35,11 @@ public final class ArrayPool {
 
     /** Returns an array of at least this length. */
     public byte[] borrow(int length) {
-        return length > LARGEST_BYTES ? new byte[length] : borrow(sizeOf(length), sizeOf(length) + STEPS);
+        if (length > LARGEST_BYTES) {
+            return new byte[length];
+        }
+        // Long requests share a few long arrays, or the pool would go on growing until it had several of every size.
+        return borrow(sizeOf(length), sizeOf(length) + (length > SHARING_BYTES ? 3 : 1) * STEPS);
     }
 
     /** For input that is pouring in: a larger array that is at hand spares it the copies of growing. */

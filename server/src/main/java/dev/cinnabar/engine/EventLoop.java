@@ -193,7 +193,10 @@ final class EventLoop extends SocketOwner implements Loop {
 
     void retire(Connection connection) {
         server.clients().remove(connection.client);
-        roam(() -> connection.client.releaseStates(workspace));
+        roam(() -> {
+            connection.client.releaseStates(workspace);
+            connection.input.discard();
+        });
     }
 
     void serveLater(Connection connection) {

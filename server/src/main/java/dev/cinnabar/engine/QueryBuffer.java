@@ -93,6 +93,12 @@ public final class QueryBuffer {
         start += length;
     }
 
+    /** Gives up the array with all that is in it. Nothing may point into it any longer. */
+    void discard() {
+        start = end;
+        trim();
+    }
+
     /** Gives up an array that is empty or nearly so. Nothing may point into it any longer. */
     public void trim() {
         if (start == end) {

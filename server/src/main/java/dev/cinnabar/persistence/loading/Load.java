@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * Crew}, which builds the values. Only a value that is too long to buffer is built here, straight from the stream.
  */
 final class Load implements SnapshotReader.Visitor {
-    private static final int LONGEST_BUFFERED_VALUE = 4 << 20;
+    private static final int LONGEST_BUFFERED_VALUE = 1 << 20;
     private static final int PARCELS_PER_MEMBER = 4;
     private static final int RECORDS_BETWEEN_REPORTS = 256;
 
@@ -153,9 +153,13 @@ final class Load implements SnapshotReader.Visitor {
         }
         keys++;
         int member = parcels.length == 1 ? 0 : stripes.of(key.name()) % parcels.length;
-        Parcel parcel = parcels[member][filling[member]];
         long offset = value.offset();
-        if (value.tryReadRawValue(key.encoding(), LONGEST_BUFFERED_VALUE, raw)) {
+        boolean buffered = value.tryReadRawValue(key.encoding(), LONGEST_BUFFERED_VALUE, raw);
+        if (buffered && raw.length() > Parcel.FULL_BYTES) {
+            send(member); // It travels alone, so that parcels need less room.
+        }
+        Parcel parcel = parcels[member][filling[member]];
+        if (buffered) {
             parcel.add(key, raw, offset);
             if (parcel.isFull()) {
                 send(member);

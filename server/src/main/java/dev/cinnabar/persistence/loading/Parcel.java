@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keys of one loop's stripes, with their values still in RDB's coding. The reader fills it, and waits while the loop has it. */
 final class Parcel {
-    private static final int FULL_BYTES = 1 << 19;
+    static final int FULL_BYTES = 1 << 19;
     private static final int MOST_KEYS = 4096;
 
     /** One key. Its name and its value lie side by side in the parcel's bytes. */

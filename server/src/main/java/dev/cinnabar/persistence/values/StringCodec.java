@@ -7,6 +7,7 @@ import dev.cinnabar.bytes.Item;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Kind;
 import dev.cinnabar.memory.Memory;
+import dev.cinnabar.rdb.Blob;
 import dev.cinnabar.rdb.Encoding;
 import dev.cinnabar.rdb.RdbReader;
 import dev.cinnabar.rdb.RdbWriter;
@@ -17,7 +18,7 @@ import java.io.IOException;
 /** A string. A long one goes out in pieces, and so uncompressed: its compressed length would have to come first. */
 final class StringCodec implements Encoder, Decoder {
     private final Memory memory;
-    private final Item text = new Item();
+    private final Item text = Blob.newHolder();
     private int written;
 
     StringCodec(Tools tools) {
