@@ -105,6 +105,18 @@ class HandoverTest {
         receiver.connect().expect("GET b -> 1");
     }
 
+    @Test
+    void aReplicaThatHasFollowedTheSlotsDoesNotWaitForTheReceiverThatItReplaces() {
+        RespClient heir = cluster.get(1).client();
+        Replicas.awaitCatchUp(source.client(), heir);
+        heir.expect("CONFIG SET cluster-node-timeout 3600000 -> +OK");
+        target.client().call("CLUSTER", "MIGRATION", "IMPORT", 0, 16_383);
+        Replicas.awaitInfo(heir, "master_port", target.port());
+        Replicas.awaitCatchUp(target.client(), heir);
+        receiver.close();
+        heir.expect("CLUSTER FAILOVER TAKEOVER -> +OK\nINCR b -> :2");
+    }
+
     private TestServer startOn(SimulatedDisk files, String... settings) {
         Stream<String> usual = Stream.of(
                 "cluster-enabled",

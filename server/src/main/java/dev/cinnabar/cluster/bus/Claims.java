@@ -58,16 +58,16 @@ final class Claims {
     }
 
     /**
-     * The slots are defended against the source, and against a replica that replaces it just now. That may be any, as this
-     * node may not have heard yet whom each follows. One that turns up after more than the timeout has been serving them
-     * while this node was cut off.
+     * The slots are defended against the source, and against a replica that replaces it just now. That may be any but this
+     * node's own, as it may not have heard yet whom each follows. One that turns up after more than the timeout has been
+     * serving them while this node was cut off.
      */
     void noteImport(SlotSet slots, Member source) {
         source.handedOver = source.handedOver.plus(slots);
         source.handedOverUntil = Long.MAX_VALUE;
         long until = host.now() + host.options().timeoutMillis();
         for (Member member : topology.members()) {
-            if (member.isReplica) {
+            if (member.isReplica && !topology.isMe(member.primary)) {
                 member.handedOver = member.handedOver.plus(slots);
                 member.handedOverUntil = until;
             }
@@ -82,7 +82,8 @@ final class Claims {
         Member me = topology.myself();
         // A replica may have heard of the import, and then again of its primary's older claim, before it is elected.
         boolean mayYetClaim = claim.primaryId() != null && source.handedOverUntil != Long.MAX_VALUE;
-        source.handedOver = host.now() > source.handedOverUntil
+        boolean isMyHeir = me.id.equals(claim.primaryId());
+        source.handedOver = isMyHeir || host.now() > source.handedOverUntil
                 ? SlotSet.NONE
                 : source.handedOver
                         .within(mayYetClaim ? SlotSet.ALL : claim.slots())

@@ -92,9 +92,13 @@ public final class Moves {
             }
             trimForeign(workspace, inherited.slots);
             inherit(workspace, Inherited.NONE);
-        } else if (ours && inherited.isImport) {
+        } else if (ours && (inherited.isImport || follows(inherited.targetId))) {
             inherit(workspace, Inherited.NONE);
         }
+    }
+
+    private boolean follows(String primaryId) {
+        return cluster.ask(node -> node.topology().myself().primaryOrSelf().id().equals(primaryId));
     }
 
     /** The receiver may just have claimed the slots from this node's predecessor. It would keep them, without these writes. */

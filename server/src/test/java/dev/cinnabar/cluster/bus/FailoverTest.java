@@ -148,6 +148,37 @@ class FailoverTest {
     }
 
     @Test
+    void theReceiversOwnReplicaMayReplaceItAtOnce() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer target = cluster.get(1);
+            target.node.orders().takeSlots(SlotSet.range(0, 9), target.viewOf(cluster.get(0)));
+            cluster.settle("all know of the move", TIMEOUT / 2);
+            assertReplaces(cluster.get(4), target, simulation);
+        });
+    }
+
+    @Test
+    void aSourceThatHasFollowedItsLastSlotMayReplaceTheReceiver() {
+        Simulation.forSeeds(RUNS, simulation -> {
+            SimulatedCluster cluster = cluster(simulation, 3);
+            SimulatedServer source = cluster.get(0);
+            SimulatedServer target = cluster.get(1);
+            target.node.orders().takeSlots(source.me().slots(), target.viewOf(source));
+            cluster.settle("the source follows", TIMEOUT);
+            assertReplaces(source, target, simulation);
+        });
+    }
+
+    private static void assertReplaces(SimulatedServer replica, SimulatedServer primary, Simulation simulation) {
+        SlotSet slots = primary.me().slots();
+        replica.node.orders().failOver(replica.viewOf(primary), Orders.Failover.PLANNED);
+        simulation.runFor(TIMEOUT);
+        assertThat(replica.me().slots()).isEqualTo(slots);
+        assertThat(primary.me().isReplica()).isTrue();
+    }
+
+    @Test
     void anHeirThatHasConsultedTheReceiverKnowsWhatItHasLost() {
         Simulation.forSeeds(RUNS, simulation -> {
             SimulatedCluster cluster = cluster(simulation, 3);
