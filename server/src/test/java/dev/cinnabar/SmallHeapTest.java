@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,7 +36,24 @@ class SmallHeapTest {
                 }
                 System.out.println(redis.call("DBSIZE") + " keys");
                 scanLongNames(redis);
+                wakeWithLargeReply(redis);
             }
+        }
+
+        /** The reply fits in its buffer, but a copy of it does not fit beside that. */
+        private static void wakeWithLargeReply(Cinnabar redis) {
+            for (int element = 0; element < 127; element++) {
+                redis.call("RPUSH", "filled", "e".repeat(MEGABYTE / 4));
+            }
+            CompletableFuture<String> woken = CompletableFuture.supplyAsync(
+                            () -> redis.call("BLMPOP", 0, 1, "awaited", "LEFT", "COUNT", 1000))
+                    .handle((_, failure) -> failure.getCause().getMessage());
+            while (!redis.call("INFO", "clients").toString().contains("blocked_clients:1")) {
+                Thread.onSpinWait();
+            }
+            redis.call("RENAME", "filled", "awaited");
+            System.out.println("woken: " + woken.join());
+            System.out.println(redis.call("PING"));
         }
 
         /** Deleting the dead keys on its way is a change, but no reason to stop the server. */
@@ -75,7 +93,9 @@ class SmallHeapTest {
                             "the call failed",
                             "2 keys",
                             CommandException.replyTooLarge().text(),
-                            "302 keys");
+                            "302 keys",
+                            "woken: " + CommandException.replyTooLarge().text(),
+                            "PONG");
         } finally {
             host.destroyForcibly();
         }

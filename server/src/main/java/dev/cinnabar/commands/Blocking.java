@@ -4,6 +4,7 @@ import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.keyspace.Entry;
 import dev.cinnabar.keyspace.Guard;
 import dev.cinnabar.keyspace.Keyspace;
+import dev.cinnabar.resp.CommandException;
 import dev.cinnabar.resp.ReplyWriter;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -246,7 +247,17 @@ public final class Blocking {
 
     private void answer(Waiter waiter) {
         end(waiter);
-        waiter.client.link().resume(reply.take());
+        waiter.client.link().resume(takeReply());
+    }
+
+    private byte[] takeReply() {
+        try {
+            return reply.take();
+        } catch (OutOfMemoryError noRoomForCopy) {
+            reply.reset();
+            reply.error(CommandException.replyTooLarge().text());
+            return reply.take();
+        }
     }
 
     private void end(Waiter waiter) {
