@@ -8,6 +8,7 @@ import dev.cinnabar.config.Settings;
 import dev.cinnabar.log.Feed;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -299,7 +300,8 @@ final class Appender implements Feed.Sink {
             segment.write(bytes);
         } catch (IOException problem) {
             progress.failed(problem);
-            backlog = Backlog.of(segment, bytes);
+            // If an interrupt has closed the file, nobody knows how much of the write it took.
+            backlog = problem instanceof ClosedChannelException ? null : Backlog.of(segment, bytes);
             if (backlog == null) {
                 giveUp(problem);
             } else {

@@ -14,6 +14,7 @@ import dev.cinnabar.testing.SimulatedDisk;
 import dev.cinnabar.testing.SimulatedDisk.Step;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -215,6 +216,20 @@ class AppendOnlyTest {
         client.expect("SET c 3 -> +OK");
         restart();
         client.expect("MGET a b c -> [1, 2, 3]");
+    }
+
+    @Test
+    void aFileThatAnInterruptHasClosedIsReplacedAndNotWrittenAgain() {
+        AtomicInteger writes = new AtomicInteger();
+        disk.setHook((step, path) -> {
+            if (step == Step.WRITE && path.toString().endsWith("1.incr.aof") && writes.incrementAndGet() == 1) {
+                throw new ClosedByInterruptException();
+            }
+        });
+        client.expect("SET a 1 -> +OK");
+        assertThat(writes).hasValue(1);
+        restart();
+        client.expect("GET a -> 1");
     }
 
     @Test
