@@ -43,8 +43,8 @@ public final class ArrayPool {
     }
 
     /** For input that is pouring in: a larger array that is at hand spares it the copies of growing. */
-    byte[] borrowRoomy(int length) {
-        for (int size = sizeOf(ROOMIEST_BYTES); size > sizeOf(length); size--) {
+    byte[] borrowRoomy(int length, int usefulLength) {
+        for (int size = sizeOf(Math.min(usefulLength, ROOMIEST_BYTES)); size > sizeOf(length); size--) {
             if (!spares.get(size).isEmpty()) {
                 return borrow(size, size);
             }

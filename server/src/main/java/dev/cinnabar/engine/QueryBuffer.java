@@ -14,10 +14,9 @@ public final class QueryBuffer {
     private static final int ALWAYS_KEPT_BYTES = 128 * 1024;
     private static final int PIECE_BYTES = 48 * 1024;
 
-    /** An announced length is believed up to so many times what has arrived, which spares most values the copies of growing. */
+    /** An announced length is believed up to so many times what has arrived, and only if a spare array is at hand for it. */
     private static final int MOST_TRUST = 64;
 
-    private static final int MOST_TRUSTED_BYTES = 1 << 22;
     private static final byte[] NO_BYTES = {};
 
     private final ArrayPool pool;
@@ -119,13 +118,14 @@ public final class QueryBuffer {
         // Doubling keeps growth linear, but would waste half a gigabyte on the largest value.
         long doubled = array.length == 0 ? needed : 2L * needed;
         boolean isAnnounced = expectedBytes >= needed;
-        long believed = Math.max(doubled, Math.min((long) needed * MOST_TRUST, MOST_TRUSTED_BYTES));
-        int length = (int)
-                Math.min(isAnnounced ? Math.min(believed, expectedBytes + expectedBytes / 8) : doubled, MOST_BYTES);
+        long enough = isAnnounced ? Math.min(expectedBytes + expectedBytes / 8, MOST_BYTES) : MOST_BYTES;
+        int length = (int) Math.min(doubled, enough);
         if (length <= array.length) {
             moveTo(array);
+        } else if (isAnnounced) {
+            moveTo(pool.borrowRoomy(length, (int) Math.min((long) needed * MOST_TRUST, enough)));
         } else {
-            moveTo(!isAnnounced && length > ALWAYS_KEPT_BYTES ? pool.borrowRoomy(length) : pool.borrow(length));
+            moveTo(length > ALWAYS_KEPT_BYTES ? pool.borrowRoomy(length, MOST_BYTES) : pool.borrow(length));
         }
     }
 
