@@ -17,11 +17,12 @@ public final class LuaState {
     /** The most values that a native function may hold, its arguments included. */
     public static final int MAX_NATIVE_VALUES = 8000;
 
-    private static final int MAX_CALLBACK_DEPTH = 200;
     /** The units of work between two calls of the hook. */
     public static final int FULL_TANK = 4096;
 
-    private static final int BYTES_PER_UNIT = 64;
+    public static final int BYTES_PER_UNIT = 64;
+
+    private static final int MAX_CALLBACK_DEPTH = 200;
 
     private final MemoryLimit memory = new MemoryLimit();
     private final LuaTable stringMetatable = new LuaTable();

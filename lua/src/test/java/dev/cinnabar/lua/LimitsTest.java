@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LimitsTest {
-    private static final List<String> ENDLESS = List.of(
+    private static final List<String> LONG_RUNNING = List.of(
             "while true do end",
             "repeat until false",
             "local function f() return f() end f()",
@@ -22,6 +22,8 @@ class LimitsTest {
             "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
             "while true do load(function() return ' ' end) end",
             "string.find(('a'):rep(50), ('a*'):rep(50) .. 'b')",
+            "string.find(('a'):rep(4000), ('a'):rep(4000) .. '.')",
+            "string.gsub(('a'):rep(1000), '(x*)', ('%1'):rep(4000))",
             "table.insert({}, -2^31, 1)",
             "local t = {} for i = 1, 60 do t = {t, t} end cjson.encode(t)");
 
@@ -35,7 +37,7 @@ class LimitsTest {
                 throw LuaError.uncatchable(LuaString.of("killed"));
             }
         });
-        for (String source : ENDLESS) {
+        for (String source : LONG_RUNNING) {
             assertThatThrownBy(() -> Tier.run(loader, source), source).hasMessage("killed");
             assertThat(loader.lua().depth()).isZero();
         }

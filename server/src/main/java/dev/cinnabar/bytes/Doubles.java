@@ -36,7 +36,7 @@ public final class Doubles {
             end++;
         }
         int first = from;
-        while (first < end && (bytes[first] == ' ' || (bytes[first] >= '\t' && bytes[first] <= '\r'))) {
+        while (first < end && Words.isBlank(bytes[first])) {
             first++;
         }
         return end == from ? 0 : parseClamping(bytes, first, end);

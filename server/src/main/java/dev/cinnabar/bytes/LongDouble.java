@@ -133,11 +133,6 @@ public final class LongDouble {
         return significand == 0;
     }
 
-    /** Whether a double has enough bits for the significand. */
-    public boolean fitsInDouble() {
-        return Long.numberOfTrailingZeros(significand) >= Long.SIZE - Double.PRECISION;
-    }
-
     public boolean fitsInLong() {
         return !exceeds(of(Long.MAX_VALUE)) && !of(Long.MIN_VALUE).exceeds(this);
     }

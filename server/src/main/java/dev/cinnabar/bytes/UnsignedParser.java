@@ -17,7 +17,7 @@ public final class UnsignedParser {
 
     private boolean parseLoosely(Slice text, int from, int to) {
         int at = from;
-        while (at < to && (text.byteAt(at) == ' ' || (text.byteAt(at) >= '\t' && text.byteAt(at) <= '\r'))) {
+        while (at < to && Words.isBlank(text.byteAt(at))) {
             at++;
         }
         boolean negative = at < to && text.byteAt(at) == '-';

@@ -123,7 +123,8 @@ public final class Words {
         return at < end && HexFormat.isHexDigit(line[at]);
     }
 
-    private static boolean isBlank(byte next) {
+    /** C's {@code isspace}. */
+    static boolean isBlank(int next) {
         return next == ' ' || (next >= '\t' && next <= '\r');
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The general kinds of value. */
@@ -22,37 +23,37 @@ final class Types {
     private Types() {}
 
     static ValueType<String> matching(String pattern, String complaint) {
-        Function<String, String> check = text -> {
-            if (!text.matches(pattern)) {
-                throw new ConfigException(complaint);
-            }
-            return text;
-        };
-        return new OneWord<>("text", check, text -> text);
+        return checkedText("text", text -> require(text.matches(pattern), complaint));
     }
 
     static ValueType<String> hostName(String complaint) {
-        Function<String, String> check = text -> {
-            if (text.length() > 255) {
-                throw new ConfigException("Hostnames must be less than 256 characters");
-            } else if (!text.matches("[A-Za-z0-9.-]*")) {
-                throw new ConfigException(complaint);
-            }
-            return text;
-        };
-        return new OneWord<>("text", check, text -> text);
+        return checkedText("text", text -> {
+            require(text.length() <= 255, "Hostnames must be less than 256 characters");
+            require(text.matches("[A-Za-z0-9.-]*"), complaint);
+        });
     }
 
     /** A name within a directory, for the setting of this name. */
     static ValueType<String> fileName(String setting) {
-        Function<String, String> check = text -> {
-            if (text.isEmpty() || text.contains("/") || text.contains("\\") || text.contains("\0")) {
-                throw new ConfigException(
-                        setting + (text.isEmpty() ? " can't be empty" : " can't be a path, just a filename"));
-            }
+        return checkedText("file name", text -> {
+            require(!text.isEmpty(), setting + " can't be empty");
+            boolean isPath = text.contains("/") || text.contains("\\") || text.contains("\0");
+            require(!isPath, setting + " can't be a path, just a filename");
+        });
+    }
+
+    private static ValueType<String> checkedText(String description, Consumer<String> check) {
+        Function<String, String> reader = text -> {
+            check.accept(text);
             return text;
         };
-        return new OneWord<>("file name", check, text -> text);
+        return new OneWord<>(description, reader, text -> text);
+    }
+
+    private static void require(boolean condition, String complaint) {
+        if (!condition) {
+            throw new ConfigException(complaint);
+        }
     }
 
     static ValueType<Integer> integer(int min) {
@@ -68,9 +69,7 @@ final class Types {
     static ValueType<Integer> powerOfTwo(String setting, int min, int max) {
         Function<String, Integer> check = text -> {
             int value = (int) within(parseInteger(text), min, max);
-            if (Integer.bitCount(value) != 1) {
-                throw new ConfigException(setting + " must be a power of two");
-            }
+            require(Integer.bitCount(value) == 1, setting + " must be a power of two");
             return value;
         };
         return new OneWord<>(range("power of two", min, max), check, Object::toString);
@@ -143,17 +142,13 @@ final class Types {
     private static long parseInteger(String text) {
         Slice digits = Slice.of(text);
         long value = Integers.parse(digits);
-        if (!Integers.isValid(value, digits)) {
-            throw new ConfigException("argument couldn't be parsed into an integer");
-        }
+        require(Integers.isValid(value, digits), "argument couldn't be parsed into an integer");
         return value;
     }
 
     private static long parseSize(String text) {
         long bytes = Sizes.parse(text);
-        if (bytes == Sizes.MALFORMED) {
-            throw new ConfigException("argument must be a memory value");
-        }
+        require(bytes != Sizes.MALFORMED, "argument must be a memory value");
         return bytes;
     }
 
@@ -172,9 +167,7 @@ final class Types {
         } catch (NumberFormatException e) {
             throw new ConfigException("argument couldn't be parsed as an octal number");
         }
-        if (bits < 0 || bits > 0777) {
-            throw new ConfigException("argument must be between 0 and 777 inclusive");
-        }
+        require(bits >= 0 && bits <= 0777, "argument must be between 0 and 777 inclusive");
         return (int) bits;
     }
 
@@ -233,9 +226,7 @@ final class Types {
         @Override
         public Path parse(List<String> words, Path current) {
             Path directory = ByteText.resolve(current, words.getFirst());
-            if (Files.exists(directory) && !Files.isDirectory(directory)) {
-                throw new ConfigException("Not a directory");
-            }
+            require(!Files.exists(directory) || Files.isDirectory(directory), "Not a directory");
             try {
                 if (words.getFirst().isEmpty()) {
                     throw new NoSuchFileException("");

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Serves {@code /metrics} over HTTP, on threads of its own. */
 public final class MetricsListener implements AutoCloseable {
@@ -33,7 +34,9 @@ public final class MetricsListener implements AutoCloseable {
             throw new ConfigException("Could not serve metrics on " + host + ":" + port, e);
         }
         http.setExecutor(exchange -> Thread.startVirtualThread(() -> runWithDeadline(exchange)));
-        http.start();
+        // Its thread must not keep a host program alive, and is a daemon only if its starter is, as virtual threads
+        // are.
+        CompletableFuture.runAsync(http::start, Thread::startVirtualThread).join();
     }
 
     @Override

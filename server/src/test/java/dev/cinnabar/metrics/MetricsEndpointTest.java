@@ -62,6 +62,17 @@ class MetricsEndpointTest {
     }
 
     @Test
+    void itsThreadDoesNotKeepTheJvmAlive() {
+        MetricsListener listener = new MetricsListener("127.0.0.1", 0, () -> "");
+        try (listener) {
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> thread.getName().equals("HTTP-Dispatcher"))
+                    .isNotEmpty()
+                    .allMatch(Thread::isDaemon);
+        }
+    }
+
+    @Test
     void servesWellFormedFiguresEvenForOddErrorCodes() throws IOException {
         client.ask("SET a b EX 1000");
         client.ask("INCR a");

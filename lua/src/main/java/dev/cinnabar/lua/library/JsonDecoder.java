@@ -86,7 +86,7 @@ final class JsonDecoder {
             } while (skip(','));
             expect(']', "comma or array end");
         }
-        if (settings.markArrays.equals(JsonLibrary.ON)) {
+        if (settings.marksArrays) {
             LuaTable metatable = new LuaTable(0, 1);
             metatable.put(JsonLibrary.ARRAY_MARK, true);
             metatable.setReadOnly(true);
@@ -143,7 +143,7 @@ final class JsonDecoder {
         if (first == '"') {
             return string();
         } else if (first == '-' || Ascii.isDigit(first)) {
-            return isLenient() || !isOutsideJson() ? number() : flawed("invalid number");
+            return settings.decodesInvalidNumbers || !isOutsideJson() ? number() : flawed("invalid number");
         } else if (skipWord("true")) {
             return true;
         } else if (skipWord("false")) {
@@ -151,11 +151,7 @@ final class JsonDecoder {
         } else if (skipWord("null")) {
             return Userdata.NULL;
         }
-        return isLenient() && isOutsideJson() ? number() : flawed("invalid token");
-    }
-
-    private boolean isLenient() {
-        return settings.decodeInvalidNumbers.equals(JsonLibrary.ON);
+        return settings.decodesInvalidNumbers && isOutsideJson() ? number() : flawed("invalid token");
     }
 
     /** Whether the text starts like a number that C reads and JSON forbids. */

@@ -82,7 +82,7 @@ final class JsonEncoder {
         }
         boolean sparse =
                 settings.sparseRatio > 0 && largest > count * settings.sparseRatio && largest > settings.sparseSafe;
-        if (sparse && settings.convertSparse.equals(JsonLibrary.OFF)) {
+        if (sparse && !settings.convertsSparse) {
             throw refusal(table, "excessively sparse array");
         }
         return sparse || count == 0 ? NOT_AN_ARRAY : largest;
@@ -114,9 +114,9 @@ final class JsonEncoder {
     }
 
     private void number(double number) {
-        if (Double.isFinite(number) || settings.encodeInvalidNumbers.equals(JsonLibrary.ON)) {
+        if (Double.isFinite(number) || settings.nonFinite == JsonLibrary.NonFinite.ON) {
             json.add(Double.isNaN(number) ? "nan" : NumberFormat.toString(number, settings.precision));
-        } else if (settings.encodeInvalidNumbers.equals(JsonLibrary.NULL)) {
+        } else if (settings.nonFinite == JsonLibrary.NonFinite.NULL) {
             json.add("null");
         } else {
             throw refusal(number, "must not be NaN or Inf");

@@ -7,6 +7,7 @@ import dev.cinnabar.lua.NumberFormat;
 import dev.cinnabar.lua.Userdata;
 import dev.cinnabar.lua.Values;
 import java.util.List;
+import java.util.Locale;
 
 /** One instance of the {@code cjson} library, with its settings. As in Redis, they outlast the script that set them. */
 final class JsonLibrary {
@@ -15,23 +16,24 @@ final class JsonLibrary {
     /** A table whose metatable has this field set is an array, even when it is empty. */
     static final LuaString ARRAY_MARK = LuaString.of("__is_cjson_array");
 
-    static final String OFF = "off";
-    static final String ON = "on";
-    static final String NULL = "null";
-
-    private static final List<String> SWITCH = List.of(OFF, ON);
+    /** Whether infinities and NaN are encoded: not at all, as C prints them, or as null. */
+    enum NonFinite {
+        OFF,
+        ON,
+        NULL
+    }
 
     int encodeMaxDepth = 1000;
     int decodeMaxDepth = 1000;
     int precision = NumberFormat.DEFAULT_PRECISION;
     int sparseRatio = 2;
     int sparseSafe = 10;
-    String convertSparse = OFF;
-    String encodeInvalidNumbers = OFF;
-    String decodeInvalidNumbers = ON;
-    String markArrays = OFF;
+    boolean convertsSparse;
+    NonFinite nonFinite = NonFinite.OFF;
+    boolean decodesInvalidNumbers = true;
+    boolean marksArrays;
     /** Remembered for scripts that read it back; buffers are never kept. */
-    private String keepBuffer = ON;
+    private boolean keepsBuffer = true;
 
     LuaTable create() {
         LuaTable cjson = new LuaTable();
@@ -63,28 +65,32 @@ final class JsonLibrary {
 
     private void defineSwitches(LuaTable cjson) {
         cjson.defineFunction("encode_keep_buffer", args -> {
-            keepBuffer = choice(atMost(1, args), keepBuffer, SWITCH);
-            return show(keepBuffer);
+            keepsBuffer = isOn(atMost(1, args), keepsBuffer);
+            return keepsBuffer;
         });
-        cjson.defineFunction("encode_invalid_numbers", args -> {
-            encodeInvalidNumbers = choice(atMost(1, args), encodeInvalidNumbers, List.of(OFF, ON, NULL));
-            return show(encodeInvalidNumbers);
-        });
+        cjson.defineFunction("encode_invalid_numbers", this::configureNonFinite);
         cjson.defineFunction("decode_invalid_numbers", args -> {
-            decodeInvalidNumbers = choice(atMost(1, args), decodeInvalidNumbers, SWITCH);
-            return show(decodeInvalidNumbers);
+            decodesInvalidNumbers = isOn(atMost(1, args), decodesInvalidNumbers);
+            return decodesInvalidNumbers;
         });
         cjson.defineFunction("decode_array_with_array_mt", args -> {
-            markArrays = choice(atMost(1, args), markArrays, SWITCH);
-            return show(markArrays);
+            marksArrays = isOn(atMost(1, args), marksArrays);
+            return marksArrays;
         });
     }
 
+    private Object configureNonFinite(Arguments args) {
+        if (atMost(1, args).get(1) != null) {
+            nonFinite = NonFinite.valueOf(choice(args, "off", "on", "null").toUpperCase(Locale.ROOT));
+        }
+        return nonFinite == NonFinite.NULL ? LuaString.of("null") : (Object) (nonFinite == NonFinite.ON);
+    }
+
     private Object configureSparseArrays(Arguments args) {
-        convertSparse = choice(atMost(3, args), convertSparse, SWITCH);
+        convertsSparse = isOn(atMost(3, args), convertsSparse);
         sparseRatio = integer(args, 2, sparseRatio, 0, Integer.MAX_VALUE);
         sparseSafe = integer(args, 3, sparseSafe, 0, Integer.MAX_VALUE);
-        return Values.pack(show(convertSparse), (double) sparseRatio, (double) sparseSafe);
+        return Values.pack(convertsSparse, (double) sparseRatio, (double) sparseSafe);
     }
 
     private static Arguments single(Arguments args) {
@@ -103,14 +109,14 @@ final class JsonLibrary {
         return value;
     }
 
-    private static String choice(Arguments args, String current, List<String> words) {
-        if (args.get(1) instanceof Boolean on) {
-            return on ? ON : OFF;
-        }
-        return args.get(1) == null ? current : args.option(1, words);
+    private static boolean isOn(Arguments args, boolean current) {
+        return args.get(1) == null ? current : choice(args, "off", "on").equals("on");
     }
 
-    private static Object show(String choice) {
-        return choice.equals(NULL) ? LuaString.of(NULL) : (Object) choice.equals(ON);
+    private static String choice(Arguments args, String... words) {
+        if (args.get(1) instanceof Boolean on) {
+            return on ? "on" : "off";
+        }
+        return args.option(1, List.of(words));
     }
 }

@@ -27,6 +27,8 @@ final class Matcher {
     private final LuaString subject;
     private final Pattern pattern;
     private final boolean anchored;
+    /** An attempt may read the whole pattern. */
+    private final int attemptCost;
     /** The start and the end of each capture. */
     private int[] bounds = NO_BOUNDS;
 
@@ -41,6 +43,7 @@ final class Matcher {
         this.subject = subject;
         this.pattern = new Pattern(lua, pattern);
         this.anchored = anchored;
+        attemptCost = 1 + pattern.length() / LuaState.BYTES_PER_UNIT;
     }
 
     static Matcher anchorable(LuaState lua, LuaString subject, LuaString pattern) {
@@ -120,7 +123,7 @@ final class Matcher {
 
     /** Matches the rest of the pattern, and returns where the match ends. */
     private int attempt(int at, int item) {
-        lua.spend(1);
+        lua.spend(attemptCost);
         if (++depth > MAX_DEPTH) {
             throw lua.error("pattern too complex");
         }

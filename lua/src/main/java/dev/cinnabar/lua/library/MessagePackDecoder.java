@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads MessagePack values. Like Redis, it knows neither the binary nor the extension types. */
 final class MessagePackDecoder {
+    /** Redis also says this of maps that are nested too deeply. */
+    static final String TOO_MANY_VALUES =
+            "stack overflow (too many return values at once; use unpack_one or unpack_limit instead.)";
+
     private static final int MAX_DEPTH = 4000;
 
     private final LuaState lua;
@@ -69,7 +73,7 @@ final class MessagePackDecoder {
     }
 
     private LuaTable array(long count, int depth) {
-        LuaTable table = newTable(depth);
+        LuaTable table = newTable(depth, "stack overflow (in function mp_decode_to_lua_array)");
         for (long index = 1; index <= count; index++) {
             table.put((double) index, value(depth + 1));
         }
@@ -77,16 +81,16 @@ final class MessagePackDecoder {
     }
 
     private LuaTable map(long count, int depth) {
-        LuaTable table = newTable(depth);
+        LuaTable table = newTable(depth, TOO_MANY_VALUES);
         for (long entry = 0; entry < count; entry++) {
             table.put(value(depth + 1), value(depth + 1));
         }
         return table;
     }
 
-    private LuaTable newTable(int depth) {
+    private LuaTable newTable(int depth, String ifTooDeep) {
         if (depth == MAX_DEPTH) {
-            throw lua.error("stack overflow (in function mp_decode_to_lua_array)");
+            throw lua.error(ifTooDeep);
         }
         return new LuaTable();
     }

@@ -50,8 +50,7 @@ final class MessagePackLibrary {
         List<@Nullable Object> values = new ArrayList<>();
         while (decoder.position() < input.length() && (all || values.size() < limit)) {
             if (values.size() + 1 >= LuaState.MAX_NATIVE_VALUES) {
-                throw lua.error(
-                        "stack overflow (too many return values at once; use unpack_one or unpack_limit instead.)");
+                throw lua.error(MessagePackDecoder.TOO_MANY_VALUES);
             }
             values.add(decoder.value(0));
         }

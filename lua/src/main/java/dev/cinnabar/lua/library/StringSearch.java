@@ -87,6 +87,7 @@ final class StringSearch {
         for (; count < limit && matcher.searchNext(); count++) {
             output.add(subject.bytes(), copied, matcher.start());
             if (template != null) {
+                args.lua().spendOnBytes(template.length());
                 expand(template, matcher, output);
             } else {
                 output.add(lookUp(args.lua(), replacement, matcher));
