@@ -22,11 +22,6 @@ class AofPeerTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int BATCHES = Integer.getInteger("count", 3000) / 100;
 
-    /** Redis's commands keep neither the counters of idempotent adds, nor a consumer that a claim makes and gives nothing. */
-    private static final String UNLOGGED_BY_REDIS =
-            ReplayTest.VISITS + "|(radix-tree-\\w+|iids-added|iids-duplicates), [^,]+, "
-                    + "|(, )?\\[name, [^,]*, seen-time, [^,]+, active-time, [^,]+, pel-count, :0, pending, \\[\\]\\](, )?";
-
     @TempDir
     Path root;
 
@@ -38,26 +33,31 @@ class AofPeerTest {
         Path first = Files.createDirectory(root.resolve("first"));
         try (TestServer ours = Servers.start(new SystemDisk(), first, settings)) {
             write(ours.connect(), generator);
-            Path second = copy(first, "second");
-            try (RealRedis redis = RealRedis.start(
-                            "--dir",
-                            second.toString(),
-                            "--appendonly",
-                            "yes",
-                            "--aof-use-rdb-preamble",
-                            preamble,
-                            "--propagation-error-behavior",
-                            "panic");
+            try (RealRedis redis = startRedis(copy(first, "second"), preamble);
                     RespClient theirs = redis.connect()) {
                 ReplayTest.compare(ours.connect(), theirs, generator, SEED);
                 write(theirs, generator);
-                try (TestServer back = Servers.start(new SystemDisk(), copy(second, "third"), settings)) {
-                    assertThat(ReplayTest.differences(theirs, back.connect(), generator, UNLOGGED_BY_REDIS))
-                            .as("seed %d", SEED)
-                            .isEmpty();
-                }
             }
         }
+        // Redis's files lack some of what it had, such as pending entries that were deleted. So it is restarted too.
+        Path second = root.resolve("second");
+        try (TestServer back = Servers.start(new SystemDisk(), copy(second, "third"), settings);
+                RealRedis redis = startRedis(second, preamble);
+                RespClient theirs = redis.connect()) {
+            ReplayTest.compare(theirs, back.connect(), generator, SEED);
+        }
+    }
+
+    private static RealRedis startRedis(Path directory, String preamble) throws IOException {
+        return RealRedis.start(
+                "--dir",
+                directory.toString(),
+                "--appendonly",
+                "yes",
+                "--aof-use-rdb-preamble",
+                preamble,
+                "--propagation-error-behavior",
+                "panic");
     }
 
     private static void write(RespClient client, Generator generator) {
