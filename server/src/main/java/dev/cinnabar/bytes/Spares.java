@@ -11,11 +11,12 @@ import java.util.function.Supplier;
 public final class Spares<T> {
     private final int most;
     private final Supplier<T> maker;
-    private final Deque<T> idle = new ArrayDeque<>();
+    private final Deque<T> idle;
 
     public Spares(int most, Supplier<T> maker) {
         this.most = most;
         this.maker = maker;
+        idle = new ArrayDeque<>(most); // Giving back must not need memory, as that is how a full heap is relieved.
     }
 
     /** The one that was given back last, or a new one. Giving it back is optional. */

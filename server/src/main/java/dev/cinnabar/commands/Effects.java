@@ -183,10 +183,12 @@ public final class Effects {
         }
     }
 
-    /** A script would catch the error and go on, and half an effect would reach the log. */
+    /** A script would catch the error and go on. */
     private CancellationException stopServer(OutOfMemoryError noRoom) {
+        log.tear();
         forFile.clear();
         forReplicas.clear();
+        departing.clear();
         workspace.server().fail("Stopping, because the writes of one request do not fit in the Java heap", noRoom);
         return new CancellationException("the server is stopping");
     }

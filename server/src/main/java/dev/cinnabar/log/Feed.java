@@ -60,7 +60,9 @@ public final class Feed {
 
     public synchronized void close() {
         setTakesEffects(false);
-        drain();
+        if (!log.isTorn()) {
+            drain();
+        }
         sink = null;
     }
 
@@ -108,6 +110,9 @@ public final class Feed {
                 pending.writer().raw(EXEC);
             }
             return advance(pending.length() - before);
+        } catch (OutOfMemoryError noRoom) {
+            log.tear();
+            throw noRoom;
         } finally {
             appending.unlock();
             unit.clear();
@@ -120,6 +125,9 @@ public final class Feed {
         try {
             pending.writer().raw(bytes.array(), bytes.offset(), bytes.length());
             return advance(bytes.length());
+        } catch (OutOfMemoryError noRoom) {
+            log.tear();
+            throw noRoom;
         } finally {
             appending.unlock();
         }
@@ -143,12 +151,20 @@ public final class Feed {
         long end = position();
         appending.unlock();
         draining = taken;
-        Sink receiver = sink;
-        if (receiver != null) {
-            taken.sendTo(receiver);
-            receiver.caughtUp(end);
+        if (log.isTorn()) {
+            throw new IllegalStateException("the log has lost part of a write");
         }
-        taken.clear();
+        try {
+            Sink receiver = sink;
+            if (receiver != null) {
+                taken.sendTo(receiver);
+                receiver.caughtUp(end);
+            }
+            taken.clear();
+        } catch (OutOfMemoryError noRoom) {
+            log.tear();
+            throw noRoom;
+        }
         drained = end;
     }
 

@@ -11,6 +11,7 @@ public final class Log {
     private final Feed departures = new Feed(this);
     private final Durability durability = new Durability();
     private volatile boolean on;
+    private volatile boolean torn;
 
     /** For the append-only file. Its positions only ever grow. */
     public Feed file() {
@@ -41,6 +42,18 @@ public final class Log {
         file.drain();
         replicas.drain();
         departures.drain();
+    }
+
+    /**
+     * Part of a write was lost for want of heap, so the server must stop. Nothing reaches a sink any more: draining fails, and
+     * with it the replies that wait for it. This needs no memory itself.
+     */
+    public void tear() {
+        torn = true;
+    }
+
+    boolean isTorn() {
+        return torn;
     }
 
     synchronized void feedSwitched() {

@@ -271,7 +271,7 @@ public final class AppendOnly {
     }
 
     private synchronized void close() throws IOException {
-        feed.drain();
+        feed.close();
         appender.retryBacklog();
         appender.stop();
         if (folder != null) {

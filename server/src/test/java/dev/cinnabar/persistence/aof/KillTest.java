@@ -20,6 +20,8 @@ import java.util.function.ObjIntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Kills a server process at random moments, under transactions, scripts, reads, rewrites and saves. {@code -Dkill.count}
@@ -78,10 +80,11 @@ class KillTest {
         }
     }
 
-    @Test
-    void aScriptWhoseEffectsOutgrowTheHeapIsLoggedWholeOrNotAtAll() throws IOException {
+    @ParameterizedTest
+    @ValueSource(ints = {17_000_000, 19_000_000, 24_000_000})
+    void aScriptWhoseEffectsOutgrowTheHeapIsLoggedWholeOrNotAtAll(int length) throws IOException {
         String script = """
-                pcall(function() redis.call('incr', 'n') redis.call('set', 'k', string.rep('x', 24e6)) end)
+                pcall(function() redis.call('incr', 'n') redis.call('set', 'k', string.rep('x', ARGV[1])) end)
                 redis.call('incr', 'n')""";
         String seen = "nil";
         int port = freePort();
@@ -89,7 +92,7 @@ class KillTest {
         try {
             awaitReady(process);
             try (RespClient client = new RespClient(port)) {
-                client.call("EVAL", script, 0);
+                client.call("EVAL", script, 0, length);
                 seen = client.ask("GET n");
             } catch (UncheckedIOException stopped) {
                 // Then nobody has seen any of it.
