@@ -14,13 +14,12 @@ import java.util.function.LongUnaryOperator;
  * record, which holds until it is removed.
  *
  * <pre>
- * root     tree by ID | chain of released | chain of owned | its index | number released | number of orphans
+ * root     tree by ID | chain of released | order of owned | number released | number of orphans
  * record   ID | delivery time | deliveries | owner | links
  * </pre>
  *
- * <p>An owned entry is also in its consumer's tree, and its chain is sorted by delivery time. A released one (XNACK) has
- * no owner and time zero, and its chain is in the order of release. Claiming takes the released ones first. The
- * index is a tree from each delivery time to the last entry with it, so an entry finds its place at any time quickly.
+ * <p>An owned entry is also in its consumer's tree, and in a {@link TimeOrder} by delivery time. A released one (XNACK) has
+ * no owner and time zero, and its chain is in the order of release. Claiming takes the released ones first.
  *
  * <p>An <i>orphan</i> belongs to a consumer that has been removed. No method shows one, and it is freed later.
  *
@@ -33,8 +32,7 @@ public final class PendingList {
     private static final int TREE = 0;
     private static final int RELEASED = TREE + IdTree.ROOT_BYTES;
     private static final int OWNED = RELEASED + Chain.BYTES;
-    private static final int TIMES = OWNED + Chain.BYTES;
-    private static final int RELEASED_COUNT = TIMES + IdTree.ROOT_BYTES;
+    private static final int RELEASED_COUNT = OWNED + TimeOrder.ROOT_BYTES;
     private static final int ORPHANS = RELEASED_COUNT + Long.BYTES;
     static final int ROOT_BYTES = ORPHANS + Long.BYTES;
 
@@ -49,6 +47,7 @@ public final class PendingList {
     private final Memory memory;
     private final IdTree tree;
     private final Chain chain;
+    private final TimeOrder byTime;
     private final StreamId key = new StreamId();
     private long root;
 
@@ -57,6 +56,7 @@ public final class PendingList {
         memory = allocator.memory();
         this.tree = tree;
         chain = new Chain(memory, LINKS);
+        byTime = new TimeOrder(memory, tree, chain, TIME);
     }
 
     PendingList at(long root) {
@@ -130,19 +130,14 @@ public final class PendingList {
         tree.add(Consumers.pendingRoot(consumer), id(pending, key), pending);
         unlink(pending);
         memory.putAddress(pending + OWNER, consumer);
-        chain.append(root + OWNED, pending);
+        byTime.addUnsorted(root + OWNED, pending);
     }
 
     public void finishRestoring() {
-        chain.sort(root + OWNED, count() - releasedCount(), (one, other) -> {
-            int byTime = Long.compare(deliveryTime(one), deliveryTime(other));
-            return byTime != 0 ? byTime : id(one, key).compareTo(memory, other + ID);
-        });
-        for (long pending = chain.first(root + OWNED); pending != NULL; pending = chain.next(pending)) {
-            if (!hasTime(chain.next(pending), deliveryTime(pending))) {
-                tree.add(root + TIMES, timeKey(deliveryTime(pending)), pending);
-            }
-        }
+        byTime.sort(
+                root + OWNED,
+                count() - releasedCount(),
+                (one, other) -> id(one, key).compareTo(memory, other + ID));
     }
 
     public long findOrAdd(StreamId id) {
@@ -215,13 +210,13 @@ public final class PendingList {
 
     /** The entry that has waited longest, or NULL. */
     public long idlest() {
-        return chainedPastOrphans(chain.first(root + (releasedCount() > 0 ? RELEASED : OWNED)));
+        return chainedPastOrphans(releasedCount() > 0 ? chain.first(root + RELEASED) : byTime.first(root + OWNED));
     }
 
     /** The entry that has waited next longest, or NULL. */
     public long lessIdle(long pending) {
         long next = chain.next(pending);
-        return chainedPastOrphans(next == NULL && owner(pending) == NOBODY ? chain.first(root + OWNED) : next);
+        return chainedPastOrphans(next == NULL && owner(pending) == NOBODY ? byTime.first(root + OWNED) : next);
     }
 
     /** Follows the removal of a consumer. */
@@ -261,7 +256,7 @@ public final class PendingList {
     }
 
     boolean relocateTimes(StreamId from, Mover mover) {
-        return tree.relocateLeaf(root + TIMES, from, mover, LongUnaryOperator.identity());
+        return byTime.relocate(root + OWNED, from, mover);
     }
 
     boolean relocateIndexOf(long consumer, StreamId from, Mover mover) {
@@ -275,23 +270,22 @@ public final class PendingList {
     }
 
     private void follow(long moved) {
-        chain.follow(root + (owner(moved) == NOBODY ? RELEASED : OWNED), moved);
-        if (owner(moved) != NOBODY) {
+        if (owner(moved) == NOBODY) {
+            chain.follow(root + RELEASED, moved);
+        } else {
+            byTime.follow(root + OWNED, moved);
             tree.setValue(tree.floor(Consumers.pendingRoot(owner(moved)), id(moved, key)), moved);
-            if (!hasTime(chain.next(moved), deliveryTime(moved))) {
-                tree.setValue(tree.floor(root + TIMES, timeKey(deliveryTime(moved))), moved);
-            }
         }
     }
 
     boolean destroy(Budget budget) {
-        return tree.drain(root + TIMES, budget, _ -> {})
+        return byTime.destroy(root + OWNED, budget)
                 && tree.drain(root + TREE, budget, pending -> allocator.free(pending, RECORD_BYTES));
     }
 
     long bytes() {
         return tree.bytes(root + TREE)
-                + tree.bytes(root + TIMES)
+                + byTime.bytes(root + OWNED)
                 + tree.size(root + TREE) * Allocator.capacity(RECORD_BYTES);
     }
 
@@ -339,7 +333,7 @@ public final class PendingList {
             chain.remove(root + RELEASED, pending);
             memory.putLong(root + RELEASED_COUNT, releasedCount() - 1);
         } else {
-            unlinkOwned(pending, deliveryTime(pending));
+            byTime.remove(root + OWNED, pending);
         }
     }
 
@@ -350,39 +344,7 @@ public final class PendingList {
             chain.append(root + RELEASED, pending);
             memory.putLong(root + RELEASED_COUNT, releasedCount() + 1);
         } else {
-            linkOwned(pending, deliveryTime);
+            byTime.add(root + OWNED, pending);
         }
-    }
-
-    private void linkOwned(long pending, long time) {
-        long position = tree.floor(root + TIMES, timeKey(time));
-        long previous = position == NULL ? NULL : tree.value(position);
-        if (hasTime(previous, time)) {
-            tree.setValue(position, pending);
-        } else {
-            tree.add(root + TIMES, timeKey(time), pending);
-        }
-        chain.insertAfter(root + OWNED, previous, pending);
-    }
-
-    private void unlinkOwned(long pending, long time) {
-        if (!hasTime(chain.next(pending), time)) {
-            long previous = chain.previous(pending);
-            if (hasTime(previous, time)) {
-                tree.setValue(tree.floor(root + TIMES, timeKey(time)), previous);
-            } else {
-                tree.remove(root + TIMES, timeKey(time));
-            }
-        }
-        chain.remove(root + OWNED, pending);
-    }
-
-    private boolean hasTime(long pending, long time) {
-        return pending != NULL && deliveryTime(pending) == time;
-    }
-
-    /** IDs are unsigned, and a snapshot may hold negative times. */
-    private StreamId timeKey(long time) {
-        return key.set(time ^ Long.MIN_VALUE, 0);
     }
 }
