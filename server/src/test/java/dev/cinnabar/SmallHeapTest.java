@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.resp.CommandException;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -75,27 +77,81 @@ class SmallHeapTest {
         private Host() {}
     }
 
+    /** Another, whose loop keeps its tools for DUMP and RESTORE from one call to the next. */
+    static final class DumpingHost {
+        public static void main(String[] arguments) throws InterruptedException {
+            try (Cinnabar redis = Cinnabar.embedded().set("io-threads", "1").start()) {
+                redis.call("HSET", "small", "field", "v".repeat(8000));
+                byte[] payload = redis.call("DUMP", "small").bytes();
+                long usualBytes = usedBytes();
+
+                redis.call("RESTORE", new byte[17 * MEGABYTE], 1, payload, "ABSTTL");
+                for (int tries = 0; tries < 100 && usedBytes() > usualBytes + 8 * MEGABYTE; tries++) {
+                    Thread.sleep(100);
+                }
+                System.out.println("request kept: " + (usedBytes() > usualBytes + 8 * MEGABYTE));
+
+                failToDump(redis);
+                redis.call("RESTORE", "copy", 0, redis.call("DUMP", "small").bytes());
+                System.out.println("restored " + redis.call("HSTRLEN", "copy", "field"));
+            }
+        }
+
+        /** There is room to copy the value, but not to compress it. */
+        private static void failToDump(Cinnabar redis) {
+            redis.call("HSET", "large", "field", new byte[10 * MEGABYTE]);
+            List<byte[]> ballast = new ArrayList<>();
+            for (long left = Runtime.getRuntime().maxMemory() - usedBytes(); left > 18 * MEGABYTE; left -= 1 << 14) {
+                ballast.add(new byte[1 << 14]);
+            }
+            try {
+                redis.call("DUMP", "large");
+            } catch (CinnabarException _) {
+                System.out.println("the dump failed");
+            } finally {
+                Reference.reachabilityFence(ballast);
+            }
+        }
+
+        private static long usedBytes() {
+            System.gc();
+            return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        }
+
+        private DumpingHost() {}
+    }
+
     @Test
     void idleSessionsKeepNoReplyAndOneThatIsTooLargeFailsOnlyItsCall() throws IOException {
+        assertPrints(
+                Host.class,
+                64,
+                "the call failed",
+                "2 keys",
+                CommandException.replyTooLarge().text(),
+                "302 keys",
+                "woken: " + CommandException.replyTooLarge().text(),
+                "PONG");
+    }
+
+    @Test
+    void aRestoreKeepsNoRequestAndAFailedDumpDoesNotSpoilTheNext() throws IOException {
+        assertPrints(DumpingHost.class, 128, "request kept: false", "the dump failed", "restored 8000");
+    }
+
+    private static void assertPrints(Class<?> program, int heapMegabytes, String... lines) throws IOException {
         Process host = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
+                        "-Xmx" + heapMegabytes + "m",
                         "-XX:+UseG1GC",
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        Host.class.getName())
+                        program.getName())
                 .redirectErrorStream(true)
                 .start();
         try {
-            assertThat(host.inputReader().lines())
-                    .containsSubsequence(
-                            "the call failed",
-                            "2 keys",
-                            CommandException.replyTooLarge().text(),
-                            "302 keys",
-                            "woken: " + CommandException.replyTooLarge().text(),
-                            "PONG");
+            assertThat(host.inputReader().lines()).containsSubsequence(lines);
         } finally {
             host.destroyForcibly();
         }

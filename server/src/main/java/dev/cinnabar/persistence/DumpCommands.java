@@ -43,6 +43,9 @@ public final class DumpCommands {
     /** A reader holds on to the last strings that it read, so such a payload gets one that is then dropped. */
     private static final int LARGE_PAYLOAD_BYTES = 1 << 16;
 
+    /** Those strings point into the request's array, so the same goes for a short payload in such an array. */
+    private static final int LARGE_ARRAY_BYTES = 1 << 24;
+
     private record Options(boolean replace, boolean absolute, long idleSeconds, int frequency) {}
 
     private final Keyspace keys;
@@ -109,7 +112,7 @@ public final class DumpCommands {
             throw new CommandException("ERR Invalid TTL value, must be >= 0");
         }
         long deadline = ttl == 0 ? Entry.NO_DEADLINE : options.absolute ? ttl : keys.now() + ttl;
-        ValueReader reader = args.get(3).length() > LARGE_PAYLOAD_BYTES ? new ValueReader(tools) : usualReader;
+        ValueReader reader = readerFor(args.get(3));
         Kind kind = decode(reader, Dump.open(args.get(3)));
         Entry old = keys.write(key);
         if (ttl != 0 && keys.hasCome(deadline)) {
@@ -138,6 +141,11 @@ public final class DumpCommands {
             }
         }
         call.reply().ok();
+    }
+
+    private ValueReader readerFor(Slice payload) {
+        boolean large = payload.length() > LARGE_PAYLOAD_BYTES || payload.array().length > LARGE_ARRAY_BYTES;
+        return large ? new ValueReader(tools) : usualReader;
     }
 
     private static Kind decode(ValueReader reader, Dump payload) {

@@ -38,6 +38,7 @@ public final class RdbWriter implements StringSink {
     public void clear() {
         plainBytes -= output.size();
         output.clear();
+        draft.clear(); // A write that ran out of memory leaves its string there.
     }
 
     /** Clears, and makes what follows independent of all before. It compresses nothing within so many bytes of the start. */

@@ -27,16 +27,18 @@ public final class Dumper {
 
     private final Config config;
     private final Allocator allocator;
-    private final ValueWriter writer;
+    private final Tools tools;
     private final RdbWriter piece = new RdbWriter(true);
     private final Budget budget = new Budget();
     private final LoosePayload gathered;
+    private ValueWriter writer;
     private int gatheredBytes;
 
     public Dumper(Workspace workspace) {
         config = workspace.config();
         allocator = workspace.allocator();
-        writer = new ValueWriter(Tools.of(workspace));
+        tools = Tools.of(workspace);
+        writer = new ValueWriter(tools);
         gathered = new LoosePayload(allocator);
     }
 
@@ -44,6 +46,7 @@ public final class Dumper {
     public void dump(Entry entry, ReplyWriter target) {
         piece.reset(config.get(Settings.RDBCOMPRESSION) ? UNCOMPRESSED_BYTES : Long.MAX_VALUE);
         gatheredBytes = 0;
+        boolean sent = false;
         try {
             Crc64 checksum = new Crc64();
             Encoding encoding = writer.begin(entry);
@@ -54,9 +57,13 @@ public final class Dumper {
                 piece.clear();
             }
             send(Dump.seal(piece, encoding.writtenVersion(), checksum), target);
+            sent = true;
         } finally {
             piece.clear();
             gathered.resize(0);
+            if (!sent) {
+                writer = new ValueWriter(tools); // The old one may hold much of the value.
+            }
         }
     }
 

@@ -49,6 +49,9 @@ final class StreamNodeWriter {
         for (int i = 1; i < count && cursor.next(); i++) {
             writeEntry(cursor, (sharesNamesOfBlock && cursor.hasNamesOfBlock()) || hasSharedNames(cursor));
         }
+        // Long names would otherwise stay on the Java heap until the next stream.
+        sharedNames.begin();
+        ownNames.begin();
         output.writeLength(ID_BYTES);
         output.writeBigEndian(base.millis());
         output.writeBigEndian(base.sequence());

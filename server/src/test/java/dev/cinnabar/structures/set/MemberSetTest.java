@@ -7,6 +7,7 @@ import dev.cinnabar.bytes.KeyHasher;
 import dev.cinnabar.bytes.Slice;
 import dev.cinnabar.memory.Allocator;
 import dev.cinnabar.memory.CheckedHeap;
+import dev.cinnabar.memory.OutOfSpaceException;
 import dev.cinnabar.structures.Budget;
 import dev.cinnabar.structures.LoosePayload;
 import dev.cinnabar.structures.SampleItems;
@@ -170,6 +171,25 @@ class MemberSetTest {
             assertThat(new HashSet<>(list(it.intersection()))).isEqualTo(intersection);
             assertThat(it.intersect(5, _ -> {})).isEqualTo(Math.min(5, intersection.size()));
         }
+    }
+
+    @Test
+    void anIntersectionThatRunsOutOfMemoryLeavesNothing() {
+        Modelled table = new Modelled(Encoding.TABLE);
+        for (long i = 0; i < 90; i++) {
+            table.add(Long.toString(i << 40));
+        }
+        long usedBytes = heap.usedBytes();
+        Encoding made = null;
+        for (int blocks = 0; made == null; blocks++) {
+            heap.refuseOnceAfter(blocks);
+            try (SetAlgebra it = over(List.of(table))) {
+                made = it.intersection().encoding();
+            } catch (OutOfSpaceException _) {
+                assertThat(heap.usedBytes()).as("after %d blocks", blocks).isEqualTo(usedBytes);
+            }
+        }
+        assertThat(made).isEqualTo(Encoding.INTEGERS);
     }
 
     private SetAlgebra over(List<Modelled> operands) {
