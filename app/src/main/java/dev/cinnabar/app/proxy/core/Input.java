@@ -28,6 +28,9 @@ public final class Input {
     private static final int FIRST_STEP_BYTES = 128;
     private static final int LONGEST_STEP_BYTES = 16 * 1024;
 
+    /** An array with room for all of a long backlog would be made, and trimmed away, in every turn. */
+    private static final int MOST_ROOM_AHEAD_BYTES = 1 << 20;
+
     /** A rope of shorter pieces, on average, would cost much more memory than its bytes. */
     private static final int LEAST_PIECE_BYTES = 512;
 
@@ -173,7 +176,7 @@ public final class Input {
 
     private void extend(int gap, int length) {
         int offset = revealed.size() + gap;
-        revealed.extend(gap + length, offset == 0 ? 0 : size() - offset - length);
+        revealed.extend(gap + length, offset == 0 ? 0 : Math.min(size() - offset - length, MOST_ROOM_AHEAD_BYTES));
         rope.copy(offset - ropeOffset, length, array(), start() + offset);
     }
 }

@@ -40,6 +40,29 @@ class InputTest {
         assertThat(shared).isGreaterThan(100);
     }
 
+    /** Or each turn would make an array for all that waits, and give it up again. */
+    @Test
+    void aLongBacklogOfShortMessagesNeedsNoLongArray() throws ProtocolException {
+        ReadBuffers source = new ReadBuffers(Long.MAX_VALUE);
+        Input input = new Input(arrays, source);
+        byte[] piece = Requests.raw("+short\r\n".repeat(4000).concat("+odd\r\n"));
+        while (input.size() < 20 << 20) {
+            ByteBuf read = source.take().writeBytes(piece);
+            input.append(read);
+            read.release();
+        }
+        Protocol.Framer framer = protocol.newFramer();
+        while (input.reveal(framer.neededBytes())) {
+            assertThat(input.array().length).isLessThanOrEqualTo(4 << 20);
+            for (int end; (end = framer.frame(input.array(), input.start(), input.end())) >= 0; ) {
+                input.consumeUpTo(end);
+            }
+            input.trim();
+        }
+        assertThat(input.size()).isZero();
+        source.close();
+    }
+
     private List<Buffer> pass(byte[] all, ReadBuffers source, Random random) throws ProtocolException {
         Input input = new Input(arrays, source);
         Protocol.Framer framer = protocol.newFramer();
