@@ -17,6 +17,7 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
 
     private static final long MOST_PUSHED_BYTES = 32L << 20;
     private static final long MOST_HELD_BYTES = 1L << 30;
+    private static final int LONG_ARRAY_BYTES = 64 * 1024;
 
     private final Lane lane;
     private final Loop loop;
@@ -227,6 +228,7 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
         }
         throttle.paceReading(input.size());
         if (inputEnded && window.isBlocked()) {
+            sender.flush(); // As in Redis, it gets what the socket takes of its earlier replies.
             close(Pool.Count.CLIENT_EOF); // Or it would take an element that nobody will get.
         } else if (inputEnded && !throttle.isStalled()) {
             leave();
@@ -297,6 +299,9 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
         do {
             input.consumeUpTo(dispatch(input.array(), input.start(), input.end()));
         } while (takesRequests() && input.reveal(session.neededBytes()));
+        if (input.array().length > LONG_ARRAY_BYTES) {
+            session.forgetInput();
+        }
         input.trim();
         window.endBatch();
     }

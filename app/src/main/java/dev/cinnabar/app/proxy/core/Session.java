@@ -20,6 +20,9 @@ public interface Session {
     /** If the incomplete request ends in a word that parsing passes over, its length with all of that and a line's end. Else 0. */
     long neededBytes();
 
+    /** Drops every pointer into the input, so that an idle client keeps no long array alive. */
+    default void forgetInput() {}
+
     /** What it keeps from one request to the next. */
     default long heldBytes() {
         return 0;

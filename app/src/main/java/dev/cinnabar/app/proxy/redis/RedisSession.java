@@ -23,9 +23,6 @@ import java.util.List;
 final class RedisSession implements Session {
     private static final int LONGEST_ARGUMENT = 512 << 20;
 
-    /** The arguments must not keep the input of a request larger than this alive. */
-    private static final int NOTABLE_BYTES = 16 * 1024;
-
     private final RedisProtocol protocol;
     private final Client client;
     private final RequestParser parser = new RequestParser();
@@ -71,12 +68,13 @@ final class RedisSession implements Session {
             transaction.spoil();
             refuse(e.text());
             return end;
-        } finally {
-            if (wire.length() > NOTABLE_BYTES) {
-                args.release();
-                wire.clear();
-            }
         }
+    }
+
+    @Override
+    public void forgetInput() {
+        args.release();
+        wire.clear();
     }
 
     @Override

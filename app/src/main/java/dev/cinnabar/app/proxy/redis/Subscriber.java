@@ -35,9 +35,9 @@ final class Subscriber {
     private static final long RECONNECT_NANOS = SECONDS.toNanos(1);
     private static final int MOST_HELD_BYTES = 32 << 20;
     private static final long BYTES_FOR_EACH_TOPIC = 128;
-    private static final List<Slice> MESSAGE_STARTS = Stream.of(
+    private static final List<byte[]> MESSAGE_STARTS = Stream.of(
                     "3\r\n$7\r\nmessage", "4\r\n$8\r\npmessage", "3\r\n$8\r\nsmessage")
-            .map(Slice::of)
+            .map(Requests::raw)
             .toList();
 
     private enum Kind {
@@ -94,7 +94,6 @@ final class Subscriber {
     private final Client client;
     private final Set<Topic> topics = new LinkedHashSet<>();
     private final Map<Backend, Feed> feeds = new HashMap<>();
-    private final Slice start = new Slice();
     private @Nullable Buffer messages;
     private int shardChannels;
 
@@ -247,6 +246,17 @@ final class Subscriber {
                         : router.primaries().getFirst());
     }
 
+    /** For a reply without its marker. */
+    private static boolean isMessage(byte[] bytes, int from, int to) {
+        for (int i = 0; i < MESSAGE_STARTS.size(); i++) {
+            byte[] start = MESSAGE_STARTS.get(i);
+            if (Arrays.equals(bytes, from, Math.min(from + start.length, to), start, 0, start.length)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void passOnMessages() {
         if (messages == null || messages.size() == 0) {
             return;
@@ -288,16 +298,13 @@ final class Subscriber {
 
         @Override
         public boolean takes(Input input, int from, int to) {
-            start.wrap(input.array(), from + 1, to - from - 1);
-            for (int i = 0; i < MESSAGE_STARTS.size(); i++) {
-                if (start.startsWith(MESSAGE_STARTS.get(i))) {
-                    messages = messages == null ? new Buffer(client.lane().arrays()) : messages;
-                    input.copy(start, messages.add(pushMarker()));
-                    passOnMessages();
-                    return true;
-                }
+            if (!isMessage(input.array(), from + 1, to)) {
+                return false;
             }
-            return false;
+            messages = messages == null ? new Buffer(client.lane().arrays()) : messages;
+            input.copy(from + 1, to - from - 1, messages.add(pushMarker()));
+            passOnMessages();
+            return true;
         }
 
         @Override

@@ -141,6 +141,16 @@ class ClientsTest {
     }
 
     @Test
+    void aClientThatStopsSendingAndThenBlocksGetsItsEarlierReplies() throws IOException {
+        int port = kit.start(TestProxy.DEFAULTS, kit.newServer().port());
+        Talk client = kit.connect(port);
+        client.send("INCR n", "BLPOP q 0").socket().shutdownOutput();
+        assertThat(client.read()).isEqualTo(":1");
+        assertThat(client.isClosed()).isTrue();
+        assertThat(kit.connect(port).pipeline("RPUSH q a", "LLEN q")).containsExactly(":1", ":1");
+    }
+
+    @Test
     void closesASubscriberThatDoesNotRead() {
         int port = kit.start(
                 TestProxy.DEFAULTS,
