@@ -239,7 +239,7 @@ public final class Request {
             lane.pool().counts().add(Pool.Count.FORWARD_ERROR, 1);
         }
         if (finisher != null) {
-            finisher.accept(this);
+            runFinisher(finisher);
         }
         finished = true;
         bytes.clear();
@@ -278,7 +278,7 @@ public final class Request {
         returned();
     }
 
-    /** Its link is done with it. A fault from here on, such as a merged reply too large for the heap, costs only its client. */
+    /** Its link is done with it. A fault from here on costs only its client. */
     void returned() {
         Client owner = client;
         try {
@@ -314,6 +314,18 @@ public final class Request {
         endsBatch = false;
         chargedBytes = 0;
         lane.takeBack(this);
+    }
+
+    /** It must finish even if its merged reply is too large for the heap, or its parts would keep their read buffers for good. */
+    private void runFinisher(Consumer<Request> action) {
+        try {
+            action.accept(this);
+        } catch (RuntimeException | OutOfMemoryError fault) {
+            if (client == null) {
+                throw fault;
+            }
+            client.abandon(fault);
+        }
     }
 
     private void hold(int replyBytes) {
