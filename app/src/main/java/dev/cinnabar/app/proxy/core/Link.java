@@ -331,8 +331,12 @@ public final class Link extends ChannelInboundHandlerAdapter implements Budget.H
         return dedicated && requireNonNull(sent.peek()).path() == Request.Path.BLOCKING;
     }
 
+    private boolean isIdle() {
+        return waiting.isEmpty() && sent.isEmpty();
+    }
+
     private void closeIfDone() {
-        if (retired && waiting.isEmpty() && sent.isEmpty()) {
+        if (retired && isIdle()) {
             close();
         }
     }
@@ -342,7 +346,7 @@ public final class Link extends ChannelInboundHandlerAdapter implements Budget.H
             return;
         }
         counts.add(kind, 1);
-        if (state != State.READY || !sent.isEmpty()) { // A server may well close a connection that is idle.
+        if (state != State.READY || !isIdle()) { // A server may well close a connection that is idle.
             if (backend.failuresInARow.incrementAndGet() == 1) {
                 lane.pool().log(WARNING, "server " + backend + " failed: " + reason);
             }

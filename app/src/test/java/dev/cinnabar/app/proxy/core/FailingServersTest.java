@@ -119,6 +119,18 @@ class FailingServersTest {
     }
 
     @Test
+    void aServerThatHangsUpBeforeTheRequestIsSentHasFailedToo() throws IOException {
+        Talk client = start(TestProxy.DEFAULTS.servers(), null);
+        Backend backend = pool.backends().getLast();
+        for (int failures = 1; failures <= 200; failures++) { // The hang-up races with the request.
+            client.send("INCR k1");
+            scripted.accept().close();
+            assertThat(client.read()).startsWith("-ERR proxy:");
+            assertThat(backend.failuresInARow).hasValue(failures);
+        }
+    }
+
+    @Test
     void aScanKeepsItsPlaceWhenAnEarlierServerIsEjected() throws IOException {
         pool = kit.newPool(TestProxy.DEFAULTS);
         var ejection = new HashedServers.Ejection(1, 600_000);
