@@ -70,18 +70,14 @@ public final class Placement {
         arcs = distribution == Distribution.KETAMA ? ring(members) : shares(members);
     }
 
-    public int serverOf(Slice key) {
-        return serverOf(key.array(), key.offset(), key.offset() + key.length());
-    }
-
     /** An index into the servers that this was given, or {@link #NOWHERE}. */
-    public int serverOf(byte[] key, int from, int to) {
+    public int serverOf(Slice key) {
         if (ranked.length <= 1) {
             return ranked.length == 0 ? NOWHERE : ranked[0];
         }
         int rank = switch (distribution) {
-            case KETAMA -> arcs.ownerOf(hash(key, from, to));
-            case MODULA -> arcs.ownerOf(Integer.remainderUnsigned(hash(key, from, to), totalWeight));
+            case KETAMA -> arcs.ownerOf(hash(key));
+            case MODULA -> arcs.ownerOf(Integer.remainderUnsigned(hash(key), totalWeight));
             case RANDOM -> ThreadLocalRandom.current().nextInt(ranked.length);
         };
         return ranked[rank];
@@ -89,21 +85,23 @@ public final class Placement {
 
     /** What is inside the key's tag, or else all of it. */
     public Slice hashedPart(Slice key) {
-        long span = hashedSpan(key.array(), key.offset(), key.offset() + key.length());
+        long span = hashedSpan(key);
         int start = (int) (span >>> Integer.SIZE);
         return new Slice().wrap(key.array(), start, (int) span - start);
     }
 
-    private int hash(byte[] key, int from, int to) {
-        long span = hashedSpan(key, from, to);
-        return from == to ? 0 : hashes.of(key, (int) (span >>> Integer.SIZE), (int) span);
+    private int hash(Slice key) {
+        long span = hashedSpan(key);
+        return key.isEmpty() ? 0 : hashes.of(key.array(), (int) (span >>> Integer.SIZE), (int) span);
     }
 
     /** The start in the high half, and the end in the low one. */
-    private long hashedSpan(byte[] key, int from, int to) {
+    private long hashedSpan(Slice key) {
+        int from = key.offset();
+        int to = from + key.length();
         if (tag.length > 0) {
-            int inside = ByteSearch.indexOf(tag[0], key, from, to) + 1;
-            int close = ByteSearch.indexOf(tag[1], key, inside, to);
+            int inside = ByteSearch.indexOf(tag[0], key.array(), from, to) + 1;
+            int close = ByteSearch.indexOf(tag[1], key.array(), inside, to);
             if (close < to && close > inside) {
                 return (long) inside << Integer.SIZE | close;
             }

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -133,7 +132,7 @@ public final class ReshardTool {
             };
             Reshard reshard = new Reshard(pool, locate, sentinels::heirsOf, terminal);
             Plan present = reshard.plan();
-            List<ServerSettings> wanted = wanted(reshard, locate);
+            List<ServerSettings> wanted = new Changes(additions, removals).applyTo(reshard, locate);
             if (present.isMoving()) {
                 require(
                         wanted.equals(present.to()),
@@ -150,39 +149,6 @@ public final class ReshardTool {
             }
             report(pool, reshard.plan());
         }
-    }
-
-    /** What is already so is left alone, so that the same command line resumes. */
-    private List<ServerSettings> wanted(Reshard reshard, UnaryOperator<ServerSettings> locate) {
-        Plan present = reshard.plan();
-        List<ServerSettings> wanted = new ArrayList<>(present.to());
-        for (String name : removals) {
-            require(
-                    Stream.concat(present.servers().stream(), reshard.ofLastMove(Plan::leaving))
-                            .anyMatch(server -> isCalled(server, name)),
-                    "the pool has no server '" + name + "'");
-            wanted.removeIf(server -> isCalled(server, name));
-        }
-        for (String line : additions) {
-            ServerSettings server = locate.apply(parse(line));
-            require(
-                    !present.to().contains(server)
-                            || reshard.ofLastMove(Plan::newcomers).anyMatch(added -> isCalled(added, server.name())),
-                    "the pool already has '" + server + "', so no key would move to it; if it is new, take it out of"
-                            + " the file until this command has begun");
-            if (!wanted.contains(server)) {
-                require(
-                        present.servers().stream().noneMatch(other -> isCalled(other, server.name()))
-                                && wanted.stream().noneMatch(other -> isCalled(other, server.name())),
-                        "the pool already has a server named '" + server.name() + "'");
-                wanted.add(server);
-            }
-        }
-        require(!wanted.isEmpty(), "a pool needs at least one server");
-        require(
-                wanted.stream().mapToLong(ServerSettings::weight).sum() <= Integer.MAX_VALUE,
-                "the weights add up to more than " + Integer.MAX_VALUE);
-        return List.copyOf(wanted);
     }
 
     private void begin(PoolSettings pool, Reshard reshard, List<ServerSettings> wanted) {
@@ -226,18 +192,6 @@ public final class ReshardTool {
             terminal.say("Proxies take the new list from the servers. Bring the file up to date when it suits you:\n"
                     + "  servers:\n"
                     + plan.to().stream().map(server -> "   - " + server).collect(joining("\n")));
-        }
-    }
-
-    private static boolean isCalled(ServerSettings server, String name) {
-        return server.name().equals(name) || server.endpoint().toString().equals(name);
-    }
-
-    private static ServerSettings parse(String line) {
-        try {
-            return ServerSettings.parse(line);
-        } catch (IllegalArgumentException e) {
-            throw new ToolException("--add", e);
         }
     }
 }
