@@ -172,11 +172,14 @@ final class Spool {
         for (int i = 0; i < cursors.size(); i++) {
             slowest = Math.min(slowest, cursors.get(i).chunk.start);
         }
-        for (; first.next != null && first.start < slowest; first = first.next) {
-            if (first.equals(firstInMemory)) {
-                firstInMemory = first.next;
+        while (first.next != null && first.start < slowest) {
+            Chunk passed = first;
+            first = requireNonNull(passed.next);
+            passed.next = null; // Dead in the old generation, it would pull all later chunks there.
+            if (passed.equals(firstInMemory)) {
+                firstInMemory = first;
             }
-            free(first);
+            free(passed);
         }
     }
 
