@@ -2,6 +2,7 @@ package dev.cinnabar.bench;
 
 import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.ServerInfo;
+import dev.cinnabar.app.client.StopSignal;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,17 +51,18 @@ public final class Soak {
             System.exit(2);
         }
         SoakReport report;
-        try (Servers servers = new Servers()) {
+        try (StopSignal stop = new StopSignal();
+                Servers servers = new Servers()) {
             Product product = Product.cinnabar(arguments.length > 1 ? arguments[1] : "bin/cinnabar");
-            report = new Soak(servers, product).run(Integer.parseInt(minutes));
+            report = new Soak(servers, product).run(Integer.parseInt(minutes), stop);
         }
         System.out.println("\n" + report);
         System.exit(report.passed() ? 0 : 1);
     }
 
-    private SoakReport run(int minutes) throws IOException, InterruptedException {
+    private SoakReport run(int minutes, StopSignal stop) throws IOException, InterruptedException {
         clients.start();
-        load(minutes);
+        load(minutes, stop);
         clients.stop();
         judgeActivity(primary.info());
         primary.judge(report);
@@ -70,7 +72,7 @@ public final class Soak {
         return report;
     }
 
-    private void load(int minutes) throws IOException, InterruptedException {
+    private void load(int minutes, StopSignal stop) throws IOException {
         int rounds = Math.max(minutes, FEWEST_ROUNDS);
         Duration tickTime = Duration.ofMinutes(minutes).dividedBy((long) rounds * TICKS);
         Instant start = Instant.now();
@@ -79,7 +81,8 @@ public final class Soak {
                 clients.setValueBytes(valueBytesAt(tick));
                 disturb(round, tick);
                 Instant next = start.plus(tickTime.multipliedBy((long) round * TICKS + tick + 1));
-                Thread.sleep(Duration.between(Instant.now(), next));
+                stop.sleep(Duration.between(Instant.now(), next));
+                stop.check();
                 sample();
             }
             System.out.printf(
