@@ -49,8 +49,13 @@ public final class CacheAside {
 
     /** Fills the filter. Call this at the start, and again if the server has lost its data. */
     public void learn(Iterable<String> allIds) {
+        String witness = UUID.randomUUID().toString();
+        addToFilter(witness);
         allIds.forEach(this::addToFilter);
         addToFilter(HAS_ALL_IDS);
+        if (!redis.bfExists(filter(), witness)) { // The filter was lost meanwhile, and the first ids with it.
+            redis.del(filter());
+        }
     }
 
     /** Call this after each commit that adds, changes or deletes a row. */

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.UnifiedJedis;
@@ -49,6 +51,16 @@ class CacheAsideTest extends OnServer {
     void aLostFilterHidesNoRow() throws InterruptedException {
         redis.flushAll();
         cache.changed("8");
+        assertThat(cache.get("7")).contains("teapot");
+    }
+
+    @Test
+    void aFilterThatIsLostWhileItIsFilledHidesNoRow() throws InterruptedException {
+        UnaryOperator<String> afterALoss = id -> {
+            redis.flushAll();
+            return id;
+        };
+        cache.learn(() -> Stream.of("7", "8").map(afterALoss).iterator());
         assertThat(cache.get("7")).contains("teapot");
     }
 
