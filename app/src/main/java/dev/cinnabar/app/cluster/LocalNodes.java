@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Cluster nodes as processes on loopback, each in a temporary folder. Closing ends them and removes their files. */
@@ -22,6 +24,7 @@ final class LocalNodes implements AutoCloseable {
 
     private final Path directory;
     private final List<Node> nodes = new ArrayList<>();
+    private final Set<Integer> pickedPorts = new HashSet<>();
 
     LocalNodes() {
         try {
@@ -38,10 +41,9 @@ final class LocalNodes implements AutoCloseable {
     /** The program takes what {@code redis-server} takes. Port 0 picks a free one. */
     synchronized Node start(List<String> program, int wantedPort) {
         try {
-            int port = wantedPort == 0 ? Ports.free() : wantedPort;
+            int port = wantedPort == 0 ? freePort() : wantedPort;
             Path home = Files.createDirectory(directory.resolve(Integer.toString(port)));
-            Path file =
-                    Files.writeString(home.resolve("redis.conf"), settings(port, wantedPort == 0 ? Ports.free() : 0));
+            Path file = Files.writeString(home.resolve("redis.conf"), settings(port, wantedPort == 0 ? freePort() : 0));
             Process process = new ProcessBuilder(Stream.concat(program.stream(), Stream.of(file.toString()))
                             .toList())
                     .directory(home.toFile())
@@ -83,6 +85,15 @@ final class LocalNodes implements AutoCloseable {
         } catch (IOException e) {
             throw new ToolException("cannot remove " + directory, e);
         }
+    }
+
+    /** The system may offer a port again while its node is still starting. */
+    private int freePort() throws IOException {
+        int port;
+        do {
+            port = Ports.free();
+        } while (!pickedPorts.add(port));
+        return port;
     }
 
     private static String settings(int port, int busPort) {

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.Main;
 import dev.cinnabar.app.client.Terminal;
+import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -46,5 +49,19 @@ class LocalTest {
         }
         assertThat(status.join()).isZero();
         assertThat(Path.of(printed("nodes in (.+)").getFirst())).doesNotExist();
+    }
+
+    @Test
+    void nodesThatAreSlowToStartShareNoPort() throws IOException {
+        List<String> ports = new ArrayList<>();
+        try (LocalNodes local = new LocalNodes()) {
+            for (int index = 0; index < 200; index++) {
+                Path settings = local.start(List.of("true"), 0).home().resolve("redis.conf");
+                Files.readAllLines(settings).stream()
+                        .filter(line -> line.contains("port "))
+                        .forEach(line -> ports.add(line.replaceAll("\\D", "")));
+            }
+        }
+        assertThat(ports).hasSize(400).doesNotHaveDuplicates();
     }
 }
