@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One product, set up for every {@link Route} on the first core: a server, a cluster, and a proxy for the server. */
@@ -28,6 +29,8 @@ final class Stage implements AutoCloseable {
             "save \"\"\nauto-aof-rewrite-percentage 0\nclient-output-buffer-limit pubsub 0 0 0\n";
 
     private static final double LATENCY_PERCENTILE = 99.9;
+
+    private static final Pattern BUS_BACKLOG = Pattern.compile("send-buffer-used \\d{5}");
 
     /** Where a route's requests go, which server has its data, and whose time counts. */
     private record Entrance(Target target, int serverPort, CpuClock clock) {}
@@ -118,6 +121,7 @@ final class Stage implements AutoCloseable {
         CpuClock clock = entrance(trial).clock;
         long before = isEmbedded ? System.nanoTime() : clock.nanos();
         long requests = isEmbedded && embedded != null ? embedded.flood(batch, time) : load.flood(batch, time, 1);
+        awaitBus(trial);
         long nanos = (isEmbedded ? System.nanoTime() : clock.nanos()) - before;
         checkSubscribers(trial);
         long runs = requests / batch.template().commandCount();
@@ -169,6 +173,17 @@ final class Stage implements AutoCloseable {
                     load.connect(List.of(Share.whole(crowd.target)), crowd.connections);
                     return load;
                 });
+    }
+
+    /** A node answers PUBLISH before it has sent the message on, and the sending belongs to this trial. */
+    private void awaitBus(Trial trial) throws IOException {
+        if (trial.route() == Route.CLUSTER && trial.mix().subscribers() > 0) {
+            try (Pipeline node = Servers.connect(entrance(trial).serverPort)) {
+                Servers.await(
+                        "the bus has caught up",
+                        () -> !BUS_BACKLOG.matcher(node.ask("CLUSTER LINKS")).find());
+            }
+        }
     }
 
     private void checkSubscribers(Trial trial) {

@@ -3,7 +3,6 @@ package dev.cinnabar.engine;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.tls.Tls;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -12,9 +11,10 @@ import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -23,16 +23,21 @@ import org.jspecify.annotations.Nullable;
 final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     private static final int MOST_JOINED_BYTES = 64 * 1024;
 
+    /** The channel copies what it is given. The rest waits as it came, since wires and packets share many pieces. */
+    private static final int MOST_WRITING_BYTES = 4 * MOST_JOINED_BYTES;
+
     private final SocketOwner loop;
     private final Listener listener;
-    private final List<byte[]> early = new ArrayList<>();
+    private final Queue<byte[]> waiting = new ArrayDeque<>();
     private @Nullable Channel channel;
 
     /** Null until it is connected. */
     private @Nullable Peer peer;
 
     private boolean open = true;
-    private long unsentBytes;
+    private long waitingBytes;
+    private long writingBytes;
+    private boolean isWriting;
 
     SocketWire(SocketOwner loop, Listener listener) {
         this.loop = loop;
@@ -85,14 +90,15 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     @Override
     public void sendAll(List<byte[]> pieces) {
         if (open) {
-            unsentBytes += bytesOf(pieces);
-            write(pieces);
+            waiting.addAll(pieces);
+            waitingBytes += Wire.bytesOf(pieces);
+            write();
         }
     }
 
     @Override
     public long unsentBytes() {
-        return unsentBytes;
+        return waitingBytes + writingBytes;
     }
 
     @Override
@@ -120,6 +126,7 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing more can be done for a socket that fails to close.
     public void close() {
         open = false;
+        waiting.clear();
         if (channel != null && channel.isRegistered()) {
             channel.close();
         }
@@ -157,32 +164,47 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
 
     private void start() {
         peer = Peer.of(Objects.requireNonNull(channel), "");
-        write(early);
-        early.clear();
+        write();
         listener.connected();
     }
 
-    private void write(List<byte[]> pieces) {
-        if (peer == null || channel == null) {
-            early.addAll(pieces);
+    /** A write can end inside the flush, and then calls this again. */
+    private void write() {
+        if (peer == null || channel == null || isWriting) {
             return;
         }
-        for (int from = 0; from < pieces.size(); ) {
-            int to = from + 1;
-            long joined = pieces.get(from).length;
-            while (to < pieces.size() && joined + pieces.get(to).length <= MOST_JOINED_BYTES) {
-                joined += pieces.get(to++).length;
+        isWriting = true;
+        try {
+            while (hasMoreToWrite()) {
+                do {
+                    writeNext(channel);
+                } while (hasMoreToWrite());
+                channel.flush();
             }
-            ByteBuf bytes = Unpooled.wrappedBuffer(pieces.subList(from, to).toArray(byte[][]::new));
-            int length = bytes.readableBytes();
-            whenDone(channel.write(bytes), () -> unsentBytes -= length);
-            from = to;
+        } catch (OutOfMemoryError e) {
+            fail(e);
+        } finally {
+            isWriting = false;
         }
-        channel.flush();
     }
 
-    private static long bytesOf(List<byte[]> pieces) {
-        return pieces.stream().mapToLong(piece -> piece.length).sum();
+    private boolean hasMoreToWrite() {
+        return !waiting.isEmpty() && writingBytes < MOST_WRITING_BYTES;
+    }
+
+    private void writeNext(Channel to) {
+        int room = (int) Math.max(waiting.element().length, Math.min(waitingBytes, MOST_JOINED_BYTES));
+        ByteBuf joined = to.alloc().ioBuffer(room);
+        while (!waiting.isEmpty() && joined.readableBytes() + waiting.element().length <= room) {
+            joined.writeBytes(waiting.remove());
+        }
+        int length = joined.readableBytes();
+        waitingBytes -= length;
+        writingBytes += length;
+        whenDone(to.write(joined), () -> {
+            writingBytes -= length;
+            write();
+        });
     }
 
     /** A write can fail inside {@link #send}, so the listener hears of the end in a task of its own. */

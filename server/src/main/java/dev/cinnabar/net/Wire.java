@@ -17,6 +17,14 @@ public interface Wire {
         void closed(String reason);
     }
 
+    static long bytesOf(List<byte[]> pieces) {
+        long bytes = 0;
+        for (byte[] piece : pieces) {
+            bytes += piece.length;
+        }
+        return bytes;
+    }
+
     /** The wire keeps the array. What is sent before the connection is made waits for it. */
     void send(byte[] bytes);
 

@@ -10,12 +10,16 @@ import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Wire;
 import dev.cinnabar.testing.TestServer;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class SocketDialerTest {
     private final List<String> heard = new CopyOnWriteArrayList<>();
+    private final List<String> pieces = new ArrayList<>(List.of("PING\r\n", "QUIT\r\n"));
+    private Wire wire;
+    private volatile long unsentAtEnd = -1;
 
     @Test
     void reachesAServerByName() {
@@ -25,6 +29,19 @@ class SocketDialerTest {
     @Test
     void reportsASourceAddressThatCannotBeUsed() {
         assertThat(dial("127.0.0.1", "::1")).startsWith("closed: ");
+    }
+
+    @Test
+    void sendsALongBacklogWholeAndInOrder() {
+        StringBuilder echoes = new StringBuilder();
+        for (int i = 0; i < 20_000; i++) {
+            String text = i + "x".repeat(i % 1000 == 0 ? 300_000 : i % 100);
+            pieces.addAll(
+                    pieces.size() - 1, List.of("*2\r\n$4\r\nECHO\r\n$" + text.length() + "\r\n", "", text, "\r\n"));
+            echoes.append("$" + text.length() + "\r\n" + text + "\r\n");
+        }
+        assertThat(dial("127.0.0.1", "")).startsWith("connected +PONG\r\n" + echoes + "+OK\r\n");
+        assertThat(unsentAtEnd).isZero();
     }
 
     private String dial(String host, String source) {
@@ -43,7 +60,7 @@ class SocketDialerTest {
         Address address = new Address(
                 call.args().get(1).toString(),
                 Integer.parseInt(call.args().get(2).toString()));
-        Wire wire = call.workspace().loop().dialer().dial(address, new Wire.Listener() {
+        wire = call.workspace().loop().dialer().dial(address, new Wire.Listener() {
             @Override
             public void connected() {
                 heard.add("connected ");
@@ -56,10 +73,11 @@ class SocketDialerTest {
 
             @Override
             public void closed(String reason) {
+                unsentAtEnd = wire.unsentBytes();
                 heard.add("closed: " + reason);
             }
         });
-        wire.send("PING\r\nQUIT\r\n".getBytes(US_ASCII));
+        wire.sendAll(pieces.stream().map(piece -> piece.getBytes(US_ASCII)).toList());
         call.reply().ok();
     }
 }

@@ -4,6 +4,7 @@ import dev.cinnabar.net.Address;
 import dev.cinnabar.net.Wire;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.Function;
 
@@ -44,6 +45,11 @@ final class End implements Wire {
         if (open) {
             post(bytes.length, () -> peer.receive(bytes));
         }
+    }
+
+    @Override
+    public void sendAll(List<byte[]> pieces) {
+        send(Simulation.join(pieces));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.cinnabar.simulation;
 
+import dev.cinnabar.net.Wire;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -30,6 +32,12 @@ public final class Simulation {
 
     public Simulation(long seed) {
         random = new SplittableRandom(seed);
+    }
+
+    public static byte[] join(List<byte[]> pieces) {
+        ByteBuffer joined = ByteBuffer.allocate((int) Wire.bytesOf(pieces));
+        pieces.forEach(joined::put);
+        return joined.array();
     }
 
     /**

@@ -17,6 +17,7 @@ final class Format {
     static final int SIGNATURE = 0x52436d62;
     static final int VERSION = 1;
     static final int PREFIX_BYTES = 8;
+    static final int BYTES_BEFORE_SLOTS = 80;
     static final int HEADER_BYTES = 2256;
     static final int RUMOUR_BYTES = 104;
     static final int IP_BYTES = 46;

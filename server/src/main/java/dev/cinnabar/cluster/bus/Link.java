@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cinnabar.net.Wire;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of the bus, which it cuts into packets. Two nodes have two: each pings over the one that it opened. */
@@ -73,9 +74,9 @@ public final class Link implements Wire.Listener {
         return requireNonNull(wire).localHost();
     }
 
-    void send(byte[] packet) {
+    void send(List<byte[]> packet) {
         if (!closed) {
-            requireNonNull(wire).send(packet);
+            requireNonNull(wire).sendAll(packet);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.cinnabar.cluster.bus;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.net.Wire;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -118,11 +119,11 @@ final class Messenger {
         send(link, type, encodeGossip(type, rumours(receiver, rumours), receiver != null && receiver.knowsExtensions));
     }
 
-    private byte[] encodeGossip(PacketType type, List<Packet.Rumour> rumours, boolean extended) {
+    private List<byte[]> encodeGossip(PacketType type, List<Packet.Rumour> rumours, boolean extended) {
         return encode(type, new Packet.Gossip(rumours, extended ? extensions.get() : null), false);
     }
 
-    private void broadcast(List<Member> receivers, PacketType type, byte[] packet) {
+    private void broadcast(List<Member> receivers, PacketType type, List<byte[]> packet) {
         for (Member member : receivers) {
             if (member.outbound != null && !member.inHandshake) {
                 send(member.outbound, type, packet);
@@ -130,12 +131,12 @@ final class Messenger {
         }
     }
 
-    private void send(Link link, PacketType type, byte[] packet) {
-        traffic.countSent(type, packet.length);
+    private void send(Link link, PacketType type, List<byte[]> packet) {
+        traffic.countSent(type, Wire.bytesOf(packet));
         link.send(packet);
     }
 
-    private byte[] encode(PacketType type, Packet.Body body, boolean forced) {
+    private List<byte[]> encode(PacketType type, Packet.Body body, boolean forced) {
         if (!promise().equals(saved)) {
             topology.noteChange();
             saveIfChanged();

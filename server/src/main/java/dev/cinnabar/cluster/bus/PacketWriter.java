@@ -3,6 +3,7 @@ package dev.cinnabar.cluster.bus;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.cinnabar.bytes.Slice;
+import dev.cinnabar.net.Wire;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,20 +14,23 @@ final class PacketWriter {
     private final ByteBuffer out;
     private final boolean tls;
 
-    private PacketWriter(int bodyBytes, boolean tls) {
-        out = ByteBuffer.allocate(Format.HEADER_BYTES + bodyBytes);
+    private PacketWriter(int bytes, boolean tls) {
+        out = ByteBuffer.allocate(bytes);
         this.tls = tls;
     }
 
-    static byte[] encode(Packet packet, boolean tls) {
+    /** In pieces. The sender's slots are nine tenths of a short message, so packets that wait for a link share them. */
+    static List<byte[]> encode(Packet packet, boolean tls) {
         List<byte[]> extensions =
                 packet.body() instanceof Packet.Gossip gossip ? extensions(gossip.extensions()) : List.of();
-        int extensionBytes = extensions.stream().mapToInt(bytes -> bytes.length).sum();
-        PacketWriter writer = new PacketWriter(size(packet.body()) + extensionBytes, tls);
-        writer.header(packet, extensions.size());
-        writer.body(packet.body());
-        extensions.forEach(writer.out::put);
-        return writer.out.array();
+        int length = Format.HEADER_BYTES + size(packet.body()) + (int) Wire.bytesOf(extensions);
+        PacketWriter front = new PacketWriter(Format.BYTES_BEFORE_SLOTS, tls);
+        front.headerBeforeSlots(packet, length);
+        PacketWriter back = new PacketWriter(length - Format.BYTES_BEFORE_SLOTS - SlotSet.BITMAP_BYTES, tls);
+        back.headerAfterSlots(packet.sender(), extensions.size());
+        back.body(packet.body());
+        extensions.forEach(back.out::put);
+        return List.of(front.out.array(), packet.sender().slots().bitmap(), back.out.array());
     }
 
     private static int size(Packet.Body body) {
@@ -40,16 +44,18 @@ final class PacketWriter {
         };
     }
 
-    private void header(Packet packet, int extensions) {
+    private void headerBeforeSlots(Packet packet, int length) {
         Packet.Sender sender = packet.sender();
-        out.putInt(Format.SIGNATURE).putInt(out.capacity());
+        out.putInt(Format.SIGNATURE).putInt(length);
         small(Format.VERSION);
         small(sender.contact().port(tls));
         small(packet.type().code);
         small(packet.body() instanceof Packet.Gossip gossip ? gossip.rumours().size() : 0);
         out.putLong(sender.currentEpoch()).putLong(sender.configEpoch()).putLong(sender.replicationOffset());
         text(sender.id(), Member.ID_LENGTH);
-        sender.slots().writeBitmap(out);
+    }
+
+    private void headerAfterSlots(Packet.Sender sender, int extensions) {
         text(sender.primaryId() == null ? "" : sender.primaryId(), Member.ID_LENGTH);
         text(sender.contact().ip(), Format.IP_BYTES);
         small(extensions);
@@ -74,7 +80,7 @@ final class PacketWriter {
             case Packet.Update update -> {
                 out.putLong(update.configEpoch());
                 text(update.id(), Member.ID_LENGTH);
-                update.slots().writeBitmap(out);
+                out.put(update.slots().bitmap());
             }
             case Packet.Publication(Slice channel, Slice message) -> {
                 out.putInt(channel.length()).putInt(message.length());

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.StringJoiner;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable set of slots. It is kept as ranges, since each node holds one for every other. */
 public final class SlotSet {
@@ -22,6 +23,8 @@ public final class SlotSet {
 
     /** Each range's first slot and the slot after its last, strictly ascending. */
     private final int[] bounds;
+
+    private volatile byte @Nullable [] bitmap;
 
     private SlotSet(int[] bounds) {
         this.bounds = bounds;
@@ -54,9 +57,14 @@ public final class SlotSet {
         return of(slots);
     }
 
-    /** The buffer must hold zeros. */
-    void writeBitmap(ByteBuffer out) {
-        out.put(out.position(), bits().toByteArray()).position(out.position() + BITMAP_BYTES);
+    /** Packets share it, so it must not be changed. */
+    byte[] bitmap() {
+        byte[] made = bitmap;
+        if (made == null) {
+            made = Arrays.copyOf(bits().toByteArray(), BITMAP_BYTES);
+            bitmap = made;
+        }
+        return made;
     }
 
     public boolean isEmpty() {

@@ -23,7 +23,7 @@ public final class Traffic {
         return linksOverLimit;
     }
 
-    void countSent(PacketType type, int bytes) {
+    void countSent(PacketType type, long bytes) {
         sent[type.code]++;
         sentBytes += bytes;
     }

@@ -36,7 +36,7 @@ class PacketTest {
     @Test
     void everyKindSurvivesEncoding() throws ProtocolException {
         for (Packet packet : samples(ID, ID)) {
-            assertThat(PacketReader.decode(PacketWriter.encode(packet, true), true))
+            assertThat(PacketReader.decode(Simulation.join(PacketWriter.encode(packet, true)), true))
                     .isEqualTo(packet);
         }
     }
@@ -53,7 +53,7 @@ class PacketTest {
                 Packet packet = simulation.pick(
                         samples(sender, simulation.pick(cluster.servers).me().id()));
                 Wire wire = intruder.dial(new Address(victim.machine.host(), SimulatedServer.BUS_PORT), new Deaf());
-                wire.send(spoil(PacketWriter.encode(packet, false), simulation.random()));
+                wire.send(spoil(Simulation.join(PacketWriter.encode(packet, false)), simulation.random()));
                 simulation.runFor(15);
                 wire.close();
             }
@@ -68,8 +68,8 @@ class PacketTest {
         Simulation.forSeeds(1, simulation -> {
             SimulatedCluster cluster = new SimulatedCluster(simulation, 3, 0, 2000).form();
             Deaf listener = new Deaf();
-            byte[] packet =
-                    PacketWriter.encode(samples(cluster.get(1).me().id(), ID).getFirst(), false);
+            byte[] packet = Simulation.join(
+                    PacketWriter.encode(samples(cluster.get(1).me().id(), ID).getFirst(), false));
             packet[15] = 100; // The number of rumours.
             cluster.get(1)
                     .machine
