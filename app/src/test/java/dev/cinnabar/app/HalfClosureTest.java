@@ -1,5 +1,6 @@
 package dev.cinnabar.app;
 
+import static dev.cinnabar.app.proxy.TestProxy.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cinnabar.app.proxy.Talk;
@@ -23,6 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HalfClosureTest {
     private static final String VALUE = "v".repeat(1_000_000);
     private static final int GETS = 100;
+    private static final int VISITS = 4000;
+    private static final int VISITS_WITHIN_BACKLOG = 400;
 
     static Stream<Transport> transports() {
         return Stream.of(Transport.fastest(), Transport.fastestThatPolls(), Transport.NIO)
@@ -44,6 +47,24 @@ class HalfClosureTest {
                 assertThat(client.read().equals(VALUE)).as("reply " + i).isTrue();
             }
             assertThat(client.isClosed()).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("transports")
+    void clientsThatHangUpAtOnceHaveTheirRequestsRunAndLeave(Transport transport) throws IOException {
+        try (Engine engine = newEngine(transport);
+                Talk observer = new Talk(listen(engine))) {
+            for (int visits = 1; visits <= VISITS; visits++) {
+                try (Talk visitor = new Talk(observer.socket().getPort())) {
+                    visitor.send("INCR n");
+                }
+                if (visits % VISITS_WITHIN_BACKLOG == 0) {
+                    String count = String.valueOf(visits);
+                    await("n is " + count, () -> observer.call("GET n").equals(count));
+                }
+            }
+            await("all have left", () -> observer.call("INFO clients").contains("connected_clients:1\r"));
         }
     }
 

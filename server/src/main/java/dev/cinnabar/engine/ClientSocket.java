@@ -105,7 +105,9 @@ abstract sealed class ClientSocket extends ChannelInboundHandlerAdapter implemen
 
     @Override
     public void allowDelay() {
-        channel.config().setOption(ChannelOption.TCP_NODELAY, false);
+        if (isOpen()) {
+            channel.config().setOption(ChannelOption.TCP_NODELAY, false);
+        }
     }
 
     @Override

@@ -64,8 +64,7 @@ final class Reception {
         EventLoop loop = loops.get(nextLoop);
         nextLoop = (nextLoop + 1) % loops.size();
         transport.prepare(channel);
-        channel.config().setAutoRead(false);
-        loop.register(channel).addListener(registered -> {
+        Arrivals.handOver(channel, loop.io, registered -> {
             if (registered.isSuccess()) {
                 admit(loop, channel);
             }

@@ -54,8 +54,7 @@ final class SocketWire extends ChannelInboundHandlerAdapter implements Wire {
 
     /** Takes over a connection that has just been accepted. The acceptor runs on the owner, and gives its listener. */
     static void adopt(SocketOwner owner, Channel accepted, Function<Wire, Listener> acceptor) {
-        accepted.config().setAutoRead(false);
-        owner.register(accepted).addListener(registered -> {
+        Arrivals.handOver(accepted, owner.io, registered -> {
             if (registered.isSuccess()) {
                 accepted.pipeline().addLast(new SocketWire(owner, accepted, acceptor));
                 accepted.config().setAutoRead(true);

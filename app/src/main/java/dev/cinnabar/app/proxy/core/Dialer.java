@@ -59,7 +59,8 @@ final class Dialer {
             return;
         }
         channel.config().setOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0);
-        ChannelFuture registered = loop.registerConnection(channel, tls != null);
+        loop.chooseBuffers(channel, tls != null);
+        ChannelFuture registered = loop.register(channel);
         SslHandler secured = tls == null ? null : tls.connecting(helpers);
         if (secured != null) {
             channel.pipeline().addLast(secured);

@@ -3,10 +3,12 @@ package dev.cinnabar.app.proxy.core;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.cinnabar.engine.ArrayPool;
+import dev.cinnabar.engine.Arrivals;
 import dev.cinnabar.engine.Transport;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
@@ -88,12 +90,17 @@ final class Loop {
         return readBuffers;
     }
 
-    /** Any thread may call it. TLS keeps what it has read until a record is whole, and so needs buffers of its own. */
-    ChannelFuture registerConnection(Channel channel, boolean encrypted) {
+    /** Any thread may call it. See {@link Arrivals#handOver}. */
+    void takeOver(Channel accepted, boolean encrypted, ChannelFutureListener greeter) {
+        chooseBuffers(accepted, encrypted);
+        Arrivals.handOver(accepted, io, greeter);
+    }
+
+    /** TLS keeps what it has read until a record is whole, and so needs buffers of its own. */
+    void chooseBuffers(Channel channel, boolean encrypted) {
         channel.config()
                 .setRecvByteBufAllocator(
                         encrypted ? new AdaptiveRecvByteBufAllocator(512, 4096, 256 * 1024) : readBuffers);
-        return register(channel);
     }
 
     /** Any thread may call it. */

@@ -153,8 +153,7 @@ public final class Pool implements AutoCloseable {
         counts.add(Count.CLIENT_CONNECTIONS, 1);
         Lane lane = lanes.get(nextLane);
         nextLane = (nextLane + 1) % lanes.size();
-        channel.config().setAutoRead(false);
-        lane.loop().registerConnection(channel, terms.tls() != null).addListener(registered -> {
+        lane.loop().takeOver(channel, terms.tls() != null, registered -> {
             if (registered.isSuccess()) {
                 admit(lane, channel, terms);
             } else {
