@@ -123,7 +123,7 @@ public final class Tls {
     }
 
     private static SslHandler handler(SSLEngine engine, Executor handshakes) {
-        SslHandler handler = new SslHandler(engine, handshakes);
+        SslHandler handler = new OrderlySslHandler(engine, handshakes);
         handler.setCumulator(Tls::gatherOnHeap);
         handler.setCloseNotifyFlushTimeoutMillis(FAREWELL_MILLIS);
         return handler;

@@ -1,5 +1,6 @@
 package dev.cinnabar.tls;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,8 @@ import dev.cinnabar.testing.RespClient;
 import dev.cinnabar.testing.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,6 +33,7 @@ class TlsTest {
     Path directory;
 
     private Authority authority;
+    private Issued alice;
     private SSLContext known;
     private TestServer server;
     private RespClient admin;
@@ -38,7 +42,8 @@ class TlsTest {
     @BeforeEach
     void start() throws IOException {
         authority = new Authority(directory, "root");
-        known = authority.client(authority.issue("alice"));
+        alice = authority.issue("alice");
+        known = authority.client(alice);
         server = new TestServer(authority.settings().toArray(String[]::new));
         admin = server.connect();
         do {
@@ -68,6 +73,20 @@ class TlsTest {
             }
             assertThat(client.read()).hasToString("+OK");
             assertThat(client.isClosedByServer()).isTrue();
+        }
+    }
+
+    @Test
+    void answersAClientThatStopsSendingWhileItsCertificateIsChecked() throws IOException {
+        for (int count = 1; count <= 20; count++) {
+            SSLContext withoutSession = authority.client(alice);
+            try (Socket plain = new Socket(InetAddress.getLoopbackAddress(), port);
+                    Socket secured = withoutSession.getSocketFactory().createSocket(plain, "localhost", port, false)) {
+                plain.setTcpNoDelay(true);
+                secured.getOutputStream().write("INCR n\r\n".getBytes(US_ASCII));
+                plain.shutdownOutput();
+                assertThat(secured.getInputStream()).hasContent(":" + count + "\r\n");
+            }
         }
     }
 
