@@ -7,6 +7,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -191,14 +192,20 @@ public final class Client extends ChannelInboundHandlerAdapter implements Budget
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        close(Pool.Count.CLIENT_EOF);
-        input.clear(); // No sooner, as a request that is being served may close its client.
+        loop.afterServing(this, () -> {
+            close(Pool.Count.CLIENT_EOF);
+            input.clear(); // No sooner, as a request that is being served may close its client.
+        });
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         lane.pool().logIfUnexpected(cause);
-        close(Pool.Count.CLIENT_ERR);
+        if (cause instanceof IOException) {
+            loop.afterServing(this, () -> close(Pool.Count.CLIENT_ERR));
+        } else {
+            close(Pool.Count.CLIENT_ERR);
+        }
     }
 
     boolean isLast(Request request) {

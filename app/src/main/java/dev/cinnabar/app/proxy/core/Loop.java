@@ -54,6 +54,7 @@ final class Loop {
     private final Dialer dialer;
     private final ArrayPool arrays = new ArrayPool();
     private final Queue<Client> toServe = new ArrayDeque<>();
+    private final Queue<Runnable> afterServing = new ArrayDeque<>();
     private final Queue<Link> linksToFlush = new ArrayDeque<>();
     private final Queue<Client> clientsToFlush = new ArrayDeque<>();
     private final List<Client> lingering = new ArrayList<>();
@@ -150,6 +151,15 @@ final class Loop {
         }
     }
 
+    /** For the news that a client is gone, which may arrive together with its last requests. */
+    void afterServing(Client client, Runnable action) {
+        if (client.queued) {
+            afterServing.add(action);
+        } else {
+            action.run();
+        }
+    }
+
     void flushLater(Link link) {
         linksToFlush.add(link);
     }
@@ -211,7 +221,7 @@ final class Loop {
         }
     }
 
-    /** That saves waking for each packet of a server that sends many small ones.*/
+    /** That saves waking for each packet of a server that sends many small ones. */
     private void napIfNothingIsReady() {
         if (io.runNow() == 0) {
             LockSupport.parkNanos(NAP_NANOS);
@@ -228,6 +238,9 @@ final class Loop {
             } catch (RuntimeException | OutOfMemoryError fault) {
                 client.abandon(fault);
             }
+        }
+        for (Runnable action; (action = afterServing.poll()) != null; ) {
+            action.run();
         }
     }
 

@@ -31,6 +31,22 @@ class ClientsTest {
     private final TestProxy kit = new TestProxy();
 
     @Test
+    void aRequestThatArrivesTogetherWithAResetIsRun() throws IOException {
+        int server = kit.newServer().port();
+        int port = kit.start(TestProxy.DEFAULTS, server);
+        for (int visits = 0; visits < 200; visits++) {
+            try (Talk visitor = new Talk(port)) {
+                visitor.socket().setTcpNoDelay(true);
+                visitor.socket().setSoLinger(true, 0);
+                assertThat(visitor.call("PING")).isEqualTo("+PONG");
+                visitor.send("INCR n");
+            }
+        }
+        Talk observer = kit.connect(server);
+        TestProxy.await("all have run", () -> observer.call("GET n").equals("200"));
+    }
+
+    @Test
     void eachSideHasItsOwnPassword() {
         int server = kit.newServer("requirepass", "inner").port();
         var clients = new PoolOptions.Clients(0, Map.of("default", "outer", "app", "other"), true, null);
