@@ -9,13 +9,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
  * Keeps up with a Cluster's slots. It asks a node once a second, which is how a failover is noticed, and at once when a
  * request has been redirected. It stays with the node that last answered, since views that lag differently would make
- * the map go back and forth.
+ * the map go back and forth. But until a seed has answered, the seeds come first, as the map may be another Cluster's.
  */
 public final class ClusterWatch implements AutoCloseable {
     private static final Duration PERIOD = Duration.ofSeconds(1);
@@ -26,6 +27,7 @@ public final class ClusterWatch implements AutoCloseable {
     private final Lookout lookout;
     private SlotMap map;
     private Endpoint informant;
+    private volatile boolean heardFromSeed;
 
     /** A change from the known map is announced on its own thread. */
     public ClusterWatch(PoolSettings pool, SlotMap known, Logger log, Consumer<SlotMap> changed) {
@@ -35,6 +37,11 @@ public final class ClusterWatch implements AutoCloseable {
         informant = seeds.getFirst();
         this.changed = changed;
         lookout = new Lookout("Pool " + pool.name() + " cannot learn its Cluster's slots", PERIOD, log, this::look);
+    }
+
+    /** Before it starts: with the same seeds, the known map is as good as it was for the earlier watch. */
+    public void remember(ClusterWatch earlier) {
+        heardFromSeed = earlier.heardFromSeed && Set.copyOf(seeds).equals(Set.copyOf(earlier.seeds));
     }
 
     /** Returns once the first map has been announced, or no node has given one. */
@@ -62,11 +69,16 @@ public final class ClusterWatch implements AutoCloseable {
                     ToolException.require(isSound, node + " says that the Cluster is down");
                     return SlotMap.parse(connection.call("CLUSTER", "SLOTS"), node);
                 }));
-                informant = node;
-                return;
             } catch (ToolException e) {
                 failures.add(String.valueOf(e.getMessage()));
+                continue;
             }
+            informant = node;
+            if (!heardFromSeed && !seeds.contains(node)) {
+                throw new ToolException(failures.getFirst() + "; it stays with the nodes that it knew before");
+            }
+            heardFromSeed = true;
+            return;
         }
         throw new ToolException(failures.getFirst());
     }
@@ -74,7 +86,8 @@ public final class ClusterWatch implements AutoCloseable {
     private List<Endpoint> candidates() {
         List<Endpoint> known = new ArrayList<>(map.nodes());
         Collections.shuffle(known);
-        return Stream.of(known.contains(informant) ? List.of(informant) : List.<Endpoint>of(), known, seeds)
+        List<Endpoint> last = known.contains(informant) ? List.of(informant) : List.of();
+        return (heardFromSeed ? Stream.of(last, known, seeds) : Stream.of(seeds, last, known))
                 .flatMap(List::stream)
                 .distinct()
                 .toList();

@@ -29,6 +29,10 @@ final class ClusterRouting implements Routing {
             readsReplicas = settings.discovery().replicaReads();
             route(map);
             next = new ClusterWatch(settings, map, log, this::route);
+            ClusterWatch last = watch;
+            if (last != null) {
+                next.remember(last);
+            }
             watch = next;
         }
         next.start();

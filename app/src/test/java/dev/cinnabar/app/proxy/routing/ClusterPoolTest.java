@@ -78,8 +78,38 @@ class ClusterPoolTest extends Rig {
         await("writes go to it", () -> client.call("INCR {b}").equals(":2"));
     }
 
+    @Test
+    void aReloadLeadsToAnotherCluster() {
+        int proxy = proxy(front(""));
+        Talk client = talk(proxy);
+        assertThat(client.call("SET {b} old")).isEqualTo("+OK");
+        int other =
+                keep(closeLater(Cinnabar.embedded().startCluster(1, 0)).nodes().getFirst());
+        reload(proxy, front(other, ""));
+        await("it has followed", () -> client.call("GET {b}").equals("nil"));
+        assertThat(client.call("SET {b} new")).isEqualTo("+OK");
+        assertThat(ask(other, "GET {b}")).isEqualTo("new");
+    }
+
+    @Test
+    void newServersAreAskedUntilOneAnswers() {
+        int proxy = proxy(front(""));
+        Talk client = talk(proxy);
+        assertThat(client.call("SET {b} old")).isEqualTo("+OK");
+        int other = server("cluster-enabled", "yes");
+        reload(proxy, front(other, ""));
+        reload(proxy, front(other, ""));
+        assertThat(client.call("GET {b}")).isEqualTo("old");
+        assertThat(ask(other, "CLUSTER ADDSLOTSRANGE 0 16383")).isEqualTo("+OK");
+        await("it has followed", () -> client.call("GET {b}").equals("nil"));
+    }
+
     private String front(String further) {
-        return "redis: true, cluster: true, servers: ['" + line(nodes[0], 0) + "'], " + further;
+        return front(nodes[0], further);
+    }
+
+    private static String front(int seed, String further) {
+        return "redis: true, cluster: true, servers: ['" + line(seed, 0) + "'], " + further;
     }
 
     private String id(int index) {
