@@ -3,6 +3,7 @@ package dev.cinnabar.app.proxy.discovery;
 import dev.cinnabar.app.client.Connection;
 import dev.cinnabar.app.client.Reply;
 import dev.cinnabar.app.client.ToolException;
+import dev.cinnabar.app.proxy.discovery.Reports.Group;
 import dev.cinnabar.app.proxy.settings.Endpoint;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.app.proxy.settings.ServerSettings;
@@ -11,33 +12,25 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What a pool's Sentinels say of the groups that they watch. Each is asked on its own thread, so that a silent one
- * delays nothing: every few seconds, and at once when it announces a change. Of their last reports on a group, the one
- * with the highest configuration epoch counts, so a Sentinel that missed a failover cannot undo it.
+ * delays nothing: every few seconds, and at once when it announces a change. {@link Reports} decides whom to believe.
  */
 public final class Sentinels implements AutoCloseable {
     private static final Duration PERIOD = Duration.ofSeconds(3);
     private static final List<String> SUBSCRIPTION =
             List.of("SUBSCRIBE", "+switch-master", "+promoted-slave", "+sdown", "-sdown", "+slave", "+monitor");
 
-    /** The heirs are the replicas that could be promoted, or just have been. */
-    private record Group(long epoch, Endpoint primary, List<Endpoint> replicas, int heirs) {}
-
     private final Caller caller;
     private final boolean wantsReplicas;
     private final Runnable changed;
     private final List<Lookout> askers = new ArrayList<>();
     private final List<Lookout> listeners = new ArrayList<>();
-
-    /** By Sentinel, in the file's order, and then by the group's name. */
-    private final Map<Endpoint, Map<String, Group>> reports = new LinkedHashMap<>();
+    private final Reports reports;
 
     /** By primary, from the latest report, since that of a Sentinel which has died would never change. */
     private final Map<Endpoint, Integer> heirs = new HashMap<>();
@@ -47,19 +40,19 @@ public final class Sentinels implements AutoCloseable {
         caller = Caller.ofSentinels(pool);
         wantsReplicas = pool.discovery().replicaReads();
         this.changed = changed;
+        reports = new Reports(pool.discovery().sentinels());
         for (Endpoint sentinel : pool.discovery().sentinels()) {
             String subject = "Pool " + pool.name() + " cannot ";
             Lookout asker = new Lookout(subject + "ask a Sentinel", PERIOD, log, () -> ask(sentinel));
             askers.add(asker);
             listeners.add(new Lookout(subject + "listen to a Sentinel", PERIOD, log, () -> listen(sentinel, asker)));
-            reports.put(sentinel, Map.of());
         }
     }
 
     /** Before it starts: takes over the reports of the Sentinels that both have, in case they do not answer now. */
     public void remember(Sentinels earlier) {
         synchronized (earlier) {
-            reports.replaceAll(earlier.reports::getOrDefault);
+            reports.remember(earlier.reports);
             heirs.putAll(earlier.heirs);
         }
     }
@@ -96,7 +89,7 @@ public final class Sentinels implements AutoCloseable {
      * ToolException} if the server is not known to be its group's primary.
      */
     public synchronized int heirsOf(ServerSettings server) {
-        if (reports.isEmpty()) {
+        if (!reports.hasSentinels()) {
             return 0;
         }
         ToolException.require(
@@ -112,20 +105,31 @@ public final class Sentinels implements AutoCloseable {
     }
 
     private synchronized Optional<Group> group(ServerSettings server) {
-        return reports.values().stream()
-                .flatMap(report -> Stream.ofNullable(report.get(server.name())))
-                .max(Comparator.comparingLong(Group::epoch));
+        return reports.group(server.name());
     }
 
     private void ask(Endpoint sentinel) {
-        if (file(sentinel, caller.ask(sentinel, this::report))) {
+        Map<String, Group> report;
+        try {
+            report = caller.ask(sentinel, this::report);
+        } catch (RuntimeException e) {
+            if (fileSilence(sentinel)) {
+                changed.run();
+            }
+            throw e;
+        }
+        if (file(sentinel, report)) {
             changed.run();
         }
     }
 
+    private synchronized boolean fileSilence(Endpoint sentinel) {
+        return reports.failed(sentinel, System.nanoTime());
+    }
+
     private synchronized boolean file(Endpoint sentinel, Map<String, Group> report) {
         report.values().forEach(group -> heirs.put(group.primary(), group.heirs()));
-        return !report.equals(reports.put(sentinel, report));
+        return reports.answered(sentinel, report);
     }
 
     /** In a failover, MASTERS has the new epoch before the new address. So the address is asked for apart, and last. */
