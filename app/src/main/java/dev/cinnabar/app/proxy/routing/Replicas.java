@@ -1,5 +1,7 @@
 package dev.cinnabar.app.proxy.routing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cinnabar.app.proxy.core.Backend;
 import dev.cinnabar.app.proxy.core.Request;
 import java.util.HashMap;
@@ -37,13 +39,17 @@ final class Replicas {
 
     /** Sends a read to the primary if its replica could not serve it. */
     boolean fallsBack(Request request, String error) {
-        Backend primary = primaries.get(request.backend());
-        if (primary == null
-                || !request.isReadOnly()
-                || !(request.failure() != null || error.startsWith("LOADING") || error.startsWith("MASTERDOWN"))) {
+        if (!couldNotServe(request, error)) {
             return false;
         }
-        request.sendTo(primary);
+        request.sendTo(requireNonNull(primaries.get(request.backend())));
         return true;
+    }
+
+    /** Whether it is a read that went to one of these, and that another server may do better with. */
+    boolean couldNotServe(Request request, String error) {
+        return primaries.containsKey(request.backend())
+                && request.isReadOnly()
+                && (request.failure() != null || error.startsWith("LOADING") || error.startsWith("MASTERDOWN"));
     }
 }

@@ -101,7 +101,7 @@ final class ShardRouter implements Router {
         if (error.startsWith("READONLY")) {
             shards.doubts().primary(); // It is not sent again, as the reads behind it have been answered.
         }
-        return !replaced && replicas.fallsBack(request, error);
+        return replaced ? reroutesRead(request, error) : replicas.fallsBack(request, error);
     }
 
     @Override
@@ -162,6 +162,16 @@ final class ShardRouter implements Router {
         if (answer.reply().toString().startsWith("*5\r\n$5\r\nslave")) {
             link.fail("it has become a replica");
         }
+    }
+
+    /** The primary that this router knows may be outdated. A closed pool has no next router, and no open client. */
+    private boolean reroutesRead(Request request, String error) {
+        if (!replicas.couldNotServe(request, error)
+                || !requireNonNull(request.client()).isOpen()) {
+            return false;
+        }
+        request.reroute();
+        return true;
     }
 
     /** The link may have been opened by an earlier router, in which case this one is not at fault. */

@@ -100,6 +100,18 @@ class SentinelPoolTest extends Rig {
     }
 
     @Test
+    void aReadThatAHungReplicaHoldsGoesToThePrimary() {
+        Talk client = talk(proxy(pool("replica_reads: true, sentinels: ['127.0.0.1:" + sentinel + "']", primary)));
+        assertThat(client.call("MSET a 1 b 2")).isEqualTo("+OK");
+        await("the replica has it", () -> client.call("GET b").equals("2"));
+        assertThat(ask(replica, "CLIENT PAUSE 120000 ALL")).isEqualTo("+OK");
+        client.send("GET a", "MGET a b");
+        assertThat(ask(sentinel, "SENTINEL SET s0 quorum 2 down-after-milliseconds 500"))
+                .isEqualTo("+OK");
+        assertThat(client.read(2)).containsExactly("1", "[1, 2]");
+    }
+
+    @Test
     void itCanBeResharded() {
         String pool = pool("sentinels: ['127.0.0.1:" + sentinel + "']", replica);
         Traffic traffic = closeLater(new Traffic(proxy(pool)));
