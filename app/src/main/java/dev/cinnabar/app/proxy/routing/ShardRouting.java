@@ -30,7 +30,11 @@ final class ShardRouting implements Routing {
 
     /** All that a router depends on. */
     private record Arrangement(
-            Plan plan, Map<String, List<Endpoint>> replicas, PoolSettings.Ejection ejection, PoolSettings.Back back) {}
+            Plan plan,
+            Map<String, List<Endpoint>> replicas,
+            PoolSettings.Ejection ejection,
+            PoolSettings.Back back,
+            boolean watched) {}
 
     private final Pool pool;
     private final Logger log;
@@ -91,13 +95,15 @@ final class ShardRouting implements Routing {
         }
         List<Plan> history = from.plans.history();
         Plan plan = Plan.inForce(from.file, history).located(from.sentinels::locate);
+        boolean watched = !from.file.discovery().sentinels().isEmpty();
         Arrangement next = plan.isMoving()
-                ? new Arrangement(plan, Map.of(), NO_EJECTION, from.file.back())
+                ? new Arrangement(plan, Map.of(), NO_EJECTION, from.file.back(), watched)
                 : new Arrangement(
                         plan,
                         plan.to().stream().collect(toMap(ServerSettings::name, from.sentinels::replicasOf)),
                         from.file.ejection(),
-                        from.file.back());
+                        from.file.back(),
+                        watched);
         if (!next.equals(current)) {
             if (current == null ? plan.epoch() > 0 : !current.plan.equals(plan)) {
                 describe(plan, from.file);
@@ -112,7 +118,6 @@ final class ShardRouting implements Routing {
     @SuppressWarnings("FutureReturnValueIgnored")
     private void route(PoolSettings file, Arrangement arrangement) {
         Plan plan = arrangement.plan;
-        boolean watched = !file.discovery().sentinels().isEmpty();
         Shards shards = new Shards(
                 new Ledger(file),
                 plan.epoch(),
@@ -120,10 +125,10 @@ final class ShardRouting implements Routing {
                 plan.from().stream().map(this::backend).toList(),
                 replicas(arrangement),
                 transit,
-                watched,
+                arrangement.watched,
                 new Doubts());
         pool.route(lane -> {
-            if (watched) {
+            if (arrangement.watched) {
                 lane.abandonUnusedServersSoon();
             }
             return new ShardRouter(lane, shards);

@@ -89,6 +89,16 @@ class SentinelPoolTest extends Rig {
     }
 
     @Test
+    void rolesAreCheckedOnlyWhileTheFileHasSentinels() {
+        stop(sentinel);
+        int proxy = proxy(pool("", replica));
+        reload(proxy, pool("sentinels: ['127.0.0.1:" + sentinel + "']", replica));
+        assertThat(ask(proxy, "GET k")).contains("it has become a replica");
+        reload(proxy, pool("", replica));
+        assertThat(ask(proxy, "GET k")).isEqualTo("nil");
+    }
+
+    @Test
     void readsGoToTheReplicaWhileItIsThere() {
         Talk client = talk(proxy(pool("replica_reads: true, sentinels: ['127.0.0.1:" + sentinel + "']", primary)));
         assertThat(client.call("HSET k f v")).isEqualTo(":1");
