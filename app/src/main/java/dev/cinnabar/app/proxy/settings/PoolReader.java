@@ -123,6 +123,7 @@ final class PoolReader {
             return null;
         }
         tls.require(tls.has("ca_cert_file") || tls.has("ca_cert_dir"), "ca_cert_file", "it is missing");
+        tls.require(tls.has("cert_file") || !tls.has("key_file"), "key_file", "it needs cert_file");
         return tlsOptions(tls, new HashMap<>());
     }
 

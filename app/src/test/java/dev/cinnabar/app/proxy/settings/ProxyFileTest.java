@@ -145,6 +145,7 @@ class ProxyFileTest {
             `  listen: 127.0.0.1:1` | key 'listen': it is given twice
             `  tls: {key_file: k}` | key 'tls', key 'cert_file': it is missing
             `  server_tls: {ca: k}` | key 'server_tls', key 'ca_cert_file': it is missing
+            `  server_tls: {ca_cert_file: c, key_file: k}` | key 'server_tls', key 'key_file': it needs cert_file
             `   - 127.0.0.1:6380` | key 'servers': '127.0.0.1:6380' is not of the form host:port:weight
             `   - 127.0.0.1:6380:0` | key 'servers': the weight 0 is not between 1 and
             `   - 127.0.0.1:70000:1` | key 'servers': the port 70000 is not between 1 and 65535
