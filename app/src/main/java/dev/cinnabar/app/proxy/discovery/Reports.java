@@ -58,6 +58,10 @@ final class Reports {
         return !bySentinel.isEmpty();
     }
 
+    boolean anyAnswers() {
+        return bySentinel.values().stream().anyMatch(Report::answers);
+    }
+
     Optional<Group> group(String name) {
         return bySentinel.values().stream()
                 .filter(report -> report.groups.containsKey(name))

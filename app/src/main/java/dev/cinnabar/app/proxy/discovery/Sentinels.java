@@ -72,6 +72,11 @@ public final class Sentinels implements AutoCloseable {
         return group(server).isPresent();
     }
 
+    /** Whether its name is unknown, and not for want of an answer. */
+    public synchronized boolean disown(ServerSettings server) {
+        return reports.anyAnswers() && !knows(server);
+    }
+
     /** With its primary's address, or as it is if no Sentinel knows its name. */
     public ServerSettings locate(ServerSettings server) {
         return group(server)

@@ -1,6 +1,7 @@
 package dev.cinnabar.app.proxy.routing;
 
 import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
 import static java.util.stream.Collectors.toMap;
 
 import dev.cinnabar.app.client.ToolException;
@@ -15,8 +16,10 @@ import dev.cinnabar.app.proxy.settings.Endpoint;
 import dev.cinnabar.app.proxy.settings.PoolSettings;
 import dev.cinnabar.app.proxy.settings.ServerSettings;
 import java.lang.System.Logger;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,7 @@ final class ShardRouting implements Routing {
 
     private final Pool pool;
     private final Logger log;
+    private final Set<String> namesWarnedOf = new HashSet<>();
     private @Nullable Sources sources;
     private @Nullable Arrangement current;
     private @Nullable Transit transit;
@@ -95,6 +99,7 @@ final class ShardRouting implements Routing {
         }
         List<Plan> history = from.plans.history();
         Plan plan = Plan.inForce(from.file, history).located(from.sentinels::locate);
+        warnOfUnknownNames(plan, from.sentinels);
         boolean watched = !from.file.discovery().sentinels().isEmpty();
         Arrangement next = plan.isMoving()
                 ? new Arrangement(plan, Map.of(), NO_EJECTION, from.file.back(), watched)
@@ -170,6 +175,17 @@ final class ShardRouting implements Routing {
             throw new ToolException("the pool has closed");
         }
         return sources.sentinels.heirsOf(server);
+    }
+
+    private void warnOfUnknownNames(Plan plan, Sentinels sentinels) {
+        for (ServerSettings server : plan.servers()) {
+            String name = server.name();
+            if (sentinels.knows(server)) {
+                namesWarnedOf.remove(name);
+            } else if (sentinels.disown(server) && namesWarnedOf.add(name)) {
+                pool.log(WARNING, "no Sentinel knows of a primary named '" + name + "', so it will not fail over");
+            }
+        }
     }
 
     private void describe(Plan plan, PoolSettings file) {

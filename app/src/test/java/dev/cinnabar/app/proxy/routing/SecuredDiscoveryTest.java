@@ -76,6 +76,21 @@ class SecuredDiscoveryTest extends Rig {
     }
 
     @Test
+    void aNameThatNoSentinelKnowsIsLoggedOnce() {
+        int known = server();
+        int unknown = server();
+        int sentinel = keep(watch(Cinnabar.embedded(), known));
+        String keys = "sentinels: ['127.0.0.1:" + sentinel + "']";
+        int proxy = proxy(pool(keys, known, unknown));
+        reload(proxy, pool(keys + ", timeout: 9000", known, unknown));
+        stop(sentinel);
+        proxy(pool(keys, known, unknown));
+        assertThat(log)
+                .filteredOn(line -> line.contains("no Sentinel knows"))
+                .containsExactly("Pool p: no Sentinel knows of a primary named 's1', so it will not fail over");
+    }
+
+    @Test
     void sentinelsAreAskedAndHeardOverTls() throws IOException {
         int primary = freePort();
         keep(withTls(primary).start());
