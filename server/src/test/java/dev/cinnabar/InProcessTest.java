@@ -153,6 +153,27 @@ class InProcessTest {
         assertThat(redis.call("BLPOP", "jobs", 0.01).isNull()).isTrue();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "3"})
+    void publishedMessagesReachASocketInEachCallersOrder(String loops) {
+        int messages = 5000;
+        List<String> channels = List.of("a", "b");
+        try (Cinnabar server = Cinnabar.embedded().set("io-threads", loops).start();
+                RespClient subscriber = new RespClient(server.port())) {
+            subscriber.ask("PSUBSCRIBE *");
+            List<CompletableFuture<Long>> deliveries = channels.stream()
+                    .map(channel -> supplyAsync(() -> publishNumbers(server, channel, messages), threads))
+                    .toList();
+            int[] heard = new int[channels.size()];
+            for (int i = 0; i < messages * channels.size(); i++) {
+                var message = subscriber.read();
+                int expected = heard[channels.indexOf(message.get(2).text())]++;
+                assertThat(message.get(3).text()).isEqualTo(String.valueOf(expected));
+            }
+            assertThat(deliveries).map(CompletableFuture::join).containsOnly((long) messages);
+        }
+    }
+
     @Test
     void anInterruptEndsABlockedCallAndTakesNothing() {
         CompletableFuture<Reply> popped = blockOn("jobs");
@@ -291,5 +312,11 @@ class InProcessTest {
         TestServer.await(
                 count + " clients are blocked",
                 () -> redis.call("INFO", "clients").text().contains("blocked_clients:" + count));
+    }
+
+    private static long publishNumbers(Cinnabar server, String channel, int count) {
+        return IntStream.range(0, count)
+                .mapToLong(number -> server.call("PUBLISH", channel, number).integer())
+                .sum();
     }
 }

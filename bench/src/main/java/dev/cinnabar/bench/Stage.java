@@ -30,7 +30,7 @@ final class Stage implements AutoCloseable {
 
     private static final double LATENCY_PERCENTILE = 99.9;
 
-    private static final Pattern BUS_BACKLOG = Pattern.compile("send-buffer-used \\d{5}");
+    private static final Pattern BACKLOG = Pattern.compile("(send-buffer-used | omem=)\\d{5}");
 
     /** Where a route's requests go, which server has its data, and whose time counts. */
     private record Entrance(Target target, int serverPort, CpuClock clock) {}
@@ -121,7 +121,7 @@ final class Stage implements AutoCloseable {
         CpuClock clock = entrance(trial).clock;
         long before = isEmbedded ? System.nanoTime() : clock.nanos();
         long requests = isEmbedded && embedded != null ? embedded.flood(batch, time) : load.flood(batch, time, 1);
-        awaitBus(trial);
+        awaitMessages(trial);
         long nanos = (isEmbedded ? System.nanoTime() : clock.nanos()) - before;
         checkSubscribers(trial);
         long runs = requests / batch.template().commandCount();
@@ -175,13 +175,15 @@ final class Stage implements AutoCloseable {
                 });
     }
 
-    /** A node answers PUBLISH before it has sent the message on, and the sending belongs to this trial. */
-    private void awaitBus(Trial trial) throws IOException {
-        if (trial.route() == Route.CLUSTER && trial.mix().subscribers() > 0) {
-            try (Pipeline node = Servers.connect(entrance(trial).serverPort)) {
+    /** PUBLISH may be answered long before a node or an embedded server has sent the message on, which belongs to this trial. */
+    private void awaitMessages(Trial trial) throws IOException {
+        boolean isNode = trial.route() == Route.CLUSTER;
+        if ((isNode || trial.route() == Route.EMBEDDED) && trial.mix().subscribers() > 0) {
+            String question = isNode ? "CLUSTER LINKS" : "CLIENT LIST TYPE pubsub";
+            try (Pipeline server = Servers.connect(entrance(trial).serverPort)) {
                 Servers.await(
-                        "the bus has caught up",
-                        () -> !BUS_BACKLOG.matcher(node.ask("CLUSTER LINKS")).find());
+                        "the messages have gone out",
+                        () -> !BACKLOG.matcher(server.ask(question)).find());
             }
         }
     }

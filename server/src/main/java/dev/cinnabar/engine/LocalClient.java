@@ -88,12 +88,17 @@ public final class LocalClient {
     }
 
     /** The others may need the loop's own sockets, or its deep stack. */
-    private static boolean isPlain(Command command, Arguments words) {
+    private boolean isPlain(Command command, Arguments words) {
         return (command.has(CommandFlag.FAST) || !command.keySpecs().isEmpty())
-                && !command.isRoaming()
+                && (!command.isRoaming() || isLocalPublishing(command))
                 && !command.has(CommandFlag.ADMIN)
                 && !Transaction.isExec(command)
                 && words.bytes() <= MOST_DIRECT_BYTES;
+    }
+
+    /** It only fills inboxes. In a cluster it also takes a turn of the node, which may write a file. */
+    private boolean isLocalPublishing(Command command) {
+        return command.has(CommandFlag.PUBSUB) && command.has(CommandFlag.MAY_REPLICATE) && !server.isCluster();
     }
 
     /** It keeps the rights that the server's own clients have. The loop does not inspect it, so it never times out. */
