@@ -13,7 +13,7 @@ import java.util.Objects;
  */
 public final class Loans {
     /** Smaller blocks are never lent, as they are quicker to copy. */
-    public static final int FEWEST_BYTES = 64 * 1024;
+    public static final int FEWEST_BYTES = 32 * 1024;
 
     /** One reader's hold on a block. The thread that made it must end it, once. */
     public final class Loan {
